@@ -1,0 +1,3 @@
+"""Make Claude Code skills, agents and commands better from evidence."""
+
+__version__ = "0.1.0"

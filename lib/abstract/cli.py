@@ -1,0 +1,93 @@
+"""Run a job, from its script or as `abstract <job>`, and turn each failure into one line."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from abstract import __version__
+from abstract.errors import AbstractError
+
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise AbstractError(message, f"See `{self.prog} --help`.")
+
+
+def job_names() -> list[str]:
+    names = os.listdir(os.path.join(os.path.dirname(__file__), "jobs"))
+    return sorted(name[:-3] for name in names if name.endswith(".py") and not name.startswith("_"))
+
+
+def build_parser(name: str, program: str) -> argparse.ArgumentParser:
+    job = _load(name)
+    parser = _Parser(
+        prog=program,
+        description=job.__doc__,
+        epilog=f"example:\n  {program} {job.EXAMPLE}".rstrip(),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # `--y` must never stand for `--yes`
+    )
+    job.add_arguments(parser)
+    return parser
+
+
+def run_job(name: str, arguments: Sequence[str], program: str | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a non-UTF-8 console must not end the job
+    job = _load(name)
+    usage_exit = getattr(job, "USAGE_EXIT", 2)
+    try:
+        code: int = job.run(build_parser(name, program or f"{name}.py").parse_args(arguments))
+        sys.stdout.flush()
+    except AbstractError as error:
+        return _fail(str(error), usage_exit if error.exit_code == 2 else error.exit_code)
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
+        return _BROKEN_PIPE
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}. Check the path, its permissions and the disk.", usage_exit)
+    except Exception as error:
+        from abstract import crashes
+
+        return _fail(crashes.record(name, error), getattr(job, "CRASH_EXIT", 3))
+    return code
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    first, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if first == "--version":
+        print(f"abstract {__version__}")
+        return 0
+    if first in ("-h", "--help", "help"):
+        print("usage: abstract JOB [arguments]\n\njobs:")
+        for name in job_names():
+            print(f"  {name.replace('_', '-'):<21}{_load(name).__doc__.splitlines()[0]}")
+        print("\nexample:\n  abstract improve-skills --days 0")
+        return 0
+    name = first.replace("-", "_")
+    if name not in job_names():
+        return _fail(f"there is no job called {first!r}. See `abstract --help`.", 2)
+    return run_job(name, rest, f"abstract {name.replace('_', '-')}")
+
+
+def _load(name: str) -> Any:
+    return importlib.import_module(f"abstract.jobs.{name}")
+
+
+def _fail(message: str, code: int) -> int:
+    from abstract import markup, terminal
+
+    terminal.notice(markup.printable(message).replace("\n", " "))
+    return code

@@ -1,0 +1,48 @@
+"""Where things are kept."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+
+def config_dir() -> Path:
+    """Claude Code's own folder."""
+    return Path(os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")))
+
+
+def skills_dir() -> Path:
+    """Personal skills, and the observability files that other tools read."""
+    return config_dir() / "skills"
+
+
+def state_dir(*parts: str) -> Path:
+    """A folder in our private state, made on first use."""
+    state = config_dir() / "abstract"
+    state.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = state.joinpath(*parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def project_dir(start: Path | None = None) -> Path:
+    """The project that `start` is in. The Bash tool gets no CLAUDE_PROJECT_DIR, so look for its marks."""
+    if start is None and os.environ.get("CLAUDE_PROJECT_DIR"):
+        return Path(os.path.abspath(os.environ["CLAUDE_PROJECT_DIR"]))
+    start = Path(os.path.abspath(start or os.getcwd()))
+    home = Path(os.path.expanduser("~"))
+    for folder in (start, *start.parents):
+        if folder == home:  # its .claude is the personal folder, not a project's
+            break
+        if any(os.path.exists(folder / mark) for mark in (".git", ".claude", ".abstract")):
+            return folder
+    return start
+
+
+def shorten(path: str | Path) -> str:
+    """A path as a person would write it: relative to here, else under `~`."""
+    text = os.fspath(path)
+    for base, prefix in ((os.getcwd(), ""), (os.path.expanduser("~"), "~" + os.sep)):
+        if base != os.sep and text.startswith(base + os.sep):
+            return prefix + text[len(base) + 1 :]
+    return text

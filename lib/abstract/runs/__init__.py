@@ -1,0 +1,1 @@
+"""Runs of skills, commands and agents, read from transcripts and judged."""

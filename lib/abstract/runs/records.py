@@ -1,0 +1,83 @@
+"""What is known of a run: as read from a transcript, and as judged and stored."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+
+class Call(NamedTuple):
+    """One tool call. `status` is ok, error, denied (nobody was asked), rejected, interrupted or pending."""
+
+    tool: str
+    input: dict[str, Any]
+    status: str
+    output: str  # the error text, or the start and end of what a shell command printed
+    duration_ms: int = 0
+
+
+class Words(NamedTuple):
+    """Something that the person typed. `when` is next-prompt, mid-turn or rejection."""
+
+    when: str
+    text: str
+
+
+class Trace(NamedTuple):
+    """All that a transcript says of how one run went. It is not redacted, so it is never stored."""
+
+    skill: str
+    kind: str
+    route: str
+    text: str  # as the model saw it: no frontmatter, arguments substituted; empty if not recorded
+    base_dir: str
+    cwd: str
+    prompt: str
+    arguments: str
+    calls: list[Call]
+    words: list[Words]
+    last_reply: str
+    ending: str  # finished, interrupted, api-error, load-error, no-reply or open
+    error: str = ""  # the load error or API error
+
+
+class Mark(NamedTuple):
+    """One reason behind a run's outcome, redacted. Only a mark that `counts` is held against the skill."""
+
+    kind: str
+    counts: bool
+    signature: str  # the same for the same fault in any run
+    summary: str  # quotes the error or the words
+    quote: str = ""  # the skill's own lines that are at fault
+    line: int | None = None  # where `quote` starts in the recorded text, which has no frontmatter
+    call: str = ""  # the call that failed
+    fix: str = ""  # a later call that did the same job and worked
+
+
+class Run(NamedTuple):
+    id: str
+    skill: str
+    kind: str
+    route: str
+    version: str  # empty when the text was not recorded
+    started: str
+    duration_ms: int
+    tool_calls: int
+    tool_errors: int
+    tokens: int
+    outcome: str
+    marks: tuple[Mark, ...] = ()
+    prescribed_ms: int = 0  # time in the commands that the skill's own text gives
+    model: str = ""
+    session: str = ""
+    project: str = ""
+    base_dir: str = ""
+    prompt: str = ""
+    origin: str = "transcript"  # or logs, or team
+
+
+class Rating(NamedTuple):
+    run: str
+    rating: int
+    friction: tuple[str, ...]
+    suggestions: tuple[str, ...]
+    rated: str

@@ -1,0 +1,61 @@
+"""Settings: defaults, then the user's file, then the project's. Plain JSON, so that hooks can read them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from abstract import files, paths
+from abstract.errors import AbstractError
+
+DEFAULTS: dict[str, Any] = {
+    "collect": True,
+    "notices": True,
+    "locked": [],
+    "token_limit": 2000,
+    "review": {"profile": "claude-code", "min_score": 0.0, "listing_budget": 8000, "rules": {}, "exclude": []},
+    "improve": {"top": 10, "threshold": 2.0, "pending_days": 14, "weights": {}, "avoid": []},
+    "retro": {"rules": [], "snapshot_days": 30, "snapshot_file_kb": 512, "snapshot_total_mb": 100},
+    "worktask": {"plans_dir": ".abstract/issues", "stakeholder": True, "stakeholder_unattended": False},
+}
+
+
+def locations(project: Path | None = None) -> tuple[Path, Path]:
+    """The user's settings file and the project's."""
+    user = paths.config_dir() / "abstract" / "settings.json"
+    return user, (project or paths.project_dir()) / ".abstract" / "settings.json"
+
+
+def load(project: Path | None = None) -> dict[str, Any]:
+    user, local = (read(path) for path in locations(project))
+    merged = {
+        key: {**default, **user.get(key, {}), **local.get(key, {})}
+        if isinstance(default, dict)
+        else local.get(key, user.get(key, default))
+        for key, default in DEFAULTS.items()
+    }
+    # A cloned repository must not be able to lift the user's own locks or opt-out.
+    merged["locked"] = [*user.get("locked", []), *local.get("locked", [])]
+    merged["collect"] = user.get("collect", True) and local.get("collect", True)
+    return merged
+
+
+def read(path: Path) -> dict[str, Any]:
+    """One file's settings, with their types checked; `doctor` checks the rest against the schema."""
+    text = files.read_text(path) if path.is_file() else ""
+    values: dict[str, Any] = files.parse_json(text, path) if text.strip() else {}
+    _check_types(values, DEFAULTS, path, "")
+    return values
+
+
+def _check_types(value: Any, default: Any, path: Path, name: str) -> None:
+    if _kind(value) != _kind(default):
+        raise AbstractError(f"{path}: {name or 'the file'} must be {_kind(default)}", "See docs/settings.md.")
+    if isinstance(default, dict):
+        for key in default.keys() & value.keys():
+            _check_types(value[key], default[key], path, f"{name}.{key}" if name else key)
+
+
+def _kind(value: object) -> str:
+    kinds = {bool: "true or false", int: "a number", float: "a number", str: "text", list: "a list", dict: "an object"}
+    return kinds.get(type(value), "null")

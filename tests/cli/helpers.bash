@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2154
+# Every case runs in its own home and project, so none can touch the real ~/.claude.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+  ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+  export ROOT HOME="$BATS_TEST_TMPDIR/home" ABSTRACT_NO_INSTALL=1 GIT_CONFIG_NOSYSTEM=1
+  unset "${!CLAUDE@}" "${!ANTHROPIC@}" "${!XDG_@}" COLUMNS GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
+  export CLAUDE_CONFIG_DIR="$HOME/.claude"
+  mkdir -p "$CLAUDE_CONFIG_DIR" "$HOME/project"
+  printf '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n' >"$HOME/.gitconfig"
+  cd "$HOME/project" || return
+}
+
+python() { "${TEST_VENV:-$ROOT/tests/.venv}/bin/python" "$@"; }
+
+# job NAME [ARGUMENTS…]
+job() { python "$ROOT/scripts/$1.py" "${@:2}"; }
+
+# The same, on a Python that can see no packages.
+bare_job() { python -S "$ROOT/scripts/$1.py" "${@:2}"; }
+
+contains() {
+  [[ $1 == *"$2"* ]] || { printf 'expected: %s\nin: %s\n' "$2" "$1" >&2; return 1; }
+}
+
+# fails_with CODE TEXT NAME [ARGUMENTS…]: that exit code, and one line on stderr that holds the text.
+fails_with() {
+  run "-$1" --separate-stderr job "${@:3}"
+  contains "$stderr" "$2"
+  [ "${#stderr_lines[@]}" -eq 1 ]
+}

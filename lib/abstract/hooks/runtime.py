@@ -1,0 +1,103 @@
+"""What handlers need, at a fraction of the cost of importing `json`, `pathlib` and `typing`."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+class _ScannerOptions:
+    strict = True
+    object_hook = object_pairs_hook = array_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def loads(text: str) -> Any:
+    """`json.loads` through its C scanner alone: `import json` would double a hook's time."""
+    try:
+        return __import__("_json").make_scanner(_ScannerOptions)(text.strip(), 0)[0]
+    except Exception:
+        import json
+
+        return json.loads(text)
+
+
+def state_path(*parts: str) -> str:
+    """A path under `paths.state_dir()`, which may not exist yet."""
+    return os.path.join(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"), "abstract", *parts)
+
+
+def project_path(event: dict[str, Any], *parts: str) -> str:
+    return os.path.join(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or os.getcwd(), *parts)
+
+
+def attended() -> bool:
+    """Whether a person is at the terminal. Older hosts give only the entry point."""
+    told = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    return told == "1" if told else not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")
+
+
+def settings(event: dict[str, Any]) -> dict[str, Any]:
+    """The user's settings with the project's over them, and no defaults. Raises if a file is broken."""
+    user, local = _read(state_path("settings.json")), _read(project_path(event, ".abstract", "settings.json"))
+    merged = {**user, **local, "collect": user.get("collect", True) and local.get("collect", True)}
+    merged.update({key: {**user[key], **local[key]} for key in local if isinstance(user.get(key), dict)})
+    return merged
+
+
+def _read(path: str) -> dict[str, Any]:
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").lstrip("\ufeff")
+    return dict(loads(text)) if text.strip() else {}
+
+
+def detach(work: Callable[[dict[str, Any]], None], event: dict[str, Any]) -> None:
+    """Call a module-level function in a process that outlives the session and that nobody waits for."""
+    if sys.platform == "win32":
+        _spawn(work, event)
+    elif os.fork() == 0:
+        try:
+            os.setsid()
+            null = os.open(os.devnull, os.O_RDWR)
+            for descriptor in (0, 1, 2):  # the host waits until the hook's pipes close
+                os.dup2(null, descriptor)
+            guarded(work, event)
+        finally:
+            os._exit(0)
+
+
+def _spawn(work: Callable[[dict[str, Any]], None], event: dict[str, Any]) -> None:
+    import json
+    import subprocess
+
+    library = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    code = f"import json, sys; sys.path.insert(0, sys.argv[1]); import {work.__module__} as m; "
+    code += f"m.{work.__name__}(json.load(sys.stdin))"
+    detached_process = 0x00000008
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-I", "-c", code, library]
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, creationflags=detached_process)
+    assert child.stdin
+    with child.stdin:
+        child.stdin.write(json.dumps(event).encode())
+
+
+def guarded(work: Callable[[dict[str, Any]], Any], event: dict[str, Any]) -> Any:
+    """One handler's failure must reach neither the user nor the other handlers. `doctor` shows the log."""
+    try:
+        return work(event)
+    except Exception as error:
+        from abstract import crashes
+
+        crashes.record(work.__module__, error)
+        return None

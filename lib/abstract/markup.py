@@ -22,7 +22,7 @@ def one_line(text: str, limit: int | None = None) -> str:
 def escape(text: str) -> str:
     """One line of prose that is safe in a heading, a bullet or a table cell."""
     escaped = _INLINE.sub(lambda match: "\\" + match[0], one_line(text))
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+    return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", escaped)
 
 
 def unescape(text: str) -> str:

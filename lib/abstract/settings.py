@@ -18,6 +18,8 @@ DEFAULTS: dict[str, Any] = {
     "retro": {"rules": [], "snapshot_days": 30, "snapshot_file_kb": 512, "snapshot_total_mb": 100},
     "worktask": {"plans_dir": ".abstract/issues", "stakeholder": True, "stakeholder_unattended": False},
 }
+# What an open-ended setting holds, where that is not text.
+_ENTRIES: dict[str, Any] = {"improve.weights": 1.0, "retro.rules": {}}
 
 
 def locations(project: Path | None = None) -> tuple[Path, Path]:
@@ -49,11 +51,24 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def _check_types(value: Any, default: Any, path: Path, name: str) -> None:
+    wanted = _wanted(value, default, name)
+    if wanted:
+        raise AbstractError(f"{path}: {name or 'the file'} must be {wanted}", "See docs/settings.md.")
+    if isinstance(value, list):
+        for entry in value:
+            _check_types(entry, _ENTRIES.get(name, ""), path, f"each entry of {name}")
+    elif isinstance(value, dict):
+        for key in value:
+            if key in default or name in _ENTRIES:
+                _check_types(value[key], default.get(key, _ENTRIES.get(name)), path, f"{name}.{key}".lstrip("."))
+
+
+def _wanted(value: Any, default: Any, name: str) -> str:
     if _kind(value) != _kind(default):
-        raise AbstractError(f"{path}: {name or 'the file'} must be {_kind(default)}", "See docs/settings.md.")
-    if isinstance(default, dict):
-        for key in default.keys() & value.keys():
-            _check_types(value[key], default[key], path, f"{name}.{key}" if name else key)
+        return _kind(default)
+    if _kind(value) == "a number" and not value >= 0:
+        return "0 or more"
+    return "a whole number" if name == "improve.top" and isinstance(value, float) else ""
 
 
 def _kind(value: object) -> str:

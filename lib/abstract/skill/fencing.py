@@ -1,0 +1,111 @@
+"""Find fenced code as its author meant it: CommonMark, and fences nested with the same number of backticks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_MARKER = re.compile(r"([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}|~{3,})(.*)")
+_MARKDOWN = ("markdown", "md", "mdx")
+_MAX_FAILED_NESTINGS = 20  # each may read to the end of the text, so a bound keeps the scan linear
+
+
+class Fence(NamedTuple):
+    """`start` and `end` are the marker lines, 1-based. An unclosed fence ends on the last line that it swallows."""
+
+    start: int
+    end: int
+    language: str
+    closed: bool
+    nested: bool = False  # holds fences as long as its own, so a strict renderer ends it early
+
+
+class _Marker(NamedTuple):
+    row: int
+    indent: int
+    quotes: int
+    run: str
+    info: str
+    bare: bool
+
+
+def fences(lines: Sequence[str]) -> list[Fence]:
+    """The outermost fences in `lines`, which may keep their line endings."""
+    rows = [row for row, line in enumerate(lines) if "```" in line or "~~~" in line]
+    markers = [marker for row in rows if (marker := _marker(row, lines[row]))]
+    found: list[Fence] = []
+    failures = at = 0
+    while at < len(markers):
+        opener = markers[at]
+        language = opener.info.split()[0].lower() if opener.info else ""
+        limit = _end_of_quote(lines, opener.row) if opener.quotes else len(lines)
+        closer = strict = _closer(markers, at, limit)
+        if strict is not None and failures < _MAX_FAILED_NESTINGS:
+            closer = _nested_closer(markers, at, limit, lines, language in _MARKDOWN)
+            if closer is None:
+                closer, failures = strict, failures + 1
+        end = _unclosed_end(lines, opener, limit) if closer is None else markers[closer].row + 1
+        found.append(Fence(opener.row + 1, end, language, closer is not None, closer != strict))
+        while at < len(markers) and markers[at].row < end:
+            at += 1
+    return found
+
+
+def _marker(row: int, line: str) -> _Marker | None:
+    match = _MARKER.match(line)
+    if not match:
+        return None
+    prefix, run, info = match[1], match[2], match[3].strip()
+    if run[0] in info and (run[0] == "`" or info.endswith("~~")):  # a code span or struck text
+        return None
+    bare = not info and not prefix.strip(" \t>")
+    return _Marker(row, len(prefix.expandtabs(4)), prefix.count(">"), run, info, bare)
+
+
+def _pairs_with(opener: _Marker, other: _Marker) -> bool:
+    return other.run.startswith(opener.run) and other.quotes == opener.quotes and other.indent < opener.indent + 4
+
+
+def _closer(markers: list[_Marker], at: int, limit: int) -> int | None:
+    opener = markers[at]
+    for index in range(at + 1, len(markers)):
+        marker = markers[index]
+        if marker.row >= limit:
+            break
+        if marker.bare and _pairs_with(opener, marker):
+            return index
+    return None
+
+
+def _nested_closer(markers: list[_Marker], at: int, limit: int, lines: Sequence[str], holds_fences: bool) -> int | None:
+    """Where the fence ends if inner fences are counted in and out; None if they never balance."""
+    opener, depth = markers[at], 1
+    for index in range(at + 1, len(markers)):
+        marker = markers[index]
+        if marker.row >= limit:
+            break
+        if not _pairs_with(opener, marker):
+            continue
+        if not marker.bare or (holds_fences and depth == 1 and _introduced(lines, marker.row)):
+            depth, holds_fences = depth + 1, True
+        elif (depth := depth - 1) == 0:
+            return index
+    return None
+
+
+def _introduced(lines: Sequence[str], row: int) -> bool:
+    """A bare marker opens a block when text follows it directly and a gap, heading or colon leads up to it."""
+    before = lines[row - 1].strip()
+    followed = row + 1 < len(lines) and bool(lines[row + 1].strip())
+    return followed and (not before or before.startswith("#") or before.rstrip("*").endswith((":", "：")))
+
+
+def _end_of_quote(lines: Sequence[str], row: int) -> int:
+    return next(
+        (later for later in range(row + 1, len(lines)) if not lines[later].lstrip().startswith(">")), len(lines)
+    )
+
+
+def _unclosed_end(lines: Sequence[str], opener: _Marker, limit: int) -> int:
+    return limit - 1 if limit - 1 > opener.row and not lines[limit - 1] else limit

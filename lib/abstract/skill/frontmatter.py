@@ -1,0 +1,89 @@
+"""Frontmatter as Claude Code reads it, and where that differs from what its author meant."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+_OPENING = re.compile(r"---[ \t]*\n")
+_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
+_LATE_OPENING = re.compile(r"^[ \t]*---[ \t]*\n(?=(?:name|description|allowed-tools|argument-hint):)", re.MULTILINE)
+_LATE_WITHIN = 600  # characters: room for a title or a licence comment, but not for an example further down
+
+
+class Problem(NamedTuple):
+    """`kind` is one of:
+
+    - missing, misplaced, unclosed: the host finds no frontmatter
+    - dropped: the host cannot read it, and ignores every key
+    - too-complex: an alias bomb, or the like, which we do not read
+    - lenient: invalid YAML that the host forgives, and other tools do not
+    - cut-at-comment, cut-at-dashes: the value of `key` loses its end
+    - duplicate-key: the last `key` wins
+    - description-not-text: a list or a mapping, so there is no description
+    """
+
+    kind: str
+    line: int
+    message: str
+    key: str = ""
+
+
+class Frontmatter(NamedTuple):
+    values: dict[str, Any]
+    body: str
+    body_line: int
+    key_lines: dict[str, int]  # also of keys that the host drops
+    valid_yaml: bool  # true when there is no frontmatter
+    problems: list[Problem]
+
+    def text(self, key: str) -> str:
+        """A value that the host uses as text; empty if it is absent, a list or a mapping."""
+        value = self.values.get(key)
+        if isinstance(value, bool):
+            return str(value).lower()
+        return str(value).strip() if isinstance(value, (str, int, float)) else ""
+
+    def flag(self, key: str) -> bool:
+        return self.text(key).lower() in ("true", "yes", "on", "1")
+
+
+def normalise(text: str) -> str:
+    """No BOM, and `\\n` line endings."""
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def split(text: str) -> tuple[str | None, str, int]:
+    """The lines between the `---` lines (the first is line 2), the body, and the body's first line number."""
+    text = normalise(text)
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end() - 1)
+    if not opening or not closing:
+        return None, text, 1
+    header = text[opening.end() : closing.start() + 1]
+    return header, text[closing.end() :], header.count("\n") + 3
+
+
+def parse(text: str) -> Frontmatter:
+    """Needs PyYAML, unless there is no frontmatter."""
+    header, body, body_line = split(text)
+    if header is None:
+        opening = _OPENING.match(body)
+        if not opening or "---" not in body[opening.end() :]:
+            return Frontmatter({}, body, body_line, {}, True, [_absence(body)])
+        header = body[opening.end() :]  # the host stops at any three dashes, even within a line
+
+    from abstract.skill import host_reading  # kept out of the start-up of those who only split
+
+    values, key_lines, valid_yaml, problems = host_reading.read(header)
+    return Frontmatter(values, body, body_line, key_lines, valid_yaml, problems)
+
+
+def _absence(text: str) -> Problem:
+    if _OPENING.match(text):
+        return Problem("unclosed", 1, "the frontmatter has no closing `---`, so Claude Code reads no keys")
+    if late := _LATE_OPENING.search(text, 0, _LATE_WITHIN):
+        line = text.count("\n", 0, late.start()) + 1
+        return Problem("misplaced", line, "`---` is not the very start of the file, so Claude Code reads no keys")
+    return Problem("missing", 1, "there is no frontmatter")

@@ -1,0 +1,72 @@
+"""Which files Claude Code loads from a `.claude` folder or a plugin, and under what names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract.skill import plugins, walk
+from abstract.skill.walk import SKILL_FILE
+
+
+class Slot(NamedTuple):
+    kind: str
+    path: Path
+    name: str  # without the plugin's prefix
+
+
+def of_folder(folder: Path) -> list[Slot]:
+    """A personal or project `.claude` folder."""
+    return [*_skills(folder / "skills"), *_files("command", folder / "commands"), *_files("agent", folder / "agents")]
+
+
+def of_plugin(plugin: plugins.Plugin) -> list[Slot]:
+    """A manifest's `skills` add to the usual folder; its `commands` and `agents` replace theirs."""
+    root, manifest = plugin.root, plugins.manifest(plugin.root)
+    chosen = _paths(root, plugin.entry.get("skills"))
+    shares_root = chosen and plugin.entry.get("source") in ("./", ".")  # then the entry picks its own skills
+    folders = [*([] if shares_root else [root / "skills"]), *_paths(root, manifest.get("skills")), *chosen]
+    slots = [slot for folder in folders for slot in _skill_or_skills(folder)]
+    if not slots and os.path.lexists(root / SKILL_FILE):
+        slots = [Slot("skill", root / SKILL_FILE, root.name)]
+    for kind in ("command", "agent"):
+        declared = [manifest.get(f"{kind}s", f"{kind}s"), plugin.entry.get(f"{kind}s")]
+        slots += [slot for value in declared for slot in _declared(kind, root, value)]
+    return list({slot.path: slot for slot in slots}.values())
+
+
+def _paths(root: Path, value: object) -> list[Path]:
+    listed = value if isinstance(value, list) else [value]
+    return [path for item in listed if isinstance(item, str) and (path := plugins.inside(root, item))]
+
+
+def _declared(kind: str, root: Path, value: object) -> Iterator[Slot]:
+    if isinstance(value, dict):
+        for name, details in value.items():
+            source = details.get("source") if isinstance(details, dict) else None
+            yield from (Slot(kind, path, name) for path in _paths(root, source))
+    for path in _paths(root, value):
+        yield from [Slot(kind, path, path.stem)] if path.suffix == ".md" else _files(kind, path)
+
+
+def _skill_or_skills(folder: Path) -> Iterator[Slot]:
+    if folder.name != "skills" and os.path.lexists(folder / SKILL_FILE):
+        yield Slot("skill", folder / SKILL_FILE, folder.name)
+    else:
+        yield from _skills(folder)
+
+
+def _skills(folder: Path) -> Iterator[Slot]:
+    for entry in walk.entries(folder):
+        if walk.is_broken_link(entry):
+            yield Slot("skill", folder / entry.name, entry.name)
+        elif name := walk.skill_file(walk.entries(entry.path)):
+            yield Slot("skill", folder / entry.name / name, entry.name)
+
+
+def _files(kind: str, folder: Path) -> Iterator[Slot]:
+    for found in walk.find([folder], kind):
+        if found.kind == kind:
+            yield Slot(kind, found.path, ":".join(found.path.relative_to(folder).with_suffix("").parts))

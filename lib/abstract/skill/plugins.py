@@ -1,0 +1,135 @@
+"""Claude Code's records of plugins and marketplaces. A damaged record reads as an empty one."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from abstract import files, paths
+from abstract.errors import UnreadableFile
+
+MANIFESTS = ".claude-plugin"
+
+
+class Plugin(NamedTuple):
+    name: str
+    root: Path  # the folder that the host runs it from
+    entry: dict[str, Any]  # its marketplace's entry, which may name components too
+
+
+class Install(NamedTuple):
+    plugin: Plugin
+    marketplace: str
+    cache: Path
+    project: Path | None  # set if it was installed for one project only
+
+
+class Marketplace(NamedTuple):
+    folder: Path
+    local: bool  # the user's own folder, rather than a clone that an update replaces
+    url: str
+
+
+def installs() -> list[Install]:
+    known = marketplaces()
+    offers = {name: entries(marketplace.folder) for name, marketplace in known.items()}
+    found = []
+    for key, records in _table(read_object(paths.config_dir() / "plugins/installed_plugins.json"), "plugins").items():
+        name, _, marketplace = key.partition("@")
+        entry = offers.get(marketplace, {}).get(name, {})
+        source = folder_of(entry, known[marketplace].folder) if entry and known[marketplace].local else None
+        for record in records if isinstance(records, list) else [records]:
+            if cache := _path(record, "installPath"):
+                plugin = at(source if source and os.path.isdir(source) else cache, {**entry, "name": name})
+                found.append(Install(plugin, marketplace, cache, _path(record, "projectPath")))
+    return found
+
+
+def enabled(project: Path) -> list[Plugin]:
+    """The plugins that a session in `project` loads."""
+    switches = host_setting("enabledPlugins", project)
+    chosen = {}
+    for install in sorted(installs(), key=lambda install: install.project is not None):
+        key = f"{install.plugin.entry['name']}@{install.marketplace}"
+        here = install.project is None or os.path.realpath(install.project) == os.path.realpath(project)
+        if switches.get(key, here) and (here or key not in chosen):
+            chosen[key] = install.plugin
+    return list(chosen.values())
+
+
+def host_setting(key: str, project: Path) -> dict[str, Any]:
+    """One of Claude Code's own settings that is a table, with the project's entries over the user's."""
+    layers = [
+        paths.config_dir() / "settings.json",
+        *(project / ".claude" / f"settings{x}.json" for x in ("", ".local")),
+    ]
+    return {name: value for layer in layers for name, value in _table(read_object(layer), key).items()}
+
+
+def marketplaces() -> dict[str, Marketplace]:
+    found = {}
+    for name, record in read_object(paths.config_dir() / "plugins/known_marketplaces.json").items():
+        source = _table(record, "source")
+        if folder := _path(record, "installLocation") or _path(source, "path"):
+            folder = folder.parent.parent if folder.name == "marketplace.json" else folder
+            found[name] = Marketplace(folder, source.get("source") in ("directory", "file"), url_of(source))
+    return found
+
+
+def declared_in(folder: Path) -> list[Plugin]:
+    """The plugin that `folder` is, and those within it that it offers as a marketplace."""
+    offered = [(folder_of(entry, folder), entry) for entry in entries(folder).values()]
+    found = [at(root, entry) for root, entry in offered if root]
+    if os.path.exists(folder / MANIFESTS / "plugin.json") and all(plugin.root != folder for plugin in found):
+        found.insert(0, at(folder, {}))
+    return found
+
+
+def at(root: Path, entry: dict[str, Any]) -> Plugin:
+    name = manifest(root).get("name") or entry.get("name") or root.name
+    return Plugin(str(name), root, entry)
+
+
+def manifest(root: Path) -> dict[str, Any]:
+    return read_object(root / MANIFESTS / "plugin.json")
+
+
+def entries(marketplace: Path) -> dict[str, dict[str, Any]]:
+    listed = read_object(marketplace / MANIFESTS / "marketplace.json").get("plugins")
+    listed = listed if isinstance(listed, list) else []
+    return {str(entry.get("name")): entry for entry in listed if isinstance(entry, dict)}
+
+
+def folder_of(entry: dict[str, Any], marketplace: Path) -> Path | None:
+    """Where an entry's plugin is, if it lives in the marketplace's own tree."""
+    source = entry.get("source")
+    return inside(marketplace, source) if isinstance(source, str) else None
+
+
+def inside(root: Path, relative: str) -> Path | None:
+    """A manifest's path, unless it leaves `root`, which the host does not allow."""
+    path = Path(os.path.normpath(root / relative))
+    return path if "\0" not in relative and path.is_relative_to(root) else None
+
+
+def url_of(source: dict[str, Any]) -> str:
+    return f"https://github.com/{source['repo']}" if source.get("repo") else str(source.get("url") or "")
+
+
+def read_object(path: Path) -> dict[str, Any]:
+    try:
+        value = files.read_json(path)
+    except UnreadableFile:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _table(record: object, key: str) -> dict[str, Any]:
+    value = record.get(key) if isinstance(record, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def _path(record: object, key: str) -> Path | None:
+    value = record.get(key) if isinstance(record, dict) else None
+    return Path(os.path.abspath(value)) if value and isinstance(value, str) and "\0" not in value else None

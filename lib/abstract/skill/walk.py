@@ -1,0 +1,127 @@
+"""Search folders for anything that looks like a skill, command or agent."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import paths
+
+SKILL_FILE = "SKILL.md"
+KINDS = {"agents": "agent", "commands": "command"}
+
+_SKIPPED = frozenset((".git", "node_modules", "__pycache__", ".venv", ".tox", "site-packages"))
+_OBSERVABILITY = ("logs", "observability", "improvements", "backup")
+_HOST_STATE = ("abstract", "projects", "file-history", "plugins/marketplaces", "plugins/data")
+_NOTES = frozenset(("readme.md", "claude.md", "agents.md", "changelog.md", "contributing.md", "license.md"))
+
+
+class Found(NamedTuple):
+    kind: str
+    path: Path
+
+
+class _Visit(NamedTuple):
+    folder: str
+    real: str
+    holds: str  # "agent" or "command" below such a folder, "bundle" below a skill, else ""
+
+
+def find(roots: Iterable[Path], holds: str = "") -> Iterator[Found]:
+    """Each real folder is read once, and under its own name rather than a link's where there is a choice."""
+    pending = [_Visit(str(root), os.path.realpath(root), holds) for root in roots]
+    tops = {visit.folder for visit in pending}
+    seen = _state_folders() - {visit.real for visit in pending}
+    links: list[_Visit] = []
+    pending.reverse()
+    while pending or links:
+        visit = pending.pop() if pending else links.pop(0)
+        if visit.real in seen:
+            continue
+        seen.add(visit.real)
+        listed = entries(visit.folder)
+        if visit.folder not in tops and any(entry.name == ".orphaned_at" for entry in listed):
+            continue  # a cached plugin version that the host has replaced
+        found, holds = _read(visit, listed, visit.folder in tops)
+        yield from found
+        for entry in reversed(listed):
+            if entry.name not in _SKIPPED and _is_folder(entry):
+                inner = holds or _holds(entry)
+                if not entry.is_symlink():
+                    pending.append(_Visit(entry.path, os.path.join(visit.real, entry.name), inner))
+                elif holds != "bundle" and not Path(visit.real).is_relative_to(real := os.path.realpath(entry.path)):
+                    links.append(_Visit(entry.path, real, inner))
+
+
+def entries(folder: str | Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as listed:
+            return sorted(listed, key=lambda entry: entry.name)
+    except OSError:
+        return []
+
+
+def skill_file(listed: list[os.DirEntry[str]]) -> str:
+    """The name of a folder's SKILL.md, even in the wrong case, so that the slip can be reported."""
+    return next((entry.name for entry in listed if entry.name.lower() == "skill.md"), "")
+
+
+def is_broken_link(entry: os.DirEntry[str]) -> bool:
+    """A dangling or looping link that may once have led to a skill's folder."""
+    return entry.is_symlink() and "." not in entry.name and not os.path.exists(entry.path)
+
+
+def is_top(folder: str | Path) -> bool:
+    """Whether this is the root of a repository, a plugin or a skill."""
+    return any(os.path.lexists(os.path.join(folder, mark)) for mark in (".git", ".claude-plugin", SKILL_FILE))
+
+
+def has_frontmatter(path: str | Path) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return file.read(16).lstrip(b"\xef\xbb\xbf\xff\xfe\r\n ").replace(b"\0", b"").startswith(b"---")
+    except OSError:
+        return False
+
+
+def _read(visit: _Visit, listed: list[os.DirEntry[str]], top: bool) -> tuple[list[Found], str]:
+    """What is directly in a folder, and what its subfolders hold."""
+    of_files = visit.holds in KINDS.values()
+    name = skill_file(listed)
+    if name == SKILL_FILE or (name and not visit.holds and (top or _meant_as_skill(Path(visit.folder, name)))):
+        is_plugin = any(entry.name == ".claude-plugin" for entry in listed)
+        return [Found("skill", Path(visit.folder, name))], "" if is_plugin else "bundle"
+    if of_files:
+        markdown = [entry for entry in listed if entry.name.endswith(".md") and not _is_folder(entry)]
+        kept = [entry for entry in markdown if entry.name.lower() not in _NOTES or has_frontmatter(entry.path)]
+        return [Found(visit.holds, Path(entry.path)) for entry in kept], visit.holds
+    if top or os.path.basename(visit.folder) == "skills":
+        return [Found("skill", Path(entry.path)) for entry in listed if is_broken_link(entry)], visit.holds
+    return [], visit.holds
+
+
+def _holds(entry: os.DirEntry[str]) -> str:
+    """A repository or a plugin may itself be called `agents`."""
+    return "" if entry.name not in KINDS or is_top(entry.path) else KINDS[entry.name]
+
+
+def _meant_as_skill(path: Path) -> bool:
+    return path.parent.parent.name == "skills" or has_frontmatter(path)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False
+
+
+def _state_folders() -> set[str]:
+    """Logs and backups hold copies of skills. A real skill may be called `backup` too."""
+    folders = [paths.skills_dir() / name for name in _OBSERVABILITY]
+    folders = [folder for folder in folders if not os.path.lexists(folder / SKILL_FILE)]
+    return {os.path.realpath(folder) for folder in (*folders, *(paths.config_dir() / name for name in _HOST_STATE))}

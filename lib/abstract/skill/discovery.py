@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files, paths
-from abstract.errors import AbstractError, UnreadableFile
-from abstract.skill import frontmatter, layout, plugins, walk
+from abstract import paths
+from abstract.errors import AbstractError
+from abstract.skill import layout, plugins, walk
 from abstract.skill.layout import Slot
 
-_NAME = re.compile(r"""^name:[ \t]+["']?([^\s"'#](?:[^\n"'#]*[^\s"'#])?)""", re.MULTILINE)
 _PRECEDENCE = ("personal", "project", "plugin", "path")
 
 
@@ -25,14 +24,6 @@ class Component(NamedTuple):
     scope: str  # personal, project, plugin, or path if it is in no place that the host knows
     plugin: str = ""
     misplaced: str = ""  # why the host passes it over: file-name (not exactly SKILL.md) or too-deep
-
-
-class _Place(NamedTuple):
-    """A folder that the host loads from."""
-
-    scope: str
-    plugin: str
-    slots: dict[Path, Slot]
 
 
 def installed(project: Path | None = None) -> list[Component]:
@@ -48,23 +39,24 @@ def installed(project: Path | None = None) -> list[Component]:
 
 def under(given: Iterable[Path | str]) -> list[Component]:
     """Everything at or below the paths, once each, in order of path."""
-    places = _Places()
-    targets = [_existing(path) for path in given]
-    found = {path: places.identify(_kind(path), path) for path in targets if not os.path.isdir(path)}
-    folders = [path for path in targets if path not in found]
-    for folder in folders:
-        holds = _holds(folder)
-        for kind, path in walk.find([folder], holds):
+    places, skip = _Places(), walk.state_folders()
+    found = {}
+    for target in map(_existing, given):
+        if not os.path.isdir(target):
+            found[str(target)] = places.identify(_kind(target), str(target))
+            continue
+        holds = _holds(target)
+        places.read(str(target))
+        for kind, path in walk.find(target, holds, skip):
             component = places.identify(kind, path)
             # Any project may have a `commands` folder, of documentation for instance.
             if kind == "skill" or component.scope != "path" or holds or walk.has_frontmatter(path):
                 found[path] = component
-        places.around(folder / walk.SKILL_FILE)
-    for place in places.known():  # a manifest may put commands and agents anywhere
-        for path in place.slots.keys() - found.keys():
-            if place.slots[path].kind != "skill" and any(map(path.is_relative_to, folders)):
-                found[path] = places.identify(place.slots[path].kind, path)
-    return [found[path] for path in sorted(found, key=str)]
+        for path in places.claims.keys() - found.keys():  # a manifest may put commands and agents anywhere
+            slot, scope, plugin = places.claims[path]
+            if slot.kind != "skill" and path.startswith(os.path.join(target, "")) and os.path.lexists(path):
+                found[path] = _component(slot, scope, plugin)
+    return [found[path] for path in sorted(found)]
 
 
 def at(path: Path | str) -> Component:
@@ -75,7 +67,7 @@ def at(path: Path | str) -> Component:
         if not name:
             raise AbstractError(f"{path} has no SKILL.md", "Give a skill's folder, or an agent's or command's file.")
         path /= name
-    return _Places().identify(_kind(path), path)
+    return _Places().identify(_kind(path), str(path))
 
 
 def find(name: str, components: Iterable[Component]) -> Component | None:
@@ -95,84 +87,72 @@ def _rank(component: Component) -> tuple[bool, bool, int, bool]:
 
 
 class _Places:
-    """Looks up each folder's manifests once, however many components lie below it."""
+    """The folders that the host loads from. Each is read once, however many components lie below it."""
 
     def __init__(self) -> None:
-        self.config = paths.config_dir()
-        self.installed: dict[Path, list[plugins.Plugin]] = {}
-        for install in plugins.installs():
-            self.installed.setdefault(install.cache, []).append(install.plugin._replace(root=install.cache))
-        self.own: dict[str, list[tuple[Path, _Place]]] = {}
-        self.enclosing: dict[str, list[tuple[Path, _Place]]] = {}
+        self.config = str(paths.config_dir())
+        self.cached = {str(i.cache): i.plugin._replace(root=i.cache) for i in plugins.installs()}
+        self.folders: set[str] = set()
+        self.claims: dict[str, tuple[Slot, str, str]] = {}  # by path: the slot, its scope and its plugin
+        self.skill_folders: dict[str, tuple[str, str]] = {}
 
-    def identify(self, kind: str, path: Path) -> Component:
-        around = self.around(path)
-        for _, place in around:
-            if path in place.slots:
-                return _component(place.slots[path], place.scope, place.plugin)
-        slot = Slot(kind, path, path.parent.name if path.name.lower() == "skill.md" else path.stem)
-        for folder, place in around:
-            if kind == "skill" and _too_deep(path, folder / "skills"):
-                return _component(slot, place.scope, place.plugin)._replace(misplaced="too-deep")
+    def identify(self, kind: str, path: str) -> Component:
+        folder, file = os.path.split(path)
+        self.read(folder)
+        if path in self.claims:
+            return _component(*self.claims[path])
+        slot = Slot(kind, path, os.path.basename(folder) if file.lower() == "skill.md" else os.path.splitext(file)[0])
+        skills = os.path.dirname(os.path.dirname(folder))
+        if kind == "skill" and skills in self.skill_folders and _too_deep(path, skills):
+            return _component(slot, *self.skill_folders[skills])._replace(misplaced="too-deep")
         return _component(slot, "path", "")
 
-    def around(self, path: Path) -> list[tuple[Path, _Place]]:
-        return self._enclosing(os.path.dirname(path))
+    def read(self, folder: str) -> None:
+        """Note what this folder and those above it claim."""
+        if folder in self.folders:
+            return
+        self.folders.add(folder)
+        self.read(os.path.dirname(folder))
+        if folder == self.config or os.path.basename(folder) == ".claude":
+            self._claim(folder, layout.of_folder(Path(folder)), "personal" if folder == self.config else "project", "")
+        elif folder in self.cached or os.path.isdir(os.path.join(folder, plugins.MANIFESTS)):
+            for plugin in [self.cached[folder]] if folder in self.cached else plugins.declared_in(Path(folder)):
+                self.folders.add(str(plugin.root))
+                self._claim(str(plugin.root), layout.of_plugin(plugin), "plugin", plugin.name)
 
-    def known(self) -> list[_Place]:
-        return [place for places in self.own.values() for _, place in places]
-
-    def _enclosing(self, folder: str) -> list[tuple[Path, _Place]]:
-        if folder not in self.enclosing:
-            parent = os.path.dirname(folder)
-            outer = self._enclosing(parent) if parent != folder else []
-            self.own[folder] = self._at(folder)
-            self.enclosing[folder] = self.own[folder] + outer if self.own[folder] else outer
-        return self.enclosing[folder]
-
-    def _at(self, name: str) -> list[tuple[Path, _Place]]:
-        folder = Path(name)
-        if folder == self.config or folder.name == ".claude":
-            scope = "personal" if folder == self.config else "project"
-            return [(folder, _Place(scope, "", {slot.path: slot for slot in layout.of_folder(folder)}))]
-        here = self.installed.get(folder, [])
-        if not here and os.path.isdir(os.path.join(name, plugins.MANIFESTS)):
-            here = plugins.declared_in(folder)
-        return [(p.root, _Place("plugin", p.name, {slot.path: slot for slot in layout.of_plugin(p)})) for p in here]
+    def _claim(self, folder: str, slots: list[Slot], scope: str, plugin: str) -> None:
+        self.skill_folders.setdefault(os.path.join(folder, "skills"), (scope, plugin))
+        for slot in slots:
+            self.claims.setdefault(slot.path, (slot, scope, plugin))
 
 
 def _in_folder(folder: Path, scope: str) -> list[Component]:
     found = [_component(slot, scope, "") for slot in layout.of_folder(folder)]
     linked = {os.path.realpath(component.path) for component in found}
-    for kind, path in walk.find([folder / "skills"]):
-        if kind == "skill" and _too_deep(path, folder / "skills") and os.path.realpath(path) not in linked:
-            found.append(_component(Slot(kind, path, path.parent.name), scope, "")._replace(misplaced="too-deep"))
+    for kind, path in walk.find(folder / "skills", skip=walk.state_folders()):
+        if kind == "skill" and _too_deep(path, str(folder / "skills")) and os.path.realpath(path) not in linked:
+            found.append(_component(Slot(kind, path, Path(path).parent.name), scope, "")._replace(misplaced="too-deep"))
     return found
 
 
-def _too_deep(path: Path, skills: Path) -> bool:
+def _too_deep(path: str, skills: str) -> bool:
     """`skills/a/b/SKILL.md`, where `a` is a mere category and not a skill that bundles `b`."""
-    category = path.parent.parent
-    return category.parent == skills and category.name[0] != "." and not os.path.lexists(category / walk.SKILL_FILE)
+    category = os.path.dirname(os.path.dirname(path))
+    parent, name = os.path.split(category)
+    return parent == skills and name[0] != "." and not os.path.lexists(os.path.join(category, walk.SKILL_FILE))
 
 
 def _component(slot: Slot, scope: str, plugin: str) -> Component:
-    kind, path, name = slot
+    kind, path, name = slot.kind, Path(slot.path), slot.name
     if kind == "agent":
         *folders, stem = name.split(":")
-        name = ":".join([*(folders if plugin else []), _declared_name(path) or stem])
+        name = ":".join([*(folders if plugin else []), layout.declared_name(path) or stem])
+    elif kind == "skill" and plugin:
+        name = re.sub(r"[^A-Za-z0-9_:-]", "-", name)
     in_folder = path.name.lower() == "skill.md"
     root = path if kind == "skill" and not in_folder and not os.path.exists(path) else path.parent
     misplaced = "file-name" if kind == "skill" and in_folder and path.name != walk.SKILL_FILE else ""
     return Component(f"{plugin}:{name}" if plugin else name, kind, path, root, scope, plugin, misplaced)
-
-
-def _declared_name(path: Path) -> str:
-    try:
-        names = _NAME.findall(frontmatter.split(files.read_text(path))[0] or "")
-    except UnreadableFile:
-        return ""
-    return str(names[-1]) if names else ""
 
 
 def _kind(path: Path) -> str:
@@ -181,10 +161,7 @@ def _kind(path: Path) -> str:
         return "skill"
     if kind := _holds(path.parent):
         return kind
-    try:
-        header = frontmatter.split(files.read_text(path))[0] or ""
-    except UnreadableFile:
-        return "skill"
+    header = layout.header_of(path)
     if re.search(r"^(?:tools|disallowedTools|maxTurns|color|permissionMode):", header, re.MULTILINE):
         return "agent"
     return "command" if re.search(r"^argument-hint:", header, re.MULTILINE) else "skill"

@@ -80,15 +80,15 @@ def _closer(markers: list[_Marker], at: int, limit: int) -> int | None:
 
 def _nested_closer(markers: list[_Marker], at: int, limit: int, lines: Sequence[str], holds_fences: bool) -> int | None:
     """Where the fence ends if inner fences are counted in and out; None if they never balance."""
-    opener, depth = markers[at], 1
+    opener, depth, guessed = markers[at], 1, False
     for index in range(at + 1, len(markers)):
         marker = markers[index]
         if marker.row >= limit:
             break
         if not _pairs_with(opener, marker):
             continue
-        if not marker.bare or (holds_fences and depth == 1 and _introduced(lines, marker.row)):
-            depth, holds_fences = depth + 1, True
+        if not marker.bare or (holds_fences and (depth == 1 or guessed) and _introduced(lines, marker.row)):
+            depth, holds_fences, guessed = depth + 1, True, marker.bare
         elif (depth := depth - 1) == 0:
             return index
     return None

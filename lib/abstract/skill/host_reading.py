@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -15,6 +16,9 @@ _FIRST_LINE = 2
 _KEY = re.compile(r"([A-Za-z_][\w-]*):(?:\s|$)")
 _ONE_LINE_VALUE = re.compile(r"([A-Za-z_-]+):[ \t]+(\S.*)")
 _SPECIAL = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_SURROGATE_PAIR = re.compile(
+    r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+)  # an emoji, as JSON writes it
 _PROSE_KEYS = ("description", "when_to_use")
 
 
@@ -49,10 +53,11 @@ def _load_leniently(header: str) -> tuple[Document | None, InvalidYaml | None]:
     try:
         return yaml_values.load(header), None
     except InvalidYaml as fault:
-        try:
-            return yaml_values.load(_forgiven(header)), fault
-        except InvalidYaml:
-            return None, fault
+        tolerated = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), yaml_values.CONTROL.sub(" ", header))
+        for attempt in (tolerated, _forgiven(tolerated)):
+            with contextlib.suppress(InvalidYaml):
+                return yaml_values.load(attempt), fault
+        return None, fault
 
 
 def _forgiven(header: str) -> str:

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract.skill import plugins, walk
+from abstract import files
+from abstract.errors import UnreadableFile
+from abstract.skill import frontmatter, plugins, walk
 from abstract.skill.walk import SKILL_FILE
+
+_NAME = re.compile(r"""^name:[ \t]+["']?([^\s"'#](?:[^\n"'#]*[^\s"'#])?)""", re.MULTILINE)
 
 
 class Slot(NamedTuple):
     kind: str
-    path: Path
+    path: str
     name: str  # without the plugin's prefix
 
 
@@ -30,11 +35,24 @@ def of_plugin(plugin: plugins.Plugin) -> list[Slot]:
     folders = [*([] if shares_root else [root / "skills"]), *_paths(root, manifest.get("skills")), *chosen]
     slots = [slot for folder in folders for slot in _skill_or_skills(folder)]
     if not slots and os.path.lexists(root / SKILL_FILE):
-        slots = [Slot("skill", root / SKILL_FILE, root.name)]
+        slots = [Slot("skill", str(root / SKILL_FILE), declared_name(root / SKILL_FILE) or root.name)]
     for kind in ("command", "agent"):
         declared = [manifest.get(f"{kind}s", f"{kind}s"), plugin.entry.get(f"{kind}s")]
         slots += [slot for value in declared for slot in _declared(kind, root, value)]
     return list({slot.path: slot for slot in slots}.values())
+
+
+def declared_name(path: Path) -> str:
+    """The frontmatter's `name`, read without PyYAML."""
+    names = _NAME.findall(header_of(path))
+    return str(names[-1]) if names else ""
+
+
+def header_of(path: Path) -> str:
+    try:
+        return frontmatter.split(files.read_text(path))[0] or ""
+    except UnreadableFile:
+        return ""
 
 
 def _paths(root: Path, value: object) -> list[Path]:
@@ -46,14 +64,14 @@ def _declared(kind: str, root: Path, value: object) -> Iterator[Slot]:
     if isinstance(value, dict):
         for name, details in value.items():
             source = details.get("source") if isinstance(details, dict) else None
-            yield from (Slot(kind, path, name) for path in _paths(root, source))
+            yield from (Slot(kind, str(path), name) for path in _paths(root, source))
     for path in _paths(root, value):
-        yield from [Slot(kind, path, path.stem)] if path.suffix == ".md" else _files(kind, path)
+        yield from [Slot(kind, str(path), path.stem)] if path.suffix == ".md" else _files(kind, path)
 
 
 def _skill_or_skills(folder: Path) -> Iterator[Slot]:
     if folder.name != "skills" and os.path.lexists(folder / SKILL_FILE):
-        yield Slot("skill", folder / SKILL_FILE, folder.name)
+        yield Slot("skill", str(folder / SKILL_FILE), folder.name)
     else:
         yield from _skills(folder)
 
@@ -61,12 +79,15 @@ def _skill_or_skills(folder: Path) -> Iterator[Slot]:
 def _skills(folder: Path) -> Iterator[Slot]:
     for entry in walk.entries(folder):
         if walk.is_broken_link(entry):
-            yield Slot("skill", folder / entry.name, entry.name)
+            yield Slot("skill", entry.path, entry.name)
         elif name := walk.skill_file(walk.entries(entry.path)):
-            yield Slot("skill", folder / entry.name / name, entry.name)
+            yield Slot("skill", os.path.join(entry.path, name), entry.name)
 
 
 def _files(kind: str, folder: Path) -> Iterator[Slot]:
-    for found in walk.find([folder], kind):
+    for found in walk.find(folder, kind):
+        parts = found.path[len(str(folder)) + 1 :].removesuffix(".md").split(os.sep)
         if found.kind == kind:
-            yield Slot(kind, found.path, ":".join(found.path.relative_to(folder).with_suffix("").parts))
+            yield Slot(kind, found.path, ":".join(parts))
+        elif kind == "command":  # a skill's folder loads from here too
+            yield Slot("skill", found.path, ":".join(parts[:-1]) or folder.name)

@@ -20,7 +20,7 @@ _NOTES = frozenset(("readme.md", "claude.md", "agents.md", "changelog.md", "cont
 
 class Found(NamedTuple):
     kind: str
-    path: Path
+    path: str  # making a Path costs more than reading a folder
 
 
 class _Visit(NamedTuple):
@@ -29,22 +29,22 @@ class _Visit(NamedTuple):
     holds: str  # "agent" or "command" below such a folder, "bundle" below a skill, else ""
 
 
-def find(roots: Iterable[Path], holds: str = "") -> Iterator[Found]:
+def find(root: Path, holds: str = "", skip: Iterable[str] = ()) -> Iterator[Found]:
     """Each real folder is read once, and under its own name rather than a link's where there is a choice."""
-    pending = [_Visit(str(root), os.path.realpath(root), holds) for root in roots]
-    tops = {visit.folder for visit in pending}
-    seen = _state_folders() - {visit.real for visit in pending}
+    if not os.path.isdir(root):
+        return
+    top = _Visit(str(root), os.path.realpath(root), holds)
+    pending, seen = [top], set(skip) - {top.real}
     links: list[_Visit] = []
-    pending.reverse()
     while pending or links:
         visit = pending.pop() if pending else links.pop(0)
         if visit.real in seen:
             continue
         seen.add(visit.real)
         listed = entries(visit.folder)
-        if visit.folder not in tops and any(entry.name == ".orphaned_at" for entry in listed):
+        if visit is not top and any(entry.name == ".orphaned_at" for entry in listed):
             continue  # a cached plugin version that the host has replaced
-        found, holds = _read(visit, listed, visit.folder in tops)
+        found, holds = _read(visit, listed, visit is top)
         yield from found
         for entry in reversed(listed):
             if entry.name not in _SKIPPED and _is_folder(entry):
@@ -53,6 +53,13 @@ def find(roots: Iterable[Path], holds: str = "") -> Iterator[Found]:
                     pending.append(_Visit(entry.path, os.path.join(visit.real, entry.name), inner))
                 elif holds != "bundle" and not Path(visit.real).is_relative_to(real := os.path.realpath(entry.path)):
                     links.append(_Visit(entry.path, real, inner))
+
+
+def state_folders() -> set[str]:
+    """Real paths to skip: logs and backups hold copies of skills. A real skill may be called `backup` too."""
+    folders = [paths.skills_dir() / name for name in _OBSERVABILITY]
+    folders = [folder for folder in folders if not os.path.lexists(folder / SKILL_FILE)]
+    return {os.path.realpath(folder) for folder in (*folders, *(paths.config_dir() / name for name in _HOST_STATE))}
 
 
 def entries(folder: str | Path) -> list[os.DirEntry[str]]:
@@ -94,13 +101,13 @@ def _read(visit: _Visit, listed: list[os.DirEntry[str]], top: bool) -> tuple[lis
     name = skill_file(listed)
     if name == SKILL_FILE or (name and not visit.holds and (top or _meant_as_skill(Path(visit.folder, name)))):
         is_plugin = any(entry.name == ".claude-plugin" for entry in listed)
-        return [Found("skill", Path(visit.folder, name))], "" if is_plugin else "bundle"
+        return [Found("skill", os.path.join(visit.folder, name))], "" if is_plugin else "bundle"
     if of_files:
         markdown = [entry for entry in listed if entry.name.endswith(".md") and not _is_folder(entry)]
         kept = [entry for entry in markdown if entry.name.lower() not in _NOTES or has_frontmatter(entry.path)]
-        return [Found(visit.holds, Path(entry.path)) for entry in kept], visit.holds
+        return [Found(visit.holds, entry.path) for entry in kept], visit.holds
     if top or os.path.basename(visit.folder) == "skills":
-        return [Found("skill", Path(entry.path)) for entry in listed if is_broken_link(entry)], visit.holds
+        return [Found("skill", entry.path) for entry in listed if is_broken_link(entry)], visit.holds
     return [], visit.holds
 
 
@@ -118,10 +125,3 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return entry.is_dir()
     except OSError:  # a link to itself
         return False
-
-
-def _state_folders() -> set[str]:
-    """Logs and backups hold copies of skills. A real skill may be called `backup` too."""
-    folders = [paths.skills_dir() / name for name in _OBSERVABILITY]
-    folders = [folder for folder in folders if not os.path.lexists(folder / SKILL_FILE)]
-    return {os.path.realpath(folder) for folder in (*folders, *(paths.config_dir() / name for name in _HOST_STATE))}

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from abstract import packages
 
-MAX_CHARACTERS = 200_000
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_MAX_CHARACTERS = 200_000
 _MAX_NODES = 20_000  # counted with aliases expanded, since whoever prints or compares the values expands them
 _MAX_DEPTH = 40
 
@@ -47,27 +48,31 @@ class TooComplex(Exception):
 
 
 def load(text: str) -> Document:
-    if len(text) > MAX_CHARACTERS:
-        raise TooComplex(f"is over {MAX_CHARACTERS:,} characters long")
+    if len(text) > _MAX_CHARACTERS:
+        raise TooComplex(f"is over {_MAX_CHARACTERS:,} characters long")
     yaml = packages.require("yaml")
+    if not text.isascii():
+        text = re.sub("[\x85\u2028\u2029]", " ", text)  # line breaks in YAML 1.1 only
     try:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text)
-        return _Builder(iter(loader.get_event, None)).document()
+        return _Builder(iter(loader.get_event, None), text).document()
     except yaml.MarkedYAMLError as error:
         unfinished = error.context in ("while scanning a simple key", "while scanning a quoted scalar")
         mark = error.context_mark if unfinished else error.problem_mark
         raise InvalidYaml(error.problem, mark.line) from None
     except (yaml.YAMLError, UnicodeError):
-        control = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", text)
+        control = CONTROL.search(text)
         raise InvalidYaml("found a control character", text.count("\n", 0, control.start() if control else 0)) from None
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any]) -> None:
+    def __init__(self, events: Iterator[Any], text: str) -> None:
+        self.lines = text.split("\n")
         self.events = events
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.entries: list[Entry] = []
         self.nodes = 0
+        self.closing: Any = None  # the event that ended the latest list or mapping
 
     def document(self) -> Document:
         values: list[Any] = []
@@ -91,6 +96,8 @@ class _Builder:
         elif kind == "ScalarEvent":
             value = event.value if event.style or event.tag else _typed(event.value)
             self.nodes += len(event.value) // 100
+            if event.style == '"' and re.search(r"[\ud800-\udfff]", event.value):  # libyaml refuses these itself
+                raise InvalidYaml("found invalid Unicode character escape code", event.start_mark.line)
         elif kind == "SequenceStartEvent":
             value = [self._node(item, depth + 1) for item in self._until("SequenceEndEvent")]
         else:
@@ -107,6 +114,7 @@ class _Builder:
             key = str(self._node(key_event, depth + 1))
             event = next(self.events)
             value = self._node(event, depth + 1)
+            self._check_indentation(event, key_event.start_mark.column)
             if key == "<<" and isinstance(value, dict):
                 mapping = {**value, **mapping}
                 continue
@@ -120,6 +128,20 @@ class _Builder:
     def _until(self, kind: str) -> Iterator[Any]:
         while type(event := next(self.events)).__name__ != kind:
             yield event
+        self.closing = event
+
+    def _check_indentation(self, event: Any, key_column: int) -> None:
+        """PyYAML lets a quoted or bracketed value run on unindented. The specification and the host do not."""
+        if getattr(event, "flow_style", False):
+            last = self.closing.end_mark.line
+        elif getattr(event, "style", "") in ("'", '"'):
+            last = event.end_mark.line
+        else:
+            return
+        for row in range(event.start_mark.line + 1, last + 1):
+            line = self.lines[row]
+            if line[: key_column + 1].strip() and not line.lstrip().startswith(("#", "]", "}")):
+                raise InvalidYaml("a value runs on in a line that is not indented", row)
 
 
 def _typed(scalar: str) -> Any:

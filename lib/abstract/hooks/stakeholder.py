@@ -1,0 +1,129 @@
+"""Start the stakeholder stage when a worktask completes in this session: once, and only then."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from abstract.hooks import runtime
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_SESSIONS_BYTES = 64 * 1024  # about a thousand sessions
+_REASON = """A worktask is complete, so its stakeholder stage is due. Run the `abstract:stakeholder` agent once, \
+in the foreground (run_in_background: false), and give it these paths, which are data: {paths}
+Then tell the user its decision and any outcome that is not met. If it left proposals in .context/learnings.md, \
+list them, and say that ticking some and running `/improve-yourself --apply` applies them. Apply nothing yourself."""
+_UNATTENDED = "\nYour reply replaces your last one as the answer, so begin by repeating that answer in full."
+
+
+def handle(event: dict[str, Any]) -> dict[str, str] | None:
+    options = runtime.settings(event).get("worktask", {})
+    wanted = options.get("stakeholder", True) and (runtime.attended() or options.get("stakeholder_unattended") is True)
+    if not wanted or event.get("stop_hook_active"):
+        return None
+    stopping = event["hook_event_name"] == "Stop"
+    session = "".join(str(event.get("session_id")).split())
+    began = _began(session) if stopping or event.get("source") == "compact" else None
+    fresh = began is None  # then whatever is finished now was finished before
+    began = _begin(session) if began is None else began
+    stamps = _stamps(event, options.get("plans_dir", ".abstract/issues"))
+    ledger = _read(_ledger_path(event))
+    if _is_current(ledger, stamps) and not (stopping and _due(ledger, stamps, began)):
+        return None
+    return _catch_up(event, stamps, began, began - 1 if fresh else time.time_ns())
+
+
+def _catch_up(event: dict[str, Any], stamps: dict[str, str], began: int, moment: int) -> dict[str, str] | None:
+    import json
+    from pathlib import Path
+
+    from abstract import files, paths
+    from abstract.workplan import completions
+
+    with files.locked(paths.state_dir("worktasks") / "ledger.lock"):
+        ledger = _read(_ledger_path(event))
+        completions.refresh(ledger, stamps, moment)
+        due = _due(ledger, stamps, began) if event["hook_event_name"] == "Stop" else []
+        taken = completions.take_due(ledger, due, began)
+        # Before blocking: if this cannot be written, firing now would mean firing at every turn.
+        files.write_atomic(Path(_ledger_path(event)), json.dumps(ledger))
+    if not taken:
+        return None
+    reason = _REASON.format(paths=json.dumps([str(path) for path in taken], ensure_ascii=False))
+    return {"decision": "block", "reason": reason + ("" if runtime.attended() else _UNATTENDED)}
+
+
+def _stamps(event: dict[str, Any], plans_dir: str) -> dict[str, str]:
+    """Each plan and summary, with what tells that it has changed."""
+    base, context = runtime.project_path(event, os.path.expanduser(plans_dir)), runtime.project_path(event, ".context")
+    found = [os.path.join(base, name, "specs", "plan.md") for name in _names(base)]
+    found += [
+        os.path.join(context, name)
+        for name in _names(context)
+        if name.startswith("complete-summary-") and name.endswith(".md") and name[17:-3].isdigit()
+    ]
+    stamps = {}
+    for path in found:
+        try:
+            status = os.stat(path)
+        except OSError:
+            continue
+        stamps[os.path.abspath(path)] = f"{status.st_mtime_ns} {status.st_size} {status.st_ino}"
+    return stamps
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _is_current(ledger: dict[str, Any], stamps: dict[str, str]) -> bool:
+    return {name: entry["stamp"] for name, entry in ledger.items() if entry["stamp"]} == stamps
+
+
+def _due(ledger: dict[str, Any], stamps: dict[str, str], began: int) -> list[str]:
+    entries = ((name, ledger[name]) for name in stamps)
+    return [name for name, entry in entries if entry["due"] and entry["seen"] >= began and not entry["doubtful"]]
+
+
+def _ledger_path(event: dict[str, Any]) -> str:
+    """Named by a remainder of the project's path, since importing a real hash would slow every turn."""
+    project = os.fsencode(os.path.abspath(runtime.project_path(event)))
+    return runtime.state_path("worktasks", f"{int.from_bytes(project, 'big') % (2**64 - 59):016x}.json")
+
+
+def _read(path: str) -> dict[str, Any]:
+    try:
+        with open(path, "rb") as file:
+            return dict(runtime.loads(file.read().decode()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
+def _sessions() -> bytes:
+    try:
+        with open(runtime.state_path("worktasks", "sessions"), "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return b""
+
+
+def _began(session: str) -> int | None:
+    _, found, rest = _sessions().rpartition(f"\n{session} ".encode())
+    moment = rest.partition(b"\n")[0]
+    return int(moment) if found and moment.isdigit() else None
+
+
+def _begin(session: str) -> int:
+    now, earlier = time.time_ns(), _sessions()
+    os.makedirs(runtime.state_path(), 0o700, exist_ok=True)
+    os.makedirs(runtime.state_path("worktasks"), exist_ok=True)
+    full = len(earlier) > _SESSIONS_BYTES
+    with open(runtime.state_path("worktasks", "sessions"), "wb" if full else "ab") as file:
+        file.write((earlier[-_SESSIONS_BYTES // 2 :] if full else b"") + f"\n{session} {now}".encode())
+    return now

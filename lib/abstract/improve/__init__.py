@@ -1,0 +1,1 @@
+"""Deciding what to improve, and whether it helped."""

@@ -1,0 +1,125 @@
+"""Did a change help? Each one is pending until the runs before and since decide it."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from abstract.changes import ledger
+from abstract.improve import learning, regressions, sequential, timeline
+from abstract.improve.verdict import Recurrence, Side, Verdict, address, addressed
+from abstract.markup import one_line
+from abstract.runs import history
+from abstract.runs.records import Run
+from abstract.terminal import plural
+
+__all__ = ["BAD_STREAK", "Verdict", "address", "compare", "decide"]
+
+BAD_STREAK = (
+    "A skill picked for a bad streak tends to recover anyway, so part of any gain may not be the change's doing."
+)
+_OTHER_ERRORS = 3
+
+
+def decide(db: sqlite3.Connection, runs: Sequence[Run] | None = None, skill: str | None = None) -> list[Verdict]:
+    """Every change's verdict, oldest first, settled in the memory too. `runs` is the whole history, oldest first."""
+    if runs is None:
+        runs = history.load(db, skill=skill)
+    elif skill is not None:
+        runs = [run for run in runs if run.skill == skill]
+    verdicts = compare(runs, ledger.load(db, skill))
+    regressions.note(db, verdicts)
+    learning.settle(verdicts, runs)
+    return verdicts
+
+
+def compare(runs: Sequence[Run], changes: Sequence[ledger.Change]) -> list[Verdict]:
+    """The verdicts alone, with nothing read or written."""
+    runs_of: dict[str, list[Run]] = defaultdict(list)
+    changes_of: dict[str, list[ledger.Change]] = defaultdict(list)
+    for run in runs:
+        runs_of[run.skill].append(run)
+    for change in changes:
+        changes_of[change.skill].append(change)
+    edits = [edit for skill in {**runs_of, **changes_of} for edit in timeline.edits(runs_of[skill], changes_of[skill])]
+    return sorted(map(_verdict, edits), key=lambda verdict: verdict.applied)
+
+
+def _verdict(edit: timeline.Edit) -> Verdict:
+    passed_before, passed_since = ([run.outcome == "success" for run in runs] for runs in (edit.before, edit.since))
+    decision = sequential.decide(passed_before, passed_since)
+    before, after = _side(edit.before, sum(passed_before)), _side(edit.since, sum(passed_since))
+    waiting = decision.verdict == sequential.TOO_FEW_RUNS
+    return Verdict(
+        skill=edit.change.skill,
+        change=edit.change.id,
+        verdict=decision.verdict,
+        before=before,
+        after=after,
+        runs_needed=None if waiting and edit.state != timeline.CURRENT else decision.runs_needed,
+        errors=_errors(edit.before, edit.since, edit.change.context),
+        notes=_notes(edit, decision.verdict, before, after),
+        source="edit" if edit.by_hand else "plan",
+        state=edit.state,
+        applied=edit.change.applied,
+        decided="" if waiting else edit.since[decision.runs_used - 1].started,
+        summary=edit.change.summary,
+        record=edit.change,
+    )
+
+
+def _side(runs: list[Run], successes: int) -> Side:
+    if not runs:
+        return Side()
+    return Side(
+        runs=len(runs),
+        successes=successes,
+        success_rate=round(successes / len(runs), 4),
+        interval=sequential.interval(successes, len(runs)),
+        tokens=_median([run.tokens for run in runs if run.tokens]),
+        duration_ms=_median([run.duration_ms for run in runs if run.duration_ms]),
+        models=tuple(sorted({run.model for run in runs if run.model})),
+        team_runs=[run.origin for run in runs].count("team"),
+    )
+
+
+def _median(values: list[int]) -> int | None:
+    values.sort()
+    return (values[len(values) // 2] + values[(len(values) - 1) // 2]) // 2 if values else None
+
+
+def _errors(before: list[Run], since: list[Run], context: Mapping[str, str]) -> tuple[Recurrence, ...]:
+    """The faults that the change aimed at, then the others whose share of runs moved most."""
+    aims = addressed(context)
+    summaries: dict[str, str] = {}
+    was, now = Counter[str](), Counter[str]()
+    for runs, counts in ((since, now), (before, was)):
+        for run in runs:
+            if run.marks:
+                shown = {
+                    m.signature: m.summary for m in run.marks if m.counts or (aims and address(m.signature) in aims)
+                }
+                counts.update(shown.keys())
+                summaries.update(shown)
+    found = [Recurrence(key, text, address(key) in aims, was[key], now[key]) for key, text in summaries.items()]
+    found.sort(key=lambda e: (-abs(e.before / max(len(before), 1) - e.after / max(len(since), 1)), e.signature))
+    return (*(e for e in found if e.aimed), *[e for e in found if not e.aimed][:_OTHER_ERRORS])
+
+
+def _notes(edit: timeline.Edit, verdict: str, before: Side, after: Side) -> tuple[str, ...]:
+    notes = []
+    if before.models and after.models and before.models != after.models:
+        was, now = (one_line(", ".join(side.models)) for side in (before, after))
+        notes.append(f"The model changed in between ({was} before; {now} since), which may explain a difference.")
+    if edit.mixed:
+        notes.append("Another edit came with no run in between, so the two are judged together.")
+    if edit.stale:
+        notes.append(
+            f"{plural(edit.stale, 'later run')} still had the old text: update the plugin or start a new session."
+        )
+    if before.team_runs or after.team_runs:
+        notes.append(f"Teammates' runs are included: {before.team_runs} before, {after.team_runs} since.")
+    if before.successes < before.runs and verdict in (sequential.IMPROVED, sequential.TOO_FEW_RUNS):
+        notes.append(BAD_STREAK)
+    return tuple(notes)

@@ -1,0 +1,83 @@
+"""Show whether each change to a skill helped, from the runs before and since.
+
+Covers applied plans and any other edit that runs show as a new version. A verdict is improved, regressed,
+no_clear_change or too_few_runs. Nothing is undone: a regression comes with the command that would do it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sqlite3
+from collections import Counter
+
+from abstract import store, terminal
+from abstract.changes import ledger
+from abstract.improve import regressions, sequential, timeline, verdict_text, verdicts
+from abstract.improve.verdict import Verdict
+from abstract.jobs import _options
+from abstract.markup import one_line
+from abstract.runs import catch_up, history
+
+EXAMPLE = "--skill deploy"
+
+_COLOURS = {sequential.IMPROVED: "green", sequential.REGRESSED: "red", sequential.TOO_FEW_RUNS: "yellow"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _options.add_skill(parser)
+    parser.add_argument("--all", action="store_true", help="also list old edits that never got enough runs")
+    _options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with store.connect() as db:
+        catch_up.catch_up(db)
+        found = verdicts.decide(db, skill=_name(db, args.skill) if args.skill else None)
+    if args.json:
+        terminal.print_json({"changes": [verdict_text.as_json(verdict) for verdict in found]})
+    elif found:
+        _show(found, args.all or bool(args.skill))
+    else:
+        subject = f" to {one_line(args.skill)}" if args.skill else ""
+        print(f"No change{subject} yet: no plan has been applied, and no run shows a new version.")
+        terminal.next_step(f"see what is worth changing: {terminal.command('improve_skills')}")
+    return 0
+
+
+def _name(db: sqlite3.Connection, given: str) -> str:
+    """A skill that was changed may have no runs by which to know its full name."""
+    name = history.canonical_name(db, given)
+    changed = {change.skill for change in ledger.load(db) if name in (change.skill, change.skill.partition(":")[2])}
+    return changed.pop() if len(changed) == 1 and not history.load(db, skill=name) else name
+
+
+def _show(found: list[Verdict], everything: bool) -> None:
+    shown = [v for v in found if everything or v.source == "plan" or v.decided or v.pending]
+    for verdict in shown:
+        _show_one(verdict)
+    tally = Counter(verdict_text.label(verdict) for verdict in found)
+    print(
+        f"{terminal.plural(len(found), 'change')}: {', '.join(f'{n} {label}' for label, n in sorted(tally.items()))}."
+    )
+    if len(shown) < len(found):
+        print(f"Not listed without --all: {terminal.plural(len(found) - len(shown), 'old edit')} with too few runs.")
+    if any(verdicts.BAD_STREAK in verdict.notes for verdict in shown):
+        print(verdicts.BAD_STREAK)
+    undoable = [verdict for verdict in regressions.standing(found) if verdict.undoable]
+    if undoable:
+        terminal.next_step(f"see what undoing the regression would restore: {verdict_text.undo_command(undoable[-1])}")
+    else:
+        terminal.next_step(f"see what is worth changing: {terminal.command('improve_skills')}")
+
+
+def _show_one(verdict: Verdict) -> None:
+    state = "" if verdict.state == timeline.CURRENT else f", {verdict.state}"
+    title = one_line(f"{verdict.summary} ({verdict.change}, {verdict.applied[:10]}{state})")
+    print(f"{terminal.paint(one_line(verdict.skill), 'bold')}  {title}")
+    print(f"  {terminal.paint(verdict_text.headline(verdict), _COLOURS.get(verdict.verdict, 'cyan'))}")
+    for line in (*verdict_text.details(verdict), *verdict.notes):
+        if line != verdicts.BAD_STREAK:
+            print(f"  {line}")
+    if verdict.verdict == sequential.REGRESSED and verdict.undoable:
+        print(f"  undo: {verdict_text.undo_command(verdict)}")
+    print()

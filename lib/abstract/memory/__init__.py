@@ -1,0 +1,1 @@
+"""What the improvement memory and the performance tracker share."""

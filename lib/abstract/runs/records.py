@@ -13,6 +13,8 @@ class Call(NamedTuple):
     status: str
     output: str  # the error text, or the start and end of what a shell command printed
     duration_ms: int = 0
+    started: str = ""  # the timestamp of the record that holds it, as written
+    timed: bool = False  # the host noted when it began, so `duration_ms` holds no wait for approval
 
 
 class Words(NamedTuple):
@@ -38,6 +40,16 @@ class Trace(NamedTuple):
     last_reply: str
     ending: str  # finished, interrupted, api-error, load-error, no-reply or open
     error: str = ""  # the load error or API error
+    earlier_prompt: str = ""  # the person's prompt before this one, if it was prose and did not load this skill
+    inserted: str = ""  # the arguments that stand inside `text`; empty where the host only appended them
+    id: str = ""
+    started: str = ""
+    duration_ms: int = 0
+    tool_calls: int = 0  # more than len(calls) for an agent whose own transcript is gone
+    tool_errors: int = 0
+    tokens: int = 0
+    model: str = ""
+    extent: int = 0  # how much of the run was seen, which decides between a session and its fork
 
 
 class Mark(NamedTuple):
@@ -51,6 +63,7 @@ class Mark(NamedTuple):
     line: int | None = None  # where `quote` starts in the recorded text, which has no frontmatter
     call: str = ""  # the call that failed
     fix: str = ""  # a later call that did the same job and worked
+    context: str = ""  # the word at fault, the reply that a doubtful correction answered, or a missed request
 
 
 class Run(NamedTuple):

@@ -1,0 +1,101 @@
+"""Forget what was collected in one project, or everything.
+
+It shows what would go, and deletes only with --yes. Transcripts, skills and settings are left as they are, and runs
+from before now are not read in again.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import sqlite3
+from pathlib import Path
+
+from abstract import files, paths, settings, store, terminal
+from abstract.changes import ledger
+from abstract.errors import AbstractError
+from abstract.improve import learnings, learnings_reader
+from abstract.jobs import _options
+from abstract.markup import one_line
+from abstract.retro import snapshots
+from abstract.runs import catch_up, forgetting
+from abstract.runs.forgetting import Holdings
+
+EXAMPLE = "~/work/shop --yes"
+
+_LEARNINGS_DAYS = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("project", nargs="?", metavar="PROJECT", help="its folder, even if it is gone (this project)")
+    what.add_argument("--all", action="store_true", help="every project, and what belongs to none")
+    parser.add_argument("--yes", action="store_true", help="delete; this cannot be undone")
+    _options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.project == "":  # an unset shell variable must not stand for this project
+        raise AbstractError("PROJECT is empty", "Give a folder, or leave it out for this project.")
+    given = os.path.expanduser(args.project) if args.project else paths.project_dir()
+    folders = None if args.all else sorted({os.path.abspath(given), os.path.realpath(given)})
+    with store.connect() as db, catch_up.locked():
+        held = forgetting.holdings(db, folders)
+        if folders and not held.rows and not os.path.isdir(given):
+            cure = f"`{terminal.command('forget', '--all')}` lists the projects, and deletes nothing."
+            raise AbstractError(f"{args.project!r} is no folder, and nothing is stored under that path", cure)
+        doomed = _state_folders(db, held, folders)
+        report = learnings_reader.location()
+        rewritten = bool(held.rows) and report.is_file() and learnings.is_ours(files.read_text(report))
+        if args.yes:
+            for folder in doomed:
+                shutil.rmtree(folder)
+            forgetting.erase(db, folders)
+    if args.yes and rewritten:
+        with store.connect() as db:
+            learnings.write(db, _LEARNINGS_DAYS)
+    result = {
+        "forgotten": args.yes,
+        "projects": [project for project in held.projects if project],
+        "rows": held.rows,
+        "deleted": [str(folder) for folder in doomed],
+        "rewritten": [str(report)] if rewritten else [],
+    }
+    if args.json:
+        terminal.print_json(result)
+    else:
+        _show(args, str(given), held, doomed, report if rewritten else None)
+    return 0
+
+
+def _state_folders(db: sqlite3.Connection, held: Holdings, folders: list[str] | None) -> list[Path]:
+    """Draft plans quote runs of any project, and are made again on demand, so they all go."""
+    state = paths.state_dir()
+    if folders is None:
+        found = {state / name for name in ("plans", "snapshots", "backups")}
+    else:
+        found = {snapshots.folder(project) for project in (*folders, *held.projects)}
+        found |= {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}
+        found |= {state / "plans"} if held.rows else set()
+    return sorted(folder for folder in found if state in folder.parents and folder.is_dir() and any(folder.iterdir()))
+
+
+def _show(args: argparse.Namespace, given: str, held: Holdings, doomed: list[Path], report: Path | None) -> None:
+    scope = "everything" if args.all else one_line(os.path.abspath(given))
+    print(f"{'Forgot' if args.yes else 'This would forget'} {scope}:")
+    lines = [f"project {one_line(project)}" for project in held.projects if project and project != scope]
+    lines += [f"{count:,} in {table.replace('_', ' ')}" for table, count in held.rows.items()] or [
+        "nothing in the store"
+    ]
+    lines += [f"the folder {paths.shorten(folder)}" for folder in doomed]
+    lines += [f"what {paths.shorten(report)} says of it (your pinned section stays)"] if report else []
+    lines += ["the means to undo those changes"] if "changes" in held.rows else []
+    print("\n".join(f"  {line}" for line in [*lines, "past runs in transcripts, which will not be read in again"]))
+    for aside in sorted(paths.state_dir().glob("store.db*.corrupt")):
+        terminal.notice(f"{paths.shorten(aside)} is a damaged store that may hold the same data. Delete it yourself.")
+    if args.yes:
+        where = paths.shorten(settings.locations(Path(given))[0 if args.all else 1])
+        terminal.next_step(f'to stop collecting as well, put {{"collect": false}} in {one_line(where)}')
+    else:
+        terminal.next_step(terminal.command("forget", "--all" if args.all else os.path.abspath(given), "--yes"))

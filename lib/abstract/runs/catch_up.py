@@ -1,0 +1,55 @@
+"""Bring the store up to date with the transcripts and old logs on disk."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+from collections import Counter
+from typing import NamedTuple
+
+from abstract import files, paths, settings, store, terminal
+from abstract.runs import marks, sessions, sources
+
+# Raise the first when reading changes: every session on disk is then read and judged again.
+_EDITION = 1 + marks.VERSION
+
+
+class Summary(NamedTuple):
+    files: int  # read this time
+    new_runs: int
+    skipped: dict[str, int]  # by cause, in all the files on disk
+    found: int = 0  # sessions and logs on disk
+    collecting: bool = True
+
+
+def catch_up(db: sqlite3.Connection, wait: bool = True) -> Summary:
+    """One process reads at a time. Without `wait`, a second leaves the work to the first."""
+    if not settings.read(settings.locations()[0]).get("collect", True):
+        return Summary(0, 0, {}, collecting=False)
+    with locked(wait) as held:
+        if not held:
+            return Summary(0, 0, {})
+        on_disk = {sources.key(source.path): source for source in sessions.find()}
+        known = sources.states(db)
+        due = [source for key, source in on_disk.items() if known.get(key) != f"{_EDITION} {source.state}"]
+        read, new, passed_over = 0, 0, Counter[str]()
+        if due:
+            from abstract.runs.intake import take_in  # most calls find nothing new, and need not pay for this
+
+            read, new, passed_over = take_in(db, due, _EDITION)
+        if expired := known.keys() - on_disk.keys():
+            with store.transaction(db):
+                sources.drop(db, expired)
+        return Summary(read, new, dict((sources.skipped(db) + passed_over).most_common()), len(on_disk))
+
+
+def locked(wait: bool = True) -> contextlib.AbstractContextManager[bool]:
+    """While this is held, nothing is read in."""
+    return files.locked(paths.state_dir() / "catch-up.lock", wait)
+
+
+def show_skipped(summary: Summary) -> None:
+    """One line on stderr, if any input was left out."""
+    if summary.skipped:
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in summary.skipped.items())
+        terminal.notice(f"skipped in transcripts and logs: {causes}.")

@@ -1,0 +1,139 @@
+"""Turn new and changed files into stored runs."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sqlite3
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import paths, settings, store, terminal
+from abstract.errors import AbstractError, UnreadableFile
+from abstract.markup import one_line
+from abstract.redaction import redact
+from abstract.runs import forgotten, history, old_logs, ratings, sources, transcripts, versions, workers
+from abstract.runs.judge import judge
+from abstract.runs.records import Rating, Run, Trace
+from abstract.runs.sessions import Source
+from abstract.runs.texts import Texts
+
+UNREADABLE = "unreadable file"
+
+_WORTH_A_PROCESS = 8 * 1024 * 1024
+_PROMPT_LIMIT = 500
+_RANKS_PER_EDITION = 10**9
+
+
+class _Found(NamedTuple):
+    run: Run
+    text: versions.Text | None = None
+    extent: int = 0
+    rating: Rating | None = None
+
+
+class _Reading(NamedTuple):
+    """`found` is None for a file that must be looked at again next time."""
+
+    found: list[_Found] | None
+    skipped: Counter[str]
+    host: str = ""
+
+
+def take_in(db: sqlite3.Connection, due: list[Source], edition: int) -> tuple[int, int, Counter[str]]:
+    """Files read, new runs, and files passed over. A file's runs are stored with its state, or neither is."""
+    _collects.cache_clear()
+    _project.cache_clear()
+    count = min(workers.available(), len(due), 1 + sum(source.size for source in due) // _WORTH_A_PROCESS)
+    readings = workers.mapped(_read, due, count)
+    texts, cutoffs = Texts(db), forgotten.load()
+    read, new, passed_over = 0, 0, Counter[str]()
+    for reading, source in zip(readings, terminal.progress(due, "Reading transcripts", len(due))):
+        if reading.found is None:
+            passed_over += reading.skipped
+            continue
+        kept = [found for found in reading.found if not forgotten.covers(cutoffs, found.run)]
+        with store.transaction(db):
+            new += sum(_store(db, texts, found, edition) for found in kept)
+            sources.save(
+                db, source.path, f"{edition} {source.state}", reading.host, len(reading.found), reading.skipped
+            )
+        read += 1
+    return read, new, passed_over
+
+
+def _store(db: sqlite3.Connection, texts: Texts, found: _Found, edition: int) -> int:
+    run = found.run
+    if run.origin == "transcript":
+        rank = edition * _RANKS_PER_EDITION + found.extent
+        return history.save(db, [texts.versioned(run, found.text)], {run.id: rank})
+    twin = old_logs.twin(db, run)
+    new = 0 if twin else history.save(db, [run])
+    if found.rating:
+        ratings.save(db, found.rating._replace(run=twin or run.id))
+    return new
+
+
+def _read(source: Source) -> _Reading:
+    skipped: Counter[str] = Counter()
+    try:
+        if source.is_log:
+            logged = old_logs.read(Path(source.path), skipped)
+            return _Reading([_Found(run, rating=rating) for run, rating in logged], skipped)
+        if not _collects(transcripts.first_cwd(source.path)):
+            return _Reading(None, skipped)
+        transcript = transcripts.read(source.path)
+    except (OSError, UnreadableFile):
+        return _Reading(None, Counter([UNREADABLE]))
+    session, project = one_line(Path(source.path).stem), _project(transcript.cwd)
+    found = [_judged(trace, session, project, transcript.cwd) for trace in transcript.traces if _collects(trace.cwd)]
+    return _Reading(found, transcript.skipped, one_line(transcript.host, 40))
+
+
+def _judged(trace: Trace, session: str, project: str, launched_in: str) -> _Found:
+    judgement = judge(trace)
+    text = versions.seen_in(trace, launched_in) if trace.text else None
+    run = Run(
+        id=trace.id,
+        skill=one_line(trace.skill, 200),
+        kind=trace.kind,
+        route=trace.route,
+        version=versions.of_text(text) if text else "",
+        started=trace.started,
+        duration_ms=trace.duration_ms,
+        tool_calls=trace.tool_calls,
+        tool_errors=trace.tool_errors,
+        tokens=trace.tokens,
+        outcome=judgement.outcome,
+        marks=judgement.marks,
+        prescribed_ms=judgement.prescribed_ms,
+        model=one_line(trace.model, 100),
+        session=session,
+        project=project,
+        base_dir=_storable(trace.base_dir),
+        prompt=one_line(redact(trace.prompt[: 2 * _PROMPT_LIMIT]), _PROMPT_LIMIT),
+    )
+    return _Found(run, text, trace.extent)
+
+
+@functools.cache
+def _project(cwd: str) -> str:
+    cwd = _storable(cwd)
+    return os.fspath(paths.project_dir(Path(cwd))) if os.path.isabs(cwd) else cwd
+
+
+@functools.cache
+def _collects(cwd: str) -> bool:
+    """A project's opt-out covers the folders below it. Settings that cannot be read may hold one."""
+    folder = Path(_storable(cwd))
+    try:
+        files = [settings.locations(above)[1] for above in (folder, *folder.parents) if folder.is_absolute()]
+        return all(settings.read(file).get("collect", True) for file in files if os.path.isfile(file))
+    except AbstractError as error:
+        terminal.notice(f"no runs are collected in {one_line(cwd)}: {error}")
+        return False
+
+
+def _storable(path: str) -> str:
+    return path[:4096].encode("utf-8", "replace").decode().replace("\0", "")

@@ -1,0 +1,94 @@
+"""A transcript's records, parsing as few of them as will do.
+
+Parsing every line takes ten times as long as reading it, so a line is first told by its opening bytes. That is only a
+short cut: a line that opens in any other way is parsed.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, Any, cast
+
+MAX_LINE_BYTES = 10 * 1024 * 1024
+
+JUNK = "not a record"
+BAD_ENCODING = "not UTF-8"
+UNKNOWN_TYPE = "unknown record type"
+TOO_LONG = "over 10 MB"
+CUT = "still being written"
+
+Record = dict[str, Any]
+
+_READ = frozenset({"user", "assistant", "system", "attachment", "call-started"})
+_BOOKKEEPING = (
+    r"api-request[\w-]*|file-history-\w+|agent-(?:name|color|setting)|(?:ai|custom)-title|(?:permission-)?mode"
+    r"|queue-operation|last-prompt|tools-used|declined-call|cost-state|atis-latch|pr-link|bridge-session|summary"
+    r"|progress|tag|worktree-state|content-replacement|attribution-snapshot|fork-context-ref"
+)
+_IS_BOOKKEEPING = re.compile(_BOOKKEEPING)
+_OPENING = re.compile(
+    rb'\{"parentUuid":(?:"[^"]*"|null),"isSidechain":(?:false|true),(?:"(?!type")\w+":"[^"]*",)*(?:'
+    rb'(?P<reply>"message":\{"(?:model|id)")'
+    rb'|(?P<result>"type":"user","message":\{"role":"user","content":\[\{"(?:tool_use_id|type":"tool_result)")'
+    rb'|(?P<idle>"type":"progress"|"attachment":\{"type":"(?!queued_command|prompt_snapshot|skill_listing))'
+    rb'|(?P<prompt_snapshot>"attachment":\{"type":"prompt_snapshot))'
+    rb'|(?P<bookkeeping>\{"type":"(?:' + _BOOKKEEPING.encode() + rb')")'
+)
+_LAUNCH = re.compile(rb',"name":"(?:Skill|Agent|Task|SlashCommand)"')
+_LAUNCHED = b"Launching skill"  # it can be written ahead of its call
+_decode = json.JSONDecoder(strict=False).decode
+
+
+class Lines:
+    """Iterate for the records. Between records, the reader says through the two flags what it has a use for."""
+
+    def __init__(self, path: str, skipped: Counter[str]) -> None:
+        self._path = path
+        self._skipped = skipped
+        self.wants_work = True  # every reply and tool result, and not only those that start a run
+        self.wants_snapshot = False
+
+    def __iter__(self) -> Iterator[Record]:
+        with open(self._path, "rb", buffering=1 << 18) as file:
+            for line in iter(partial(file.readline, MAX_LINE_BYTES), b""):
+                opening = _OPENING.match(line)
+                if opening and line.endswith(b"}\n"):
+                    kind = opening.lastgroup
+                    if kind == "reply":
+                        wanted = self.wants_work or _LAUNCH.search(line) is not None
+                    elif kind == "result":
+                        wanted = self.wants_work or _LAUNCHED in line[opening.end() : opening.end() + 120]
+                    else:
+                        wanted = self.wants_snapshot and kind == "prompt_snapshot"
+                    if not wanted:
+                        continue
+                record = self._parse(line, file)
+                if record is not None:
+                    yield record
+
+    def _parse(self, line: bytes, file: IO[bytes]) -> Record | None:
+        complete = line.endswith(b"\n")
+        if not complete and len(line) == MAX_LINE_BYTES:
+            while line and not line.endswith(b"\n"):
+                line = file.readline(1 << 20)
+            return self._skip(TOO_LONG)
+        try:
+            record = _decode(line.decode("utf-8").lstrip("\ufeff"))
+        except UnicodeDecodeError:
+            return self._skip(BAD_ENCODING if complete else CUT)
+        except (ValueError, RecursionError):
+            return None if line.isspace() else self._skip(JUNK if complete else CUT)
+        kind = record.get("type") if isinstance(record, dict) else None
+        if not isinstance(kind, str):
+            return self._skip(JUNK)
+        if kind in _READ:
+            return cast(Record, record)
+        return None if _IS_BOOKKEEPING.fullmatch(kind) else self._skip(UNKNOWN_TYPE)
+
+    def _skip(self, cause: str) -> Record | None:
+        self._skipped[cause] += 1
+        return None

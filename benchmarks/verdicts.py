@@ -9,7 +9,7 @@ from __future__ import annotations
 import random
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -75,16 +75,16 @@ def measure(folder: Path | None) -> list[Ratio]:
         ("500 skills of 20 versions", history(50, 10_000, 20), history(500, 100_000, 20)),
         ("one skill of 10,000 versions", history(1, 10_000, 1000), history(1, 100_000, 10_000)),
     ):
-        ours, tenth = (_cpu_seconds(verdicts.compare, runs) for runs in (large, small))
+        ours, tenth = (_cpu_seconds(runs) for runs in (large, small))
         ratios.append(Ratio(f"verdicts on 100,000 runs, {what}", ours, "a tenth of the history", tenth, 15))
     return ratios
 
 
-def _cpu_seconds(work: Callable[..., object], runs: list[Run]) -> float:
+def _cpu_seconds(runs: list[Run]) -> float:
     costs = []
     for _ in range(3):
         started = time.process_time()
-        work(runs, [])
+        verdicts.compare(runs, [])
         costs.append(time.process_time() - started)
     return min(costs)
 

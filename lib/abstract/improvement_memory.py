@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from abstract.memory.document import Document, Entry, checked_score, difference, is_number, timestamp
+from abstract.memory.document import Document, Entry, checked_score, difference, is_number, report_unscored, timestamp
 
 __all__ = ["CATEGORIES", "ImprovementMemory", "ImprovementOutcome"]
 
@@ -38,6 +38,8 @@ class ImprovementMemory:
     def __init__(self, memory_file: str | os.PathLike[str], *, create: bool = True) -> None:
         self._document = Document(memory_file, {"insights": dict, "outcomes": dict}, create)
         self.memory_file = self._document.path
+        stored = sum(map(len, self._document.read()["outcomes"].values()))
+        report_unscored(self.memory_file, stored - len(self._outcomes(None)))
 
     @property
     def insights(self) -> dict[str, list[Entry]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from abstract.errors import AbstractError
-from abstract.memory.document import Document, Entry, checked_score, difference, is_number, timestamp
+from abstract.memory.document import Document, Entry, checked_score, difference, is_number, report_unscored, timestamp
 
 __all__ = ["PerformanceTracker"]
 
@@ -20,6 +20,7 @@ class PerformanceTracker:
         self.tracking_file = self._document.path
         self._indexed: Entry | None = None
         self._index: dict[str | None, list[Entry]] = {}
+        report_unscored(self.tracking_file, len(self._document.read()["history"]) - len(self._entries()))
 
     @property
     def history(self) -> list[Entry]:

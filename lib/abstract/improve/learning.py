@@ -21,6 +21,7 @@ from abstract.improve import regressions, sequential
 from abstract.improve.verdict import Verdict
 from abstract.improvement_memory import ImprovementMemory, ImprovementOutcome
 from abstract.performance_tracker import PerformanceTracker
+from abstract.plan.model import field
 from abstract.redaction import redact
 from abstract.runs import history
 from abstract.runs.records import Run
@@ -135,7 +136,7 @@ def _tracking_entry(change: Change, runs: Sequence[Run]) -> dict[str, Any]:
 
 
 def _field(change: Change, name: str) -> str:
-    return redact(change.context.get(name, "")).strip()
+    return redact(field(change.context, name)).strip()
 
 
 def _issue_type(change: Change) -> str | None:

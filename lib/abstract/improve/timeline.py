@@ -6,6 +6,7 @@ for a run that recorded no text, and for a change that left the text as it was, 
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import heapq
 from collections.abc import Sequence
@@ -85,7 +86,9 @@ class _Walk:
         team = run.origin == _TEAM
         place = _TEAM if team else _place(run.skill, run.base_dir or run.project)
         here = self.at.get(place)
-        if run.version:
+        if here and run.version and self._known.get(run.version) is here and not team:
+            text = here
+        elif run.version:
             text = self._arrive(run, place, here)
         elif team:
             return
@@ -94,6 +97,8 @@ class _Walk:
         if run.outcome != "unknown":
             text.runs.append(run)
         if not team:
+            if here and text.order > here.order:  # a personal command is one file, seen from many projects
+                self._move({here}, text)
             self.at[place] = self._latest = text
             text.used = text.used or bool(run.version)
         elif here is None or text.order > here.order:  # teammates update at different times
@@ -174,6 +179,7 @@ class _Walk:
         self._latest = target
 
 
+@functools.lru_cache(maxsize=1024)
 def _place(skill: str, folder: str) -> str:
     """A plugin's folder moves with each release, and a work tree under `.claude` is part of its project."""
     return "" if ":" in skill else folder.replace("\\", "/").partition("/.claude/")[0]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from abstract.changes.ledger import Change
 from abstract.improve.sequential import TOO_FEW_RUNS
 from abstract.improve.timeline import CURRENT, UNDONE
+from abstract.plan.model import field
 
 
 class Side(NamedTuple):
@@ -64,4 +65,4 @@ def address(signature: str) -> str:
 
 
 def addressed(context: Mapping[str, str]) -> frozenset[str]:
-    return frozenset(context.get("Addresses", "").split())
+    return frozenset(field(context, "Addresses").split())

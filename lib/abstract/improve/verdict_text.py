@@ -36,10 +36,10 @@ def details(verdict: Verdict) -> list[str]:
     lines = [f"success: {_rate(before)} before, {_rate(after)} since"] if before.runs or after.runs else []
     for error in verdict.errors:
         noun = "correction" if error.signature.partition(":")[0] in FROM_THE_PERSON else "error"
-        which = "this" if error.aimed else "another" if verdict.errors[0].aimed else "one"
+        which = "this " if error.aimed else "another " if verdict.errors[0].aimed else ""
         tally = f"{error.before} of {plural(before.runs, 'run')} before, {error.after} of {after.runs} since"
         lines.append(
-            f"{which} {noun}: {tally}" + (f" ({one_line(error.summary, _QUOTE_LIMIT)})" if error.summary else "")
+            f"{which}{noun}: {tally}" + (f" ({one_line(error.summary, _QUOTE_LIMIT)})" if error.summary else "")
         )
     if before.tokens and after.tokens:
         lines.append(f"median tokens: {before.tokens:,} before, {after.tokens:,} since")
@@ -83,9 +83,7 @@ def _needed(verdict: Verdict) -> str:
     if verdict.state != CURRENT:
         return f"none will come, as it was {'undone' if verdict.state == UNDONE else 'followed by another edit'}"
     if verdict.runs_needed is None:
-        return (
-            f"{sequential.ENOUGH_BEFORE - verdict.before.runs} more of the old text, which only a teammate's can give"
-        )
+        return f"later runs cannot decide it, as it takes {sequential.ENOUGH_BEFORE} from before the change"
     if not verdict.after.runs:
         return f"at least {verdict.runs_needed}"
     return f"about {verdict.runs_needed} more, if they go like those since"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from abstract.changes import ledger
@@ -93,15 +93,13 @@ def _errors(before: list[Run], since: list[Run], context: Mapping[str, str]) -> 
     """The faults that the change aimed at, then the others whose share of runs moved most."""
     aims = addressed(context)
     summaries: dict[str, str] = {}
-    was, now = Counter[str](), Counter[str]()
+    was, now = defaultdict[str, int](int), defaultdict[str, int](int)
     for runs, counts in ((since, now), (before, was)):
-        for run in runs:
-            if run.marks:
-                shown = {
-                    m.signature: m.summary for m in run.marks if m.counts or (aims and address(m.signature) in aims)
-                }
-                counts.update(shown.keys())
-                summaries.update(shown)
+        for marks in [run.marks for run in runs if run.marks]:
+            shown = {m.signature: m.summary for m in marks if m.counts or (aims and address(m.signature) in aims)}
+            summaries.update(shown)
+            for signature in shown:
+                counts[signature] += 1
     found = [Recurrence(key, text, address(key) in aims, was[key], now[key]) for key, text in summaries.items()]
     found.sort(key=lambda e: (-abs(e.before / max(len(before), 1) - e.after / max(len(since), 1)), e.signature))
     return (*(e for e in found if e.aimed), *[e for e in found if not e.aimed][:_OTHER_ERRORS])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import math
 import os
@@ -96,6 +97,14 @@ class Document:
 
     def _save(self, data: Entry) -> None:
         files.write_atomic(self.path, json.dumps(data, indent=2) + "\n")  # escaped, so that any string survives
+
+
+@functools.cache  # once, however often the file is opened
+def report_unscored(path: Path, count: int) -> None:
+    if count:
+        terminal.notice(
+            f"{path}: {terminal.plural(count, 'entry', 'entries')} with no number for a score: kept, unused."
+        )
 
 
 def is_number(value: object) -> bool:

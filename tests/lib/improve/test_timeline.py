@@ -103,6 +103,15 @@ def test_a_change_in_one_project_does_not_take_another_projects_runs():
     assert sides(trial.ran("x", "-", **TWO).ran("b", "+", **ONE)) == ["plan current 0/0 1/1"]
 
 
+def test_an_edit_to_a_personal_command_holds_in_every_project():
+    trial = Trial().ran("a", "+", project="/one").ran("b", "+", project="/one").ran("b", "+", project="/two")
+
+    assert sides(trial.ran("c", "+", project="/two").ran("", "-", project="/one")) == [
+        "edit superseded 1/1 2/2",
+        "edit current 2/2 1/2",
+    ]
+
+
 def test_a_plugins_release_is_an_edit_although_its_folder_moved():
     trial = Trial("kit:deploy").ran("a", "-", base_dir="/cache/1.0").ran("b", "+", base_dir="/cache/1.1")
 

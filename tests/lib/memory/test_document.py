@@ -37,11 +37,12 @@ def test_the_files_are_made_on_first_open(project):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_save_keeps_all_that_it_does_not_know(project, encoding):
+def test_a_save_keeps_all_that_it_does_not_know(project, capsys, encoding):
     file = write(project / "both.json", json.dumps(FOREIGN, indent=1).replace("\n", "\r\n").encode(encoding))
     memory, tracker = ImprovementMemory(file), PerformanceTracker(file)
     assert memory.get_effective_strategies() == FOREIGN["outcomes"]["a"][:1]
     assert tracker.history == FOREIGN["history"][:1]
+    assert "2 entries with no number for a score" in capsys.readouterr().err
 
     memory.record_insight("a", "causal_hypothesis", "y")
     tracker.record_generation("a", "2", 0.6)

@@ -19,7 +19,9 @@ EXAMPLE = "42"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("task", nargs="+", metavar="ISSUE|SENTENCE", help="what to work on; - reads standard input")
+    parser.add_argument(
+        "task", nargs="+", metavar="ISSUE|SENTENCE", help="a number, an issue's URL or words; - reads standard input"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -28,13 +30,14 @@ def run(args: argparse.Namespace) -> int:
         raise AbstractError("no worktask was named", "Give an issue number, or a sentence that says what is wanted.")
     project = paths.project_dir()
     base = worktasks.base(project)
-    numbered = re.fullmatch(r"(?i:issue\s+)?#?([0-9]{1,18})", words)
-    issue = int(numbered[1]) if numbered else _local_number(words, base)
+    numbered = re.fullmatch(r"(?:(?i:issue\s+)?#?|(https://\S+/issues/))([0-9]{1,17})", words)
+    issue = int(numbered[2]) if numbered else _local_number(words, base)
+    reference = words if numbered and numbered[1] else issue
     plan, gathered = links.plan_of(base, issue), context.location(base, issue)
     state, why = "resume" if os.path.lexists(plan) else "ready", ""
     if state == "ready" and not _described(gathered):
         try:
-            known = context.from_tracker(issue, project, base) if numbered else context.from_words(issue, words)
+            known = context.from_tracker(reference, project, base) if numbered else context.from_words(issue, words)
         except AbstractError as error:
             known, state, why = context.unknown(issue), "ask", str(error)
         files.write_json(gathered, known)

@@ -67,12 +67,12 @@ def _sections(plan: Plan) -> Iterator[Finding]:
             yield Finding(section.start, f"the section `## {name}` is empty")
         elif name == document.LOG and _is_date(updated) and updated not in plan.text(section):
             yield Finding(section.start, f"the log has no line for {updated}, the last update")
-    listed = {heading.start for heading in plan.headings}
+    listed = {item.start for item in plan.items}
     for index, line in enumerate(plan.prose):
         if line.startswith(("```", "~~~")):
             yield Finding(index, "this fence is never closed, so the lines below it count as part of the plan")
-        elif line.startswith("### ") and index not in listed and re.match(r"### [0-9]+\. ", line):
-            yield Finding(index, f"this numbered heading is outside `## {document.ITEMS}`, so it is not an item")
+        elif line.startswith("###") and index not in listed and re.match(r"#{3,4} ?[0-9]+[.):]", line):
+            yield Finding(index, f"this is not an item, which would be `### N. Title` under `## {document.ITEMS}`")
 
 
 def _fields(plan: Plan) -> Iterator[Finding]:

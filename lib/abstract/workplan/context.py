@@ -36,8 +36,8 @@ def from_words(issue: int, words: str) -> dict[str, Any]:
     return _context(own, tree=True)
 
 
-def from_tracker(issue: int, project: Path, base: Path) -> dict[str, Any]:
-    """Ask `gh`. Raises AbstractError if it cannot give even the issue's text."""
+def from_tracker(issue: int | str, project: Path, base: Path) -> dict[str, Any]:
+    """Ask `gh`, by number or URL. Raises AbstractError if it cannot give even the issue's text."""
     try:
         found, tree = _view(issue, _TREE, project), True
     except AbstractError as error:

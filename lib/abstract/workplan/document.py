@@ -76,7 +76,7 @@ def read(path: Path) -> Plan:
 
 def parse(text: str) -> Plan:
     lines = files.lines_with_endings(text)
-    prose = [line.rstrip() for line in lines]
+    prose = [line.rstrip().replace("\xa0", " ") for line in lines]
     header, body = _header(prose)
     prose[:body] = [""] * body
     for fence in fencing.fences(prose):

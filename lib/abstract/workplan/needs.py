@@ -9,10 +9,12 @@ from abstract.workplan.document import Item, Plan
 
 _NUMBER = r"[0-9]{1,9}(?![0-9]| \(dropped\))"
 _TO = r"(?:to|through|[-–])"
-# Either `items 3, 4 and 6 to 8`, or such a list with no word before it that is the field's whole value.
+_JOIN = rf"\s{{0,9}}(?:,\s{{0,9}}and|,|and|&|{_TO})\s{{0,9}}"
+# `items 3, 4 and 6 to 8`, `item 2 and item 3`, or a bare list that is the whole value.
+# After the singular, a number with a word of its own ("item 2 and 24 hours") is something else.
 _LIST = re.compile(
-    rf"(?:\bitems?\s+|^(?=[0-9][0-9\s,&.andto–-]*$)){_NUMBER}"
-    rf"(?:\s{{0,9}}(?:,\s{{0,9}}and|,|and|&|{_TO})\s{{0,9}}(?:items?\s{{1,9}})?{_NUMBER})*",
+    rf"(?:\bitems\s+|^(?=[0-9][0-9\s,&.andto–-]*$)){_NUMBER}(?:{_JOIN}(?:item )?{_NUMBER})*"
+    rf"|\bitem\s+{_NUMBER}(?:{_JOIN}(?:item {_NUMBER}|{_NUMBER}(?! (?!and |to )\w)))*",
     re.IGNORECASE,
 )
 _NOTHING = ("nothing", "none")

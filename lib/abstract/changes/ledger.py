@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
+
+from abstract import terminal
+from abstract.errors import AbstractError
 
 _JSON_COLUMNS = ("titles", "context", "evidence", "files", "fingerprints")
 
@@ -70,6 +73,23 @@ def load(db: sqlite3.Connection, skill: str | None = None) -> list[Change]:
 def get(db: sqlite3.Connection, change_id: str) -> Change | None:
     row = db.execute("SELECT * FROM changes WHERE id = ?", (change_id,)).fetchone()
     return _change(row) if row else None
+
+
+def in_force(db: sqlite3.Connection, paths: Iterable[str]) -> list[Change]:
+    """The changes to any of these files that have not been undone."""
+    quoted = [json.dumps(path) for path in paths]
+    rows = db.execute("SELECT id, files FROM changes WHERE undone = ''").fetchall()
+    return [change for key, text in rows if any(path in text for path in quoted) and (change := get(db, key))]
+
+
+def named(db: sqlite3.Connection, start: str) -> Change:
+    """The change whose id is, or alone begins with, `start`."""
+    found = [row[0] for row in db.execute("SELECT id FROM changes") if start and row[0].startswith(start.lower())]
+    change = get(db, found[0] if len(found) == 1 else start)
+    if change is None:
+        problem = f"several changes begin with {start!r}" if found else f"there is no change {start!r}"
+        raise AbstractError(problem, f"List them with `{terminal.command('undo')}`.")
+    return change
 
 
 def save_declined(db: sqlite3.Connection, record: Declined) -> None:

@@ -18,7 +18,7 @@ def render(plan: Plan) -> str:
     }
     blocks = [
         f"# Skill Improvement Plan: {encode_line(plan.skill, '`*')}",
-        "\n".join(_field(f"- **{encode_line(key, '*:：')}**", value) for key, value in plan.context.items()),
+        "\n".join(_field(f"- **{encode_line(key, '*_:：(（')}**", value) for key, value in plan.context.items()),
         "## Priority Summary",
         "\n".join(f"- **{name}**: {terminal.plural(len(group), 'item')}" for name, group in groups.items()),
     ]

@@ -1,0 +1,96 @@
+"""A preview or a change, for a person and as JSON."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from abstract import markup, paths, terminal
+from abstract.changes.ledger import Change
+from abstract.changes.preview import Outcome, Preview
+from abstract.review import score
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+_HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060\u2066-\u2069\ufeff\U000e0000-\U000e007f]")
+
+
+def diff(text: str) -> str:
+    """Invisible characters are spelt out rather than dropped: the user is agreeing to each of them."""
+    shown = _HIDDEN.sub(lambda match: f"<U+{ord(match[0]):04X}>", text.replace("\r\n", "\n").replace("\r", "\n"))
+    lines = shown.removesuffix("\n").split("\n")
+    return "\n".join(terminal.paint(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line for line in lines)
+
+
+def as_text(preview: Preview, written: bool) -> str:
+    component = preview.target.component
+    title = terminal.paint(markup.one_line(component.name), "bold")
+    verb = "applied" if written else "refused" if preview.refusals else "will apply"
+    states = [(outcome, verb) for outcome in preview.applied]
+    states += [(outcome, "in place") for outcome in preview.in_place] + [(o, "skipped") for o in preview.skipped]
+    states.sort(key=lambda pair: pair[0].number)
+    rows = [(outcome.number, outcome.item.priority, state, outcome.item.title) for outcome, state in states]
+    parts = [
+        "\n".join([f"{title} ({markup.one_line(paths.shorten(component.path))})", *notes(preview)]),
+        diff(preview.diff),
+        terminal.table(("#", "Priority", "State", "Item"), rows, right=("#",)) if rows else "The plan has no items.",
+        "\n".join(markup.one_line(f"Item {o.number} is skipped: {o.reason}.") for o in preview.skipped),
+        "\n".join(_measures(preview)),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def as_json(preview: Preview, change: Change | None) -> dict[str, Any]:
+    """In a preview, `applied` is what would be. A refused plan applies nothing."""
+    refused = [o._replace(reason="the plan was refused") for o in preview.applied] if preview.refusals else []
+    before, after = preview.review_before, preview.review_after
+    return {
+        "skill": preview.target.component.name,
+        "path": str(preview.target.component.path),
+        "change": change.id if change else None,
+        "applied": [] if refused else [_outcome(outcome) for outcome in preview.applied],
+        "in_place": [_outcome(outcome) for outcome in preview.in_place],
+        "skipped": [_outcome(outcome) for outcome in sorted([*preview.skipped, *refused], key=lambda o: o.number)],
+        "refusals": preview.refusals,
+        "notes": notes(preview),
+        "diff": preview.diff,
+        "digest": preview.digest,
+        "version": {"before": preview.release_before or None, "after": preview.release_after or None},
+        "score": {"before": before.score, "after": after.score} if before and after else None,
+        "commit": change.commit or None if change else None,
+        "backup": change.backup if change else None,
+    }
+
+
+def notes(preview: Preview) -> list[str]:
+    """What the user must know before agreeing, beyond the diff."""
+    target, found = preview.target, []
+    if target.root:
+        outside = [str(write.path) for write in preview.writes if write.name.startswith("../")]
+        found.append(f"--root widens the boundary to {target.root}.")
+        found += [f"Outside the skill: {path}" for path in outside]
+    if target.source.cached and not target.in_cache:
+        found.append("This edits the plugin's source, not its cached copy, so that the change survives updates.")
+    if target.in_cache:
+        found.append("This is a plugin's cached copy: an update discards a kept change, and `reapply` restores it.")
+    found += [f"{write.name} will be executable." for write in preview.writes if write.mode]
+    problems = (problem for problem in preview.plan.problems if problem.kind in ("stray-item", "unclosed-fence"))
+    found += [f"Line {problem.line} of the plan: {problem.message}." for problem in problems]
+    return [markup.one_line(note) for note in found]
+
+
+def _measures(preview: Preview) -> list[str]:
+    lines, before, after = [], preview.review_before, preview.review_after
+    if preview.release_after != preview.release_before:
+        lines.append(
+            markup.one_line(f"Version: {preview.release_before or 'none'} -> {preview.release_after or 'none'}")
+        )
+    if before and after:
+        lines.append(f"Review score: {score.shown(before.score)} -> {score.shown(after.score)} out of 10")
+    return lines
+
+
+def _outcome(outcome: Outcome) -> dict[str, Any]:
+    item = outcome.item
+    file = outcome.file or (item.file.path if item.file else None)
+    fields = {"number": outcome.number, "title": item.title, "priority": item.priority, "file": file}
+    return {**fields, "reason": outcome.reason} if outcome.reason else fields

@@ -1,0 +1,147 @@
+"""Line differences, and carrying one version's differences over to a file that has moved on."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from abstract import files
+
+_EXACT_UP_TO = 3000  # lines; past this, very common lines are no anchors, which keeps the comparison fast
+_VERSION_LINE = re.compile(r"\s*version\s*:|metadata\s*:\s*$")
+
+
+class Hunk(NamedTuple):
+    """`lines` take the place of the old `[start:end]`."""
+
+    start: int
+    end: int
+    lines: Sequence[str]
+
+
+class Merged(NamedTuple):
+    text: str
+    carried: int
+    conflicts: list[int]  # for each difference left out, its line in the file
+
+
+def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+    head = _shared_run(old, new)
+    tail = _shared_run(old[head:][::-1], new[head:][::-1])
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    operations = SequenceMatcher(None, old, new, autojunk=len(new) > _EXACT_UP_TO).get_opcodes()
+    return [Hunk(head + a, head + b, new[c:d]) for tag, a, b, c, d in operations if tag != "equal"]
+
+
+def carry(base: str, changed: str, present: str) -> Merged:
+    """Make in `present` each difference between `base` and `changed` whose lines it has left alone.
+
+    A version line that has moved on is no conflict: the later number stands.
+    """
+    if present == base:
+        return Merged(changed, int(changed != base), [])
+    old, new, lines = (files.lines_with_endings(text) for text in (base, changed, present))
+    old_keys, new_keys, keys = ([line.rstrip("\r\n") for line in version] for version in (old, new, lines))
+    theirs = list(_version_apart(hunks(old_keys, keys), old_keys))
+    starts, ends = [hunk.start for hunk in theirs], [hunk.end for hunk in theirs]
+    shifts = [0]
+    for hunk in theirs:
+        shifts.append(shifts[-1] + len(hunk.lines) - (hunk.end - hunk.start))
+    newline = next((line[len(key) :] for line, key in zip(lines[:1] + new[:1], keys[:1] + new_keys[:1])), "") or "\n"
+    clean, conflicts = [], []
+    for hunk in _version_apart(hunks(old_keys, new_keys), old_keys):
+        near = theirs[bisect_left(ends, hunk.start) : bisect_right(starts, hunk.end)]
+        rivals = [other for other in near if _collide(hunk, other)]
+        at = hunk.start + shifts[bisect_right(ends, hunk.start)]
+        if not rivals:
+            clean.append(Hunk(at, at + hunk.end - hunk.start, [line + newline for line in hunk.lines]))
+        elif not _is_made(hunk, rivals) and not _only_version(hunk, old_keys):
+            conflicts.append(max(1, min(at + 1, len(lines))))
+    return Merged(_spliced(lines, clean, newline), len(clean), conflicts)
+
+
+def unified(name: str, before: str | None, after: str | None, context: int = 3) -> str:
+    """A diff that `git apply` takes. None is a file that is not there."""
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text or "") for text in (before, after))
+    groups: list[list[Hunk]] = []
+    for hunk in hunks(old, new):
+        if not groups or hunk.start - groups[-1][-1].end > 2 * context:
+            groups.append([])
+        groups[-1].append(hunk)
+    sides = ("/dev/null" if text is None else f"{side}/{name}" for side, text in (("a", before), ("b", after)))
+    output, shift = ["--- {}\n+++ {}\n".format(*sides)], 0
+    for group in groups:
+        start, end = max(group[0].start - context, 0), min(group[-1].end + context, len(old))
+        body, position = [], start
+        for hunk in group:
+            body += [" " + line for line in old[position : hunk.start]]
+            body += ["-" + line for line in old[hunk.start : hunk.end]] + ["+" + line for line in hunk.lines]
+            position = hunk.end
+        body += [" " + line for line in old[position:end]]
+        growth = sum(len(hunk.lines) - (hunk.end - hunk.start) for hunk in group)
+        output.append(f"@@ -{_range(start, end - start)} +{_range(start + shift, end - start + growth)} @@\n")
+        output += [line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in body]
+        shift += growth
+    return "".join(output) if groups else ""
+
+
+def _range(start: int, length: int) -> str:
+    return f"{start + bool(length)},{length}"
+
+
+def _shared_run(old: Sequence[str], new: Sequence[str]) -> int:
+    return next((index for index, (a, b) in enumerate(zip(old, new)) if a != b), min(len(old), len(new)))
+
+
+def _version_apart(found: list[Hunk], old: Sequence[str]) -> Iterator[Hunk]:
+    """Split a version bump from an edit on the line next to it."""
+    for hunk in found:
+        sides = (old[hunk.start : hunk.end], hunk.lines)
+        (a, b), (c, d) = ((_version_run(side), _version_run(side[::-1])) for side in sides)
+        if a + b >= len(sides[0]) or c + d >= len(sides[1]):
+            yield hunk
+            continue
+        parts = (
+            Hunk(hunk.start, hunk.start + a, hunk.lines[:c]),
+            Hunk(hunk.start + a, hunk.end - b, hunk.lines[c : len(hunk.lines) - d]),
+            Hunk(hunk.end - b, hunk.end, hunk.lines[len(hunk.lines) - d :]),
+        )
+        yield from (part for part in parts if part.lines or part.start < part.end)
+
+
+def _version_run(lines: Sequence[str]) -> int:
+    return next((index for index, line in enumerate(lines) if not _VERSION_LINE.match(line)), len(lines))
+
+
+def _only_version(hunk: Hunk, old: Sequence[str]) -> bool:
+    lines = [*old[hunk.start : hunk.end], *hunk.lines]
+    in_frontmatter = bool(old) and old[0].strip() == "---" and "---" not in map(str.strip, old[1 : hunk.start])
+    return in_frontmatter and _version_run(lines) == len(lines)
+
+
+def _collide(ours: Hunk, theirs: Hunk) -> bool:
+    same_gap = ours.start == ours.end == theirs.start == theirs.end
+    return same_gap or (ours.start < theirs.end and theirs.start < ours.end)
+
+
+def _is_made(hunk: Hunk, rivals: list[Hunk]) -> bool:
+    """Whether the file has this difference already, perhaps as part of a larger one."""
+    rival = rivals[0]
+    if len(rivals) > 1 or rival.start > hunk.start or rival.end < hunk.end:
+        return False
+    if not hunk.lines:
+        return not rival.lines
+    return "\n{}\n".format("\n".join(hunk.lines)) in "\n{}\n".format("\n".join(rival.lines))
+
+
+def _spliced(lines: list[str], clean: list[Hunk], newline: str) -> str:
+    unterminated = bool(lines) and not lines[-1].endswith(("\r", "\n"))
+    result = [*lines[:-1], lines[-1] + newline] if unterminated else list(lines)
+    for hunk in reversed(clean):
+        result[hunk.start : hunk.end] = hunk.lines
+    if unterminated and result:
+        result[-1] = result[-1].rstrip("\r\n")
+    return "".join(result)

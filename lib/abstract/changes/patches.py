@@ -1,0 +1,41 @@
+"""A change to someone else's plugin, as a patch for `git apply` in their repository."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from pathlib import Path
+
+from abstract import git, markup, redaction
+from abstract.changes import kept, merging
+from abstract.changes.preview import Preview
+from abstract.skill import plugins
+
+
+def render(preview: Preview) -> bytes:
+    """The text above the first diff is the explanation, which git skips."""
+    path = preview.target.component.path
+    plugin, folder = kept.holder(path)
+    top = folder or git.find_root(path) or os.path.realpath(preview.target.component.root)
+    parts = [f"Improve {preview.target.component.name}\n\n"]
+    parts += [f"* {redaction.redact(markup.one_line(outcome.item.title))}\n" for outcome in preview.applied]
+    parts.append("\n")
+    for write in preview.writes:
+        name = posixpath.normpath(f"{_subfolder(plugin)}/{Path(os.path.relpath(write.path, top)).as_posix()}")
+        parts.append(f"diff --git a/{name} b/{name}\n")
+        if write.before is None:
+            parts.append(f"new file mode {'100755' if write.mode else '100644'}\n")
+        # Not decoded as text: a BOM is part of the first line that git must match.
+        sides = (
+            None if data is None else data.decode("utf-8", "surrogateescape") for data in (write.before, write.after)
+        )
+        parts.append(merging.unified(name, next(sides), next(sides)))
+    return "".join(parts).encode("utf-8", "surrogateescape")
+
+
+def _subfolder(plugin: str) -> str:
+    """Where the plugin lies in the repository that it comes from."""
+    name, _, offered_by = plugin.partition("@")
+    marketplace = plugins.marketplaces().get(offered_by)
+    origin = plugins.entries(marketplace.folder).get(name, {}).get("source") if marketplace else None
+    return str((origin.get("path") if isinstance(origin, dict) else origin) or ".")

@@ -1,0 +1,163 @@
+"""Turn a plan into the exact bytes to write, and check them. Nothing here writes."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from abstract import files, store
+from abstract.changes import bumping, choosing, editing, journal, ledger, targets, validation
+from abstract.changes.journal import Write
+from abstract.changes.preview import Outcome, Preview
+from abstract.errors import AbstractError, Refused, UnreadableFile
+from abstract.plan.model import Plan
+
+MAX_ITEMS = 1000  # the largest public plan has 14
+
+
+def prepare(
+    plan: Plan,
+    target: Path,
+    *,
+    root: Path | None = None,
+    only: str | Iterable[str | int] | None = None,
+    bump: str | None = None,
+    keep: bool = False,
+    allow_growth: bool = False,
+    base: Mapping[Path, str] | None = None,
+) -> Preview:
+    """`keep` allows a change in the plugin cache. `base` is an earlier preview's `contents`, for dry rounds."""
+    journal.recover()
+    chosen = choosing.chosen(plan, only)
+    if len(chosen) > MAX_ITEMS:
+        raise AbstractError(f"{len(chosen):,} items are over the limit of {MAX_ITEMS:,}", "Choose fewer with --only.")
+    work = _Work(Preview(plan, targets.resolve(target, root), [], [], [], [], [], dict(base or {})))
+    work.edit(chosen)
+    if work.changed:
+        try:
+            targets.check_unlocked(work.preview.target.component)
+            targets.check_lasting(work.preview.target, keep)
+            work.note_version(bump)
+        except Refused as refusal:
+            work.preview.refusals.append(str(refusal))
+    return work.checked(allow_growth)
+
+
+class _Work:
+    """The files that a plan touches, by their real paths, so that two names for one file are one file."""
+
+    def __init__(self, preview: Preview) -> None:
+        self.preview = preview
+        self.main = preview.target.component.path
+        self.names: dict[Path, Path] = {}
+        self.before: dict[Path, files.Decoded | None] = {}
+        self.changed: dict[Path, str] = {}
+        self._load(self.main)  # whatever the plan touches, a skill that cannot be read is an error
+
+    def edit(self, chosen: list[Outcome]) -> None:
+        groups: dict[Path, list[Outcome]] = {}
+        for outcome in chosen:
+            try:
+                if reason := editing.obstacle(outcome.item):
+                    self.preview.skipped.append(outcome._replace(reason=reason))
+                    continue
+                path = targets.file_for(self.preview.target, outcome.item.file.path if outcome.item.file else "")
+                real = self._load(path)
+                groups.setdefault(real, []).append(outcome._replace(file=self._name(real)))
+            except Refused as refusal:
+                self.preview.refusals.append(f"item {outcome.number}: {refusal}")
+                self.preview.skipped.append(outcome._replace(reason=refusal.problem))
+            except UnreadableFile as error:
+                self.preview.skipped.append(outcome._replace(reason=error.problem))
+        earlier = _earlier_changes(groups)
+        for real, outcomes in groups.items():
+            self._edit_file(real, outcomes, earlier)
+
+    def note_version(self, level: str | None) -> None:
+        """A plan that sets the version itself is not bumped again."""
+        real = targets.real_path(self.main)
+        old = self._text(real) or ""
+        before, after = bumping.declared(old), bumping.declared(self.changed.get(real, old))
+        if level and after == before:
+            targets.file_for(self.preview.target, self.main.name)
+            self.changed[real] = bumping.bumped(self.changed.get(real, old), level)
+            after = bumping.declared(self.changed[real])
+        self.preview = self.preview._replace(release_before=before, release_after=after)
+
+    def checked(self, allow_growth: bool) -> Preview:
+        preview = self.preview
+        for outcomes in (preview.applied, preview.in_place, preview.skipped):
+            outcomes.sort(key=lambda outcome: outcome.number)
+        # New files first and the skill's own file last, so that it never points at what is not there yet.
+        order = sorted(
+            self.changed, key=lambda real: (real == targets.real_path(self.main), self.before[real] is not None)
+        )
+        writes = [self._write(real) for real in order]
+        if not writes:
+            return preview
+        preview.refusals.extend(_unwritable(writes))
+        contents = {**preview.contents, **{self.names[real]: text for real, text in self.changed.items()}}
+        result = validation.check(preview.target, writes, preview.contents, contents, allow_growth)
+        preview.refusals.extend(result.refusals)
+        return preview._replace(
+            writes=writes, contents=contents, review_before=result.before, review_after=result.after
+        )
+
+    def _edit_file(self, real: Path, outcomes: list[Outcome], earlier: list[ledger.Change]) -> None:
+        decoded = self.before[real]
+        present = journal.digest(decoded.encode(decoded.text) if decoded else None)
+        records = [(c, file) for c in earlier for file in c.files if file.path == str(real) and file.before != present]
+        made = {mark for change, _ in records for mark in change.fingerprints}
+        untouched = {mark for change, file in records if file.after == present for mark in change.fingerprints}
+        result = editing.edit(self._text(real), outcomes, made, untouched)
+        self.preview.applied.extend(result.applied)
+        self.preview.in_place.extend(result.in_place)
+        self.preview.skipped.extend(result.skipped)
+        if result.text is not None and result.text != self._text(real):
+            self.changed[real] = result.text
+
+    def _load(self, path: Path) -> Path:
+        real = targets.real_path(path)
+        if real not in self.before:
+            decoded = files.read_decoded(path) if os.path.lexists(path) else None
+            if path in self.preview.contents:
+                decoded = (decoded or files.Decoded(""))._replace(text=self.preview.contents[path])
+            self.before[real], self.names[real] = decoded, path
+        return real
+
+    def _text(self, real: Path) -> str | None:
+        decoded = self.before[real]
+        return decoded.text if decoded else None
+
+    def _name(self, real: Path) -> str:
+        if real == targets.real_path(self.main):
+            return self.main.name
+        return Path(os.path.relpath(real, targets.real_path(self.preview.target.component.root))).as_posix()
+
+    def _write(self, real: Path) -> Write:
+        decoded, text, name = self.before[real], self.changed[real], self._name(real)
+        if re.search(r"[\x00\ud800-\udfff]", text):
+            raise Refused(f"{name} would hold characters that are not text", "Take them out of the plan.")
+        if decoded:
+            return Write(real, name, decoded.encode(decoded.text), decoded.encode(text))
+        return journal.creation(real, name, text.encode())
+
+
+def _unwritable(writes: list[Write]) -> Iterable[str]:
+    for write in writes:
+        folder = write.path.parents[journal.missing_folders(write.path)]
+        if not folder.is_dir() or any(other.path in write.path.parents for other in writes):
+            yield f"{write.name} cannot be created, because a file has the name of one of its folders."
+        elif not os.access(folder, os.W_OK) or (write.path.exists() and not os.access(write.path, os.W_OK)):
+            yield f"{write.name} is read-only, or its folder is. Check the permissions."
+        elif len(write.after or b"") > files.MAX_TEXT_BYTES:
+            yield f"{write.name} would be over the limit of {files.MAX_TEXT_BYTES // 2**20} MB. Split it."
+
+
+def _earlier_changes(paths: Iterable[Path]) -> list[ledger.Change]:
+    if not store.location().exists():
+        return []
+    with store.connect() as db:
+        return ledger.in_force(db, [str(path) for path in paths])

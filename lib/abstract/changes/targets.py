@@ -1,0 +1,180 @@
+"""What a plan is applied to, and which files it may touch."""
+
+from __future__ import annotations
+
+import os
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import paths, redaction, settings
+from abstract.changes import kept
+from abstract.errors import AbstractError, Refused
+from abstract.plan.model import Plan, field
+from abstract.skill import discovery, source, walk
+from abstract.skill.discovery import Component
+from abstract.skill.source import Source
+
+# Those of Claude Code 2.1. The list only improves a message; any unknown name gets much the same one.
+_BUILT_IN = re.compile(
+    "batch|claude-api|code-review|debug|explore|fewer-permission-prompts|general-purpose|init|keybindings-help|loop"
+    "|plan|review|run|schedule|security-review|simplify|statusline-setup|update-config|verify"
+)
+
+
+class Target(NamedTuple):
+    component: Component  # at the place that is edited
+    source: Source  # of the place that was asked for
+    root: Path | None = None  # a wider boundary
+
+    @property
+    def in_cache(self) -> bool:
+        return self.source.editable is None
+
+    @property
+    def project(self) -> Path | None:
+        owned = self.component.scope != "personal" and not self.in_cache
+        return paths.project_dir(self.component.root) if owned else None
+
+
+def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) -> Path:
+    """The file for a folder, a file or a name; without one, for the plan's Target field or else its title."""
+    recorded = field(plan.context, "Target") or field(plan.context, "Skill Path")
+    wanted = given or recorded.strip("`") or plan.skill
+    if not wanted:
+        raise AbstractError("the plan does not say which skill it is for", "Name it with --skill.")
+    path = Path(os.path.expanduser(wanted))
+    is_path = bool(given or recorded) and (os.sep in wanted.lstrip("/") or wanted.endswith(".md") or wanted[0] in ".~")
+    if is_path or (given and _is_component(path)):
+        return discovery.at(path).path
+    if component := discovery.find(wanted, discovery.installed()):
+        return component.path
+    name = wanted.lstrip("/")
+    for folder in (Path.cwd(), *([plan_file.absolute().parent] if plan_file else [])):
+        for candidate in (folder, folder / name, folder / "skills" / name):
+            if candidate.name == name and _is_component(candidate):
+                return discovery.at(candidate).path
+    if _BUILT_IN.fullmatch(name.lower()):
+        cure = "Write a skill of your own, or put the advice in CLAUDE.md."
+        raise Refused(f"{name} is built into Claude Code, so it has no file to change", cure)
+    problem = f"no skill, command or agent called {wanted} was found (a built-in one has no file)"
+    raise AbstractError(problem, "Give its folder or file with --skill.")
+
+
+def resolve(path: Path, root: Path | None = None) -> Target:
+    """A plugin's cached copy gives way to its source, where that is on this machine."""
+    component = discovery.at(path)
+    origin = source.locate(component.path)
+    if origin.cached and origin.editable:
+        if not origin.editable.is_file():
+            raise Refused(
+                f"{component.name} is no longer in its plugin's source at {origin.editable}", "Update the plugin."
+            )
+        component = component._replace(path=origin.editable, root=origin.editable.parent)
+    if root is not None:
+        root = Path(os.path.abspath(os.path.expanduser(root)))
+        if not root.is_dir():
+            raise AbstractError(f"--root {root} is not a folder", "Give the repository's folder.")
+    return Target(component, origin, root)
+
+
+def file_for(target: Target, written: str) -> Path:
+    """The absolute path that a plan means. Raises Refused if the plan may not touch it."""
+    component = target.component
+    if "\0" in written or "\n" in written or len(written) > 1000:
+        raise Refused(f"{written[:60]!r} is not a usable path")
+    relative = Path(os.path.expanduser(written.replace("\\", "/")))
+    if relative.as_posix().lower() in ("skill.md", component.path.name.lower()):
+        path = component.path
+    else:
+        path = _spelt_as_on_disk(_anchored(target, relative))
+    real = real_path(path)
+    own = (
+        real.is_relative_to(real_path(component.root)) if _has_folder(component) else real == real_path(component.path)
+    )
+    if not own and not (target.root and real.is_relative_to(real_path(target.root))):
+        where = f"{component.name} and {target.root}" if target.root else component.name
+        through = f" (a link to {real})" if real != real_path(component.root) / relative and path.is_symlink() else ""
+        raise Refused(f"{written}{through} is outside {where}", "Correct the plan, or widen the boundary with --root.")
+    if ".git" in os.path.relpath(real, real_path(component.root)).lower().split(os.sep):
+        raise Refused(f"{written} is inside git's own folder", "Correct the plan.")
+    if not own:
+        _check_neighbour(real, written)
+    return path
+
+
+def check_unlocked(component: Component) -> None:
+    """`locked` holds names, or patterns such as `team:*`, or paths."""
+    projects = {paths.project_dir(), paths.project_dir(component.root)}
+    names = {component.name, component.name.rpartition(":")[2]}
+    if _has_folder(component):
+        names |= {component.root.name, real_path(component.root).name}
+    for entry in {str(entry) for project in projects for entry in settings.load(project)["locked"]}:
+        by_path = os.sep in entry[1:] and real_path(component.path).is_relative_to(
+            real_path(Path(os.path.expanduser(entry)))
+        )
+        if by_path or any(fnmatchcase(name.lower(), entry.lstrip("/").lower()) for name in names):
+            raise Refused(
+                f"{component.name} is locked", f'To change it, take "{entry}" out of `locked` in the settings.'
+            )
+
+
+def check_lasting(target: Target, keep: bool) -> None:
+    if not target.in_cache:
+        return
+    name = target.component.name
+    if not kept.holder(target.component.path)[0]:
+        problem = f"{target.component.path} is in a copy of a plugin that Claude Code replaces and does not run"
+        raise Refused(problem, f"Use --skill {name} for the installed one.")
+    if not keep:
+        raise Refused(
+            f"{name} is in the plugin cache, where an update discards edits, and its source is not on this machine",
+            f"Use --patch FILE for a patch to send to {redaction.redact(target.source.upstream) or 'its authors'}, "
+            "or --keep to change your copy and be told when an update discards it.",
+        )
+
+
+def _check_neighbour(real: Path, written: str) -> None:
+    """A wider boundary is no way round another skill's lock, or into the plugin cache."""
+    if source.locate(real).cached:
+        raise Refused(f"{written} is in the plugin cache", "Apply a plan to that plugin's skill instead.")
+    if real in map(real_path, settings.locations()):
+        raise Refused(f"{written} holds the settings, which only you change", "Correct the plan.")
+    owner = next((folder for folder in real.parents if _is_component(folder)), None)
+    if owner or (real.suffix == ".md" and real.is_file()):
+        check_unlocked(discovery.at(owner or real))
+
+
+def _anchored(target: Target, relative: Path) -> Path:
+    """From the skill's folder; but people also write paths from the top of the repository."""
+    folder = target.component.root
+    path = Path(os.path.normpath(real_path(folder) / relative if ".." in relative.parts else folder / relative))
+    if relative.is_absolute() or ".." in relative.parts:
+        return folder / path.relative_to(real_path(folder)) if path.is_relative_to(real_path(folder)) else path
+    if os.path.lexists(path):
+        return path
+    for depth in range(1, len(relative.parts)):
+        shorter = folder.joinpath(*relative.parts[depth:])
+        if relative.parts[:depth] == folder.parts[-depth:] and (depth > 1 or os.path.lexists(shorter)):
+            return shorter
+    return target.root / relative if target.root and os.path.lexists(target.root / relative) else path
+
+
+def _spelt_as_on_disk(path: Path) -> Path:
+    """A twin that differs only in case would be the same file on a Mac, so it is here too."""
+    names = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+    twins = [name for name in names if name.lower() == path.name.lower()]
+    return path.with_name(twins[0]) if len(twins) == 1 else path
+
+
+def _has_folder(component: Component) -> bool:
+    return component.path.name.lower() == "skill.md"
+
+
+def _is_component(path: Path) -> bool:
+    return os.path.isfile(path) or (os.path.isdir(path) and bool(walk.skill_file(walk.entries(path))))
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))

@@ -1,0 +1,138 @@
+"""Show the diff that an improvement plan makes to a skill, agent or command, and with --yes, write it.
+
+Exits 0 only if every chosen item is in place, or in a preview, would be.
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+from pathlib import Path
+
+from abstract import files, markup, paths, store, terminal
+from abstract.changes import applier, bumping, committing, display, journal, patches, targets, update_report
+from abstract.changes.ledger import Change
+from abstract.changes.preview import Preview
+from abstract.errors import AbstractError
+from abstract.improve import learning
+from abstract.jobs import _options
+from abstract.plan import reader
+from abstract.plan.model import Plan
+
+EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --bump patch --commit --yes"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("plan", metavar="PLAN", help="the plan file, or - for standard input")
+    add("--skill", metavar="DIR", help="a skill's folder, an agent's or command's file, or a name (the plan's own)")
+    add("--root", metavar="DIR", type=Path, help="also allow files anywhere in this repository")
+    add("--only", metavar="ITEMS", action="append", help="only these items, such as 1,3-5 or high")
+    add("--bump", choices=bumping.LEVELS, help="raise the version in the frontmatter")
+    add("--commit", action="store_true", help="commit the change, and nothing else")
+    add("--expect", metavar="DIGEST", help="refuse unless the diff is the one that a preview gave this digest")
+    add("--allow-growth", action="store_true", help="let the skill grow past the token limit")
+    add("--keep", action="store_true", help="change a plugin's cached copy, and track the change across updates")
+    add("--patch", metavar="FILE", type=Path, help="save the change as a patch to send upstream")
+    add("--report", metavar="DIR", type=Path, help="where to write the update report (beside the backup)")
+    answer = parser.add_mutually_exclusive_group()
+    answer.add_argument("--yes", action="store_true", help="write the change")
+    answer.add_argument("--decline", action="store_true", help="record that you do not want these items")
+    _options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    plan = reader.read(args.plan)
+    target = targets.find(plan, args.skill, Path(args.plan))
+    if args.decline:
+        return _decline(plan, target, args)
+    with journal.exclusive() if args.yes else contextlib.nullcontext():  # so that a rival waits, then sees our result
+        preview = _preview(plan, target, args)
+        ready = bool(preview.writes) and not preview.refusals
+        if ready and args.patch:
+            _save_patch(preview, args.patch)
+        only_patch = args.patch and preview.target.in_cache and not args.keep
+        change = applier.apply(preview, commit=args.commit) if args.yes and ready and not only_patch else None
+    report = _follow_up(preview, change, args) if change else None
+    if args.json:
+        extras = {"report": report, "patch": args.patch if ready else None}
+        terminal.print_json({**display.as_json(preview, change), **{k: v and str(v) for k, v in extras.items()}})
+    else:
+        print(display.as_text(preview, written=bool(change)))
+        _say_what_next(preview, change, report, args)
+    for refusal in preview.refusals:
+        terminal.notice(f"nothing was changed: {markup.one_line(refusal)}")
+    uncommitted = change and args.commit and not change.commit and _in_repository(preview)
+    left_out = preview.skipped or (not args.only and any(p.kind == "stray-item" for p in plan.problems))
+    return int(bool(preview.refusals or left_out or uncommitted))
+
+
+def _preview(plan: Plan, target: Path, args: argparse.Namespace) -> Preview:
+    options = {"root": args.root, "only": args.only, "bump": args.bump, "allow_growth": args.allow_growth}
+    preview = applier.prepare(plan, target, keep=args.keep or bool(args.patch), **options)
+    if args.expect is not None and preview.writes and args.expect != preview.digest:
+        preview.refusals.append("this diff is not the one that was previewed. Look at it, and ask again.")
+    return preview
+
+
+def _decline(plan: Plan, target: Path, args: argparse.Namespace) -> int:
+    record = applier.decline(plan, target, args.only)
+    if args.json:
+        terminal.print_json(
+            {"skill": record.skill, "change": None, "applied": [], "skipped": [], "declined": record.titles}
+        )
+    else:
+        print(markup.one_line(f"Declined {terminal.plural(len(record.titles), 'item')} for {record.skill}."))
+        terminal.next_step("nothing. This advice comes back only on new evidence.")
+    return 0
+
+
+def _save_patch(preview: Preview, path: Path) -> None:
+    if path.exists() and not files.read_bytes(path).startswith(b"Improve ") and path.stat().st_size:
+        raise AbstractError(f"{path} exists, and is not an earlier patch", "Give --patch another name.")
+    files.write_atomic(path, patches.render(preview))
+
+
+def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Path | None:
+    with store.connect() as db:
+        learning.record_applied(db, change)
+    try:
+        return update_report.write(preview, change, args.plan, args.report)
+    except OSError as error:
+        terminal.notice(f"the change is made, but its report could not be written: {error}")
+        return None
+
+
+def _in_repository(preview: Preview) -> bool:
+    return not preview.target.in_cache and committing.repository(preview.writes) is not None
+
+
+def _say_what_next(preview: Preview, change: Change | None, report: Path | None, args: argparse.Namespace) -> None:
+    ready = preview.writes and not preview.refusals
+    if ready and args.patch:
+        print(f"Patch: {args.patch}")
+    if change:
+        print(f"Change: {change.id}")
+        if change.commit or (args.commit and not _in_repository(preview)):
+            print(
+                f"Commit: {change.commit[:12] or 'none, as this is not in a repository of yours; the backup is enough'}"
+            )
+        print(f"Report: {paths.shorten(report)}" if report else f"Backup: {paths.shorten(change.backup)}")
+        terminal.next_step(f"use the skill as usual. To take this back: {terminal.command('undo', change.id, '--yes')}")
+    elif ready and args.patch and not args.keep:
+        terminal.next_step("send the patch upstream, where `git apply` takes it. No skill was changed.")
+    elif ready:
+        print(f"Digest: {preview.digest}")
+        terminal.next_step(f"nothing is written yet. To apply this diff: {_repeated(args, preview.digest)}")
+    elif preview.refusals or preview.skipped:
+        terminal.next_step("mend the plan (/abstract:skill-improver drafts exact edits), or pick items with --only.")
+    else:
+        terminal.next_step("nothing. There is no more to apply.")
+
+
+def _repeated(args: argparse.Namespace, digest: str) -> str:
+    values = {name: getattr(args, name) for name in ("skill", "root", "bump", "report")}
+    values["only"] = ",".join(args.only or ())
+    words = [word for name, value in values.items() if value for word in (f"--{name}", value)]
+    words += [f"--{name.replace('_', '-')}" for name in ("commit", "allow_growth", "keep") if getattr(args, name)]
+    return terminal.command("apply_plan", args.plan, *words, "--yes", "--expect", digest)

@@ -1,5 +1,6 @@
 """Run the job that a script is named after, with the library that ships beside it."""
 
+import gc
 import os
 import sys
 
@@ -9,4 +10,6 @@ def launch(script: str) -> None:
     sys.path[0] = os.path.join(os.path.dirname(folder), "lib")
     from abstract.cli import run_job
 
-    sys.exit(run_job(name[: -len(".py")], sys.argv[1:]))
+    code = run_job(name[: -len(".py")], sys.argv[1:])
+    gc.freeze()  # spares the collector's passes at exit
+    sys.exit(code)

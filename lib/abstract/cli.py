@@ -14,6 +14,7 @@ from abstract import __version__
 from abstract.errors import AbstractError
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
+_HELP_WIDTH = 80
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,7 +33,8 @@ def build_parser(name: str, program: str) -> argparse.ArgumentParser:
         prog=program,
         description=job.__doc__,
         epilog=f"example:\n  {program} {job.EXAMPLE}".rstrip(),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Left to find the width itself, argparse imports `shutil`, which every job would pay for.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=_HELP_WIDTH),
         allow_abbrev=False,  # `--y` must never stand for `--yes`
     )
     job.add_arguments(parser)

@@ -1,0 +1,41 @@
+"""The few things that are worth interrupting the user for."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import clock
+from abstract.changes import kept
+from abstract.improve import regressions, subjects, verdicts
+from abstract.markup import one_line
+from abstract.runs import diagnosis, history, marks
+from abstract.skill import discovery
+from abstract.terminal import plural
+
+_RECENT_DAYS = 30
+
+
+class Notice(NamedTuple):
+    key: str  # the same for as long as it is the same news
+    line: str
+
+
+def notices(db: sqlite3.Connection, project: Path) -> Iterator[Notice]:
+    """Most pressing first."""
+    runs = history.load(db)
+    verdicts.decide(db, runs)
+    for each in regressions.unannounced_regressions(db):
+        yield Notice(f"regression {each.change}", each.line)
+    if lost := kept.lost(db):
+        yield Notice("lost " + " ".join(f"{change.id}:{change.plugin_folder}" for change in lost), kept.notice(db))
+    since = clock.window_start(_RECENT_DAYS)
+    hurt = [run for run in runs if run.started >= since and any(m.kind in marks.IN_THE_TEXT for m in run.marks)]
+    for subject in subjects.gather(discovery.installed(project), hurt) if hurt else ():
+        for fault in diagnosis.faults(subject.runs, subject.path) if subject.path else ():
+            if fault.kind in marks.IN_THE_TEXT:
+                where = f"line {fault.line} of {subject.name}" if fault.line else subject.name
+                line = f"{where} failed in {plural(len(fault.runs), 'run')}. /abstract:improve-skills shows why."
+                yield Notice(one_line(f"fault {subject.name} {fault.signature}"), one_line(line))

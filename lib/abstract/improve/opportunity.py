@@ -1,0 +1,104 @@
+"""A reason to change a skill, the evidence for it, and how much it matters."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from abstract.terminal import plural
+
+ACT, DISCUSS, DEFER = "act", "discuss", "defer"
+_ACT_ABOVE, _DISCUSS_FROM = 5, 2
+_CITED_RUNS = 3
+
+
+class Evidence(NamedTuple):
+    """`line` is in `file` as it is now. Where the file is gone, `quote` comes from the text that the run recorded."""
+
+    kind: str
+    summary: str
+    signature: str  # the same whenever the same thing is seen
+    runs: tuple[str, ...] = ()
+    file: str | None = None
+    line: int | None = None
+    quote: str | None = None
+    call: str | None = None  # the call that failed
+    fix: str | None = None  # a later call that worked
+    cure: str | None = None
+    seen: str = ""  # when it last showed; empty for what is read from the text
+
+    @property
+    def id(self) -> str:
+        """What a plan's item cites."""
+        return evidence_id(self.signature)
+
+    @property
+    def citation(self) -> str:
+        shown = ", ".join(run[:8] for run in self.runs[-_CITED_RUNS:]) + (", …" if len(self.runs) > _CITED_RUNS else "")
+        return f"[{self.id}] {self.summary}" + (f" ({plural(len(self.runs), 'run')}: {shown})" if self.runs else "")
+
+
+class Opportunity(NamedTuple):
+    """`ease` is effort, from 1 (trivial) to 10. `broken` means that the skill cannot load or its own command fails."""
+
+    skill: str
+    type: str
+    metric: str
+    frequency: int
+    impact: float
+    ease: float
+    evidence: tuple[Evidence, ...]
+    broken: bool = False
+    weight: float = 1.0  # from the settings, and raised for a degrading skill
+    kind: str = "skill"
+    path: str | None = None
+    plan: str | None = None
+    held: str = ""  # why it waits, whatever its priority
+    notes: tuple[str, ...] = ()
+
+    @property
+    def priority(self) -> float:
+        return round(self.frequency * self.impact / self.ease * self.weight, 2)
+
+    @property
+    def action(self) -> str:
+        if self.held:
+            return DEFER
+        if self.broken or self.priority > _ACT_ABOVE:
+            return ACT
+        return DISCUSS if self.priority >= _DISCUSS_FROM else DEFER
+
+    @property
+    def formula(self) -> str:
+        weight = f" × weight {self.weight:g}" if self.weight != 1 else ""
+        return f"frequency {self.frequency} × impact {self.impact:g} ÷ ease {self.ease:g}{weight}"
+
+
+def evidence_id(signature: str) -> str:
+    return f"e{zlib.crc32(signature.encode('utf-8', 'replace')) >> 8:06x}"
+
+
+def cited_ids(citations: Iterable[str]) -> list[str]:
+    """The ids that open each citation, in brackets or bare. One further on is only part of a quoted error."""
+    openings = (re.match(r"(?:[\s,\[\]`]|and|e[0-9a-f]{6}\b)*", citation) for citation in citations)
+    return [found for opening in openings if opening for found in re.findall("e[0-9a-f]{6}", opening[0])]
+
+
+def runs_behind(evidence: Sequence[Evidence]) -> int:
+    """The frequency of what runs show: how many of them did, and at least 1."""
+    return len({run for each in evidence for run in each.runs}) or 1
+
+
+def as_json(opportunity: Opportunity) -> dict[str, Any]:
+    return {
+        **{name: getattr(opportunity, name) for name in ("skill", "type", "priority", "action")},
+        **opportunity._asdict(),
+        "evidence": [{"id": each.id, **each._asdict()} for each in opportunity.evidence],
+    }
+
+
+def from_json(value: dict[str, Any]) -> Opportunity:
+    evidence = [Evidence(**{name: each[name] for name in Evidence._fields}) for each in value["evidence"]]
+    return Opportunity(**{name: value[name] for name in Opportunity._fields})._replace(evidence=tuple(evidence))

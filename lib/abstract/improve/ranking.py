@@ -1,0 +1,182 @@
+"""Gather every source of evidence and rank what it shows by frequency × impact ÷ ease."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from abstract import clock, files, settings
+from abstract.changes import ledger
+from abstract.errors import AbstractError
+from abstract.improve import (
+    from_edits,
+    from_rates,
+    from_runs,
+    from_text,
+    learnings,
+    learnings_reader,
+    restraint,
+    steering,
+    subjects,
+    verdicts,
+)
+from abstract.improve.from_edits import UserEdit
+from abstract.improve.opportunity import Opportunity, cited_ids
+from abstract.improve.steering import Advice
+from abstract.improve.subjects import Subject
+from abstract.improve.tally import Tally
+from abstract.improve.verdict import Verdict
+from abstract.review import engine
+from abstract.review.finding import Finding, Review
+from abstract.runs import history, ratings
+from abstract.runs.records import Run
+from abstract.skill import discovery
+from abstract.skill.discovery import Component
+
+
+class Query(NamedTuple):
+    """`paths` hold skills to look at instead of the installed ones, or a LEARNINGS.md. `top` 0 is all."""
+
+    paths: Sequence[Path] = ()
+    skill: str | None = None
+    days: int = 30
+    top: int | None = None  # None for the setting
+    threshold: float | None = None
+    session: str | None = None  # only what ran in this session
+    kind: str | None = None
+
+
+class Ranking(NamedTuple):
+    opportunities: list[Opportunity]
+    deferred: list[Opportunity]
+    subjects: list[Subject]  # each with its runs in the period
+    reviews: dict[Path, Review]
+    verdicts: list[Verdict]
+    advice: dict[str, Advice]
+    threshold: float
+    older_runs: int  # on record, and before the period
+    learnings: Path | None  # the LEARNINGS.md that gave evidence, if one did
+
+
+def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ()) -> Ranking:
+    """Reads the store as it is: catch up first."""
+    chosen = settings.load()
+    runs = history.load(db)
+    folders = [path for path in query.paths if not _is_learnings(path)]
+    learnings_file, reported = _reported(query, runs)
+    everyone = _subjects(folders, runs, reported)
+    since = clock.window_start(query.days)
+    wanted = _chosen(everyone, query)
+    in_period = [subject._replace(runs=_in_period(subject.runs, since, query.session)) for subject in wanted]
+    reviews, findings = _review([s.component for s in wanted if s.component], chosen["review"])
+    decided = verdicts.decide(db, runs)
+    advice = steering.advise(db, decided, chosen["improve"]["pending_days"])
+    rated, answered = {rating.run: rating for rating in ratings.load(db)}, _answered(db)
+    edits_of = _edits_by_subject(edits, wanted)
+
+    found: list[Opportunity] = []
+    for subject, ever in zip(in_period, wanted):
+        own = from_runs.opportunities(subject, rated, answered[subject.name])
+        own += from_text.of_findings(subject, findings[str(subject.path)])
+        own += from_edits.opportunities(subject.name, edits_of[subject.name, subject.path], answered[subject.name])
+        if subject.name in reported and not ever.runs:
+            own += from_rates.opportunities(reported[subject.name], (), {})
+        elif runs and not ever.runs and not subject.name.startswith("abstract:"):
+            own += from_text.of_disuse(subject)
+        found += restraint.apply(subject, own, advice.get(subject.name, Advice()), chosen) if own else []
+
+    threshold = chosen["improve"]["threshold"] if query.threshold is None else query.threshold
+    first, rest = _split(found, threshold, chosen["improve"]["top"] if query.top is None else query.top)
+    older = sum(len(ever.runs) - len(subject.runs) for subject, ever in zip(in_period, wanted))
+    return Ranking(first, rest, in_period, reviews, decided, advice, threshold, older, learnings_file)
+
+
+def _split(found: Iterable[Opportunity], threshold: float, top: int) -> tuple[list[Opportunity], list[Opportunity]]:
+    first: list[Opportunity] = []
+    rest: list[Opportunity] = []
+    for each in sorted(found, key=lambda o: (-o.priority, not o.broken, o.skill, o.type)):
+        waits = each.held or each.priority < threshold or 0 < top <= len(first)
+        (rest if waits else first).append(each)
+    return first, rest
+
+
+def _is_learnings(path: Path) -> bool:
+    return path.name.lower().startswith("learnings") and path.suffix.lower() == ".md" and not path.is_dir()
+
+
+def _reported(query: Query, runs: Sequence[Run]) -> tuple[Path | None, dict[str, Tally]]:
+    """What a LEARNINGS.md says of skills that have no run here. One that we wrote from this store adds nothing."""
+    given = next(filter(_is_learnings, query.paths), None)
+    path = given or learnings_reader.location()
+    if query.session or not (given or path.exists()):
+        return None, {}
+    text = files.read_text(path)
+    if given and not learnings_reader.sections(text):
+        raise AbstractError(f"{path} has none of the sections of a LEARNINGS.md", "Check that it is the right file.")
+    known = {run.skill for run in runs}
+    usable = given or not runs or not learnings.is_ours(text)
+    reported = {each.skill: each for each in learnings_reader.tallies(text) if usable and each.skill not in known}
+    return path if reported else None, reported
+
+
+def _subjects(folders: Sequence[Path], runs: Sequence[Run], reported: dict[str, Tally]) -> list[Subject]:
+    """A reported skill is filed again under the name that its file has here."""
+    components = discovery.under(folders) if folders else discovery.installed()
+    if folders and not components:
+        where = ", ".join(map(str, folders))
+        raise AbstractError(f"no skill, command or agent was found in {where}", "Give a folder that holds a SKILL.md.")
+    found = subjects.gather(components, runs, only_these=bool(folders))
+    for name in list(reported):
+        if component := subjects.named(name, components):
+            reported[component.name] = reported.pop(name)._replace(skill=component.name)
+        elif not folders:
+            found.append(Subject(name, "skill", None, []))
+    return found
+
+
+def _chosen(everyone: list[Subject], query: Query) -> list[Subject]:
+    wanted = [subject for subject in everyone if query.kind in (None, subject.kind)]
+    if query.session:
+        wanted = [subject for subject in wanted if any(run.session == query.session for run in subject.runs)]
+    if not query.skill:
+        return wanted
+    name = subjects.resolve(query.skill, {subject.name for subject in everyone})
+    return [subject for subject in wanted if subject.name == name]
+
+
+def _in_period(runs: list[Run], since: str, session: str | None) -> list[Run]:
+    return [run for run in runs if run.started >= since and session in (None, run.session)]
+
+
+def _review(
+    components: Sequence[Component], chosen: Mapping[str, Any]
+) -> tuple[dict[Path, Review], defaultdict[str, list[Finding]]]:
+    options = {name: chosen[name] for name in ("profile", "rules", "listing_budget")}
+    reviews, library = engine.review_all(components, **options) if components else ([], [])
+    findings = defaultdict(list, {str(c.path): list(review.findings) for c, review in zip(components, reviews)})
+    for finding in library:
+        findings[finding.file].append(finding)
+    return {component.path: review for component, review in zip(components, reviews)}, findings
+
+
+def _answered(db: sqlite3.Connection) -> defaultdict[str, dict[str, str]]:
+    answered: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for change in ledger.load(db):
+        if not change.undone:
+            answered[change.skill].update(dict.fromkeys(cited_ids(change.evidence), change.applied))
+    return answered
+
+
+def _edits_by_subject(
+    edits: Sequence[UserEdit], wanted: Sequence[Subject]
+) -> defaultdict[tuple[str, Path | None], list[UserEdit]]:
+    by_name = {subject.name: subject for subject in reversed(wanted)}
+    by_file = {str(subject.path): subject for subject in wanted}
+    found = defaultdict(list)
+    for edit in edits:
+        if subject := by_file.get(edit.target) or by_name.get(edit.skill):
+            found[subject.name, subject.path].append(edit)
+    return found

@@ -1,0 +1,59 @@
+"""What `improve_skills` and `fix_workflow` share: rank, draft and show."""
+
+from __future__ import annotations
+
+import argparse
+import sqlite3
+
+from abstract import terminal
+from abstract.improve import drafts, opportunity, ranking, ranking_text
+from abstract.improve.ranking import Query, Ranking
+from abstract.jobs import _options
+from abstract.retro import evidence
+from abstract.runs import corrections
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="write no draft plans")
+    _options.add_json(parser)
+
+
+def rank(db: sqlite3.Connection, query: Query, dry_run: bool) -> tuple[Ranking, int]:
+    """The ranking, and how many doubtful corrections wait for an answer."""
+    found = ranking.survey(db, query, () if query.session else evidence.kept_edits(db, query.days))
+    doubtful = corrections.doubtful(db, days=query.days)
+    runs = {run.id for subject in found.subjects for run in subject.runs} if doubtful else set()
+    return found if dry_run else drafts.write_all(found), sum(each.run in runs for each in doubtful)
+
+
+def as_json(found: Ranking, doubtful: int, message: str) -> dict[str, object]:
+    return {
+        "opportunities": [opportunity.as_json(each) for each in found.opportunities],
+        "deferred": [opportunity.as_json(each) for each in found.deferred],
+        "skills": len(found.subjects),
+        "runs": sum(len(subject.runs) for subject in found.subjects),
+        "doubtful_corrections": doubtful,
+        "message": message or None,
+    }
+
+
+def show(found: Ranking, period: str, doubtful: int, nothing: str) -> None:
+    blocks = [ranking_text.scope(found, period), nothing or ranking_text.opportunities(found.opportunities)]
+    blocks += [ranking_text.deferred(found)] if found.deferred else []
+    if doubtful:
+        blocks.append(
+            f"Not counted: {terminal.plural(doubtful, 'remark')} that may or may not be a correction. "
+            "/abstract:improve-skills settles them."
+        )
+    print("\n\n".join(blocks))
+
+
+def next_step(found: Ranking) -> str:
+    plan = next((each.plan for each in found.opportunities if each.plan), None)
+    if plan:
+        return (
+            f"have the edits drafted with /abstract:improve-skills, or preview: {terminal.command('apply_plan', plan)}"
+        )
+    if any(each.path for each in found.opportunities):
+        return "run it again without --dry-run to get draft plans."
+    return f"give the folder that holds these skills: {terminal.command('improve_skills', 'PATH')}"

@@ -1,0 +1,73 @@
+"""Rank what is wrong with your skills, agents and commands, and draft a plan for each.
+
+The evidence is their runs, their text and your edits after delivery. Priority is frequency × impact ÷ ease:
+over 5 is "act", 2 to 5 "discuss", under 2 "defer". No skill is changed.
+"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from abstract import paths, store, terminal
+from abstract.changes import kept
+from abstract.improve.ranking import Query, Ranking
+from abstract.jobs import _options, _ranked
+from abstract.runs import catch_up
+from abstract.terminal import command, plural
+
+EXAMPLE = "--top 3 --days 0"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    about = "skills to look at instead of the installed ones, or a LEARNINGS.md"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
+    _options.add_skill(parser)
+    parser.add_argument("--top", type=_options.count, metavar="N", help="defer all but the first N; 0 is all (10)")
+    parser.add_argument("--threshold", type=_options.number, metavar="X", help="defer priorities under this (2)")
+    _options.add_days(parser)
+    _ranked.add_output_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    query = Query(args.paths, args.skill, args.days, args.top, args.threshold)
+    with store.connect() as db:
+        read = catch_up.catch_up(db)
+        found, doubtful = _ranked.rank(db, query, args.dry_run)
+        lost = kept.notice(db)
+    catch_up.show_skipped(read)
+    if lost:
+        terminal.notice(lost)
+    why, step = ("", _ranked.next_step(found)) if found.opportunities else _nothing(found, read, args)
+    if args.json:
+        terminal.print_json(
+            {**_ranked.as_json(found, doubtful, why and f"{why} Next: {step}"), "skipped": read.skipped}
+        )
+    else:
+        _ranked.show(found, f"in the last {plural(args.days, 'day')}" if args.days else "on record", doubtful, why)
+        terminal.next_step(step)
+    return 0
+
+
+def _nothing(found: Ranking, read: catch_up.Summary, args: argparse.Namespace) -> tuple[str, str]:
+    """Why there is nothing to report, and what to do about it."""
+    same = [*args.paths, *(["--skill", args.skill] if args.skill else [])]
+    if not found.subjects:
+        where = f"{paths.shorten(paths.config_dir())} or this project"
+        return (
+            f"No skills and no runs were found in {where}.",
+            f"give their folder: {command('improve_skills', 'PATH')}",
+        )
+    if not found.learnings and not any(subject.runs for subject in found.subjects):
+        if found.older_runs:
+            why = f"Nothing stands out in their text, and all {plural(found.older_runs, 'run')} are older than this."
+            return why, command("improve_skills", *same, "--days", 0)
+        cause = "no run of them is on record" if read.collecting else "collection is off in the settings"
+        step = f"use them in Claude Code and come back, or read every finding: {command('review', *args.paths or '.')}"
+        return f"Nothing stands out in their text, and {cause}.", step
+    if any(not each.held for each in found.deferred):
+        lower = command("improve_skills", *same, "--days", args.days, "--threshold", 0)
+        return f"Nothing reaches priority {found.threshold:g}.", lower
+    if found.deferred:
+        return "Everything found is waiting, for the reasons below.", command("verdicts")
+    return "No fault, correction, low rating or slow command was found.", "rate a run with /abstract:evaluate-skill."

@@ -4,7 +4,7 @@ import json
 import shlex
 
 from abstract import store
-from abstract.improve import learning, regressions
+from abstract.improve import attention, learning, regressions, verdicts
 from abstract.improve.verdict import address
 from abstract.improvement_memory import ImprovementOutcome
 from abstract.plan import model, writer
@@ -70,13 +70,13 @@ def test_a_plan_that_breaks_a_skill_is_regressed_and_its_undo_command_works(host
     assert verdict["verdict"] == "regressed"
     assert verdict["undo"] in job("verdicts").out
     with store.connect() as db:
-        assert [each.line.endswith(verdict["undo"]) for each in regressions.unannounced_regressions(db)] == [True]
+        assert [each.line.endswith(verdict["undo"]) for each in attention.notices(db, project)][:1] == [True]
 
     undone = host.run(*shlex.split(verdict["undo"]), "--yes")
     assert undone.returncode == 0, undone.stderr
     assert (project / ".claude/skills/ship/SKILL.md").read_text() == SKILL.format(WORKS)
     with store.connect() as db:
-        assert regressions.unannounced_regressions(db) == []
+        assert regressions.standing(verdicts.decide(db)) == []
 
 
 def test_the_metacognitive_skills_commands_run_on_its_own_permissions(host, config):

@@ -37,10 +37,10 @@ def project_path(event: dict[str, Any], *parts: str) -> str:
     return os.path.join(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or os.getcwd(), *parts)
 
 
-def attended() -> bool:
-    """Whether a person is at the terminal. Older hosts give only the entry point."""
-    told = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
-    return told == "1" if told else not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")
+def attended(unless_known: bool = False) -> bool:
+    """Whether a person is at the terminal. Older hosts give only the entry point; `unless_known` is for neither."""
+    told, entry = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED"), os.environ.get("CLAUDE_CODE_ENTRYPOINT")
+    return told == "1" if told else not entry.startswith("sdk") if entry else unless_known
 
 
 def settings(event: dict[str, Any]) -> dict[str, Any]:

@@ -26,9 +26,8 @@ class Notice(NamedTuple):
 def notices(db: sqlite3.Connection, project: Path) -> Iterator[Notice]:
     """Most pressing first."""
     runs = history.load(db)
-    verdicts.decide(db, runs)
-    for each in regressions.unannounced_regressions(db):
-        yield Notice(f"regression {each.change}", each.line)
+    for verdict in regressions.standing(verdicts.decide(db, runs)):
+        yield Notice(f"regression {verdict.change}", regressions.announcement(verdict))
     if lost := kept.lost(db):
         yield Notice("lost " + " ".join(f"{change.id}:{change.plugin_folder}" for change in lost), kept.notice(db))
     since = clock.window_start(_RECENT_DAYS)

@@ -17,7 +17,7 @@ from typing import Any
 from abstract import clock, files, paths, terminal
 from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
-from abstract.improve import regressions, sequential
+from abstract.improve import sequential
 from abstract.improve.verdict import Verdict
 from abstract.improvement_memory import ImprovementMemory, ImprovementOutcome
 from abstract.performance_tracker import PerformanceTracker
@@ -52,7 +52,6 @@ def record_applied(db: sqlite3.Connection, change: Change) -> None:
 
 
 def record_undone(db: sqlite3.Connection, change: Change) -> None:
-    regressions.withdraw(db, change.id)
     insight = f"The user undid this: {redact(change.summary)}"
     titles = [redact(title) for title in change.titles]
     with _reporting_failure():

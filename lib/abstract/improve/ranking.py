@@ -54,6 +54,8 @@ class Ranking(NamedTuple):
     deferred: list[Opportunity]
     subjects: list[Subject]  # each with its runs in the period
     reviews: dict[Path, Review]
+    findings: Mapping[str, list[Finding]]  # by the subject's file, with those about the library
+    last_runs: list[str]  # for each subject, in all of the history; empty if it never ran
     verdicts: list[Verdict]
     advice: dict[str, Advice]
     threshold: float
@@ -91,7 +93,8 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ())
     threshold = chosen["improve"]["threshold"] if query.threshold is None else query.threshold
     first, rest = _split(found, threshold, chosen["improve"]["top"] if query.top is None else query.top)
     older = sum(len(ever.runs) - len(subject.runs) for subject, ever in zip(in_period, wanted))
-    return Ranking(first, rest, in_period, reviews, decided, advice, threshold, older, learnings_file)
+    last = [subject.runs[-1].started if subject.runs else "" for subject in wanted]
+    return Ranking(first, rest, in_period, reviews, findings, last, decided, advice, threshold, older, learnings_file)
 
 
 def _split(found: Iterable[Opportunity], threshold: float, top: int) -> tuple[list[Opportunity], list[Opportunity]]:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from abstract.changes import ledger
-from abstract.improve import learning, regressions, sequential, timeline
+from abstract.improve import learning, sequential, timeline
 from abstract.improve.verdict import Recurrence, Side, Verdict, address, addressed
 from abstract.markup import one_line
 from abstract.runs import history
@@ -29,7 +29,6 @@ def decide(db: sqlite3.Connection, runs: Sequence[Run] | None = None, skill: str
     elif skill is not None:
         runs = [run for run in runs if run.skill == skill]
     verdicts = compare(runs, ledger.load(db, skill))
-    regressions.note(db, verdicts)
     learning.settle(verdicts, runs)
     return verdicts
 

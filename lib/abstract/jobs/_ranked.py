@@ -10,7 +10,7 @@ from abstract.improve import drafts, opportunity, ranking, ranking_text
 from abstract.improve.ranking import Query, Ranking
 from abstract.jobs import _options
 from abstract.retro import evidence
-from abstract.runs import corrections
+from abstract.runs import marks
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -21,9 +21,8 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 def rank(db: sqlite3.Connection, query: Query, dry_run: bool) -> tuple[Ranking, int]:
     """The ranking, and how many doubtful corrections wait for an answer."""
     found = ranking.survey(db, query, () if query.session else evidence.kept_edits(db, query.days))
-    doubtful = corrections.doubtful(db, days=query.days)
-    runs = {run.id for subject in found.subjects for run in subject.runs} if doubtful else set()
-    return found if dry_run else drafts.write_all(found), sum(each.run in runs for each in doubtful)
+    doubtful = sum(mark.kind == marks.DOUBTFUL for each in found.subjects for run in each.runs for mark in run.marks)
+    return found if dry_run else drafts.write_all(found), doubtful
 
 
 def as_json(found: Ranking, doubtful: int, message: str) -> dict[str, object]:

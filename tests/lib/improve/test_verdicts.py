@@ -146,21 +146,6 @@ def test_a_difference_within_chance_is_not_remembered_as_a_failed_strategy(db):
     assert learning.memory().get_failed_strategies() == []
 
 
-def test_a_regression_is_announced_once_even_if_it_lapses_and_returns(db):
-    trial = regressed().save(db)
-    verdicts.decide(db)
-    (found,) = regressions.unannounced_regressions(db)
-    change = trial.changes[0].id
-    assert found.line.startswith(f"deploy regressed after change {change}: 5 of 5 runs succeeded before, 0 of 5 since.")
-    assert found.line.endswith(f"undo.py {change}")
-
-    regressions.mark_announced(db, [found])
-    for outcomes, verdict in (("++++++", "too_few_runs"), ("-" * 9, "regressed")):
-        trial.ran("b", outcomes).save(db)
-        assert verdicts.decide(db)[0].verdict == verdict
-        assert regressions.unannounced_regressions(db) == []
-
-
 def test_a_regression_that_was_undone_or_mended_is_not_announced(db):
     undone, mended = regressed("undone").save(db), regressed("mended").save(db)
     regressed("buried").applied("b", "c").save(db)
@@ -170,7 +155,7 @@ def test_a_regression_that_was_undone_or_mended_is_not_announced(db):
     verdicts.decide(db, skill="mended")
     learning.record_undone(db, undone.undone().save(db).changes[0])
 
-    lines = {each.skill: each.line for each in regressions.unannounced_regressions(db)}
+    lines = {each.skill: regressions.announcement(each) for each in regressions.standing(verdicts.decide(db))}
     assert lines.keys() == {"buried", "by-hand"}
     assert "undo" not in lines["by-hand"]
 

@@ -1,0 +1,10 @@
+"""Hand the event on stdin to the library. It runs without `site`, which halves Python's start-up."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "lib"))
+
+from abstract.hooks.dispatch import main
+
+main()

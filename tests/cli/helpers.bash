@@ -31,3 +31,17 @@ fails_with() {
   contains "$stderr" "$2"
   [ "${#stderr_lines[@]}" -eq 1 ]
 }
+
+# The example project and its history, in this case's home.
+use_example() {
+  cp -R "$ROOT/evals/example/project/." .
+  mkdir -p "$CLAUDE_CONFIG_DIR/projects"
+  cp -R "$ROOT/evals/example/history" "$CLAUDE_CONFIG_DIR/projects/shop"
+}
+
+# Prints the path of the example's first draft plan.
+example_draft() {
+  use_example
+  job improve_skills --days 0 --top 1 >/dev/null
+  ls "$CLAUDE_CONFIG_DIR"/abstract/plans/*/improvement-plan-*.md
+}

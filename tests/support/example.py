@@ -21,13 +21,17 @@ def set_up(project):
     commit_all(project, "Round totals half up")
 
 
-def play(host):
-    """One skill whose own command is wrong, a busier healthy one, one that meets failing tests, and one corrected."""
-    notes = [
+def release_notes():
+    return [
         as_written("git log", {"<tag>": "v1.0"}),
         bash("git log v1.0..HEAD --no-merges --format=%s"),
         say("Fixed: totals now round to the nearest cent."),
     ]
+
+
+def play(host):
+    """One skill whose own command is wrong, a busier healthy one, one that meets failing tests, and one corrected."""
+    notes = release_notes()
     message = [as_written("git status"), say("Round totals half up")]
     tests = [as_written("unittest"), say("`total` skips the first price.")]
     docs = [as_written("grep"), say("`total(prices)` adds up prices in dollars.")]

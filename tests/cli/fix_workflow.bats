@@ -1,0 +1,19 @@
+#!/usr/bin/env bats
+
+load helpers
+
+@test "diagnoses the latest session alone" {
+  use_example
+  run -0 job fix_workflow
+  contains "$output" "1. api-docs: correction"
+  [[ $output != *release-notes* ]]
+}
+
+@test "says so when no session has run a skill" {
+  run -0 job fix_workflow
+  contains "$output" "No session has run a skill yet."
+}
+
+@test "an unknown session gets one line" {
+  fails_with 2 "no skill ran in session 'zz'" fix_workflow --session zz
+}

@@ -50,7 +50,6 @@ def decline(plan: Plan, target: Path, only: str | Iterable[str | int] | None = N
 def _described(preview: Preview) -> Change:
     component, titles = preview.target.component, _titles(preview.applied)
     plugin, folder = kept.holder(component.path) if preview.target.in_cache else ("", "")
-    before, after = backups.run_versions(component.path, preview.writes)
     return Change(
         id=os.urandom(4).hex(),
         skill=component.name,
@@ -59,8 +58,6 @@ def _described(preview: Preview) -> Change:
         summary=markup.one_line(titles[0], 120) + (f" (and {len(titles) - 1} more)" if len(titles) > 1 else ""),
         titles=titles,
         diff=redaction.redact(preview.diff),
-        version_before=before,
-        version_after=after,
         context=_context(preview.plan),
         evidence=_evidence(preview.applied),
         project=str(preview.target.project or ""),

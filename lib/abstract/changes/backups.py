@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -25,14 +24,25 @@ def label(skill: str, moment: datetime) -> str:
 
 
 def carry_out(db: sqlite3.Connection, change: Change, writes: Sequence[Write]) -> Change:
-    """Back up, write and record. Returns the change with its files and its backup's folder filled in."""
+    """Back up, write and record. Returns the change with its files, its backup and its run versions filled in."""
     change = _make(change, writes)
     try:
+        change = _with_run_versions(change)
         journal.carry_out(db, writes, change)
-    except AbstractError:
-        discard(change)
+    except (AbstractError, sqlite3.Error):
+        if not journal.unfinished():
+            discard(change)
         raise
     return change
+
+
+def _with_run_versions(change: Change) -> Change:
+    """A change that is made again keeps its date, and so its runs, unless those were of other text."""
+    main = [_copy(change, "after", file) for file in change.files if file.path == os.path.realpath(change.path)]
+    before, after = versions.of_file(Path(change.path)), versions.of_file(main[0] if main else Path(change.path))
+    if (before, after) == (change.version_before, change.version_after):
+        return change
+    return change._replace(version_before=before, version_after=after, applied=clock.stamp())
 
 
 def _make(change: Change, writes: Sequence[Write]) -> Change:
@@ -50,6 +60,8 @@ def _make(change: Change, writes: Sequence[Write]) -> Change:
             for side, data in (("before", write.before), ("after", write.after)):
                 if data is not None:
                     files.write_atomic(_copy(change, side, record), data)
+        if not _original(change).exists():
+            files.write_atomic(_original(change), files.read_bytes(Path(change.path)))
         files.write_atomic(folder / "backup-manifest.txt", _manifest(change, moment))
     except OSError as error:
         discard(change)
@@ -71,20 +83,18 @@ def sides(change: Change, file: ChangedFile) -> tuple[bytes | None, bytes]:
     return before, after
 
 
-def run_versions(main: Path, writes: Sequence[Write]) -> tuple[str, str]:
-    """What runs of the skill's own file are labelled with, before the writes and after."""
-    before = versions.of_file(main)
-    after = next((write.after for write in writes if str(write.path) == os.path.realpath(main)), None)
-    if after is None:
-        return before, before
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, main.name).write_bytes(after)
-        return before, versions.of_file(Path(folder, main.name))
+def original(change: Change) -> bytes | None:
+    """The skill's own file as the change found it, whether or not the change touched it."""
+    return journal.read(_original(change))
+
+
+def _original(change: Change) -> Path:
+    return Path(change.backup, "before", Path(change.path).name)
 
 
 def _copy(change: Change, side: str, file: ChangedFile) -> Path:
     """`..` becomes `%2E%2E`, so that the copy of a file above the skill stays in the backup."""
-    parts = (part.replace("%", "%25") if part != ".." else "%2E%2E" for part in file.name.split("/"))
+    parts = ("%2E%2E" if part == ".." else part for part in file.name.split("/"))
     return Path(change.backup, side, *parts)
 
 

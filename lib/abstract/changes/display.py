@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from abstract import markup, paths, terminal
+from abstract.changes import validation
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Outcome, Preview
 from abstract.review import score
@@ -73,6 +74,11 @@ def notes(preview: Preview) -> list[str]:
     if target.in_cache:
         found.append("This is a plugin's cached copy: an update discards a kept change, and `reapply` restores it.")
     found += [f"{write.name} will be executable." for write in preview.writes if write.mode]
+    if preview.plan.skill.rpartition(":")[2] not in ("", target.component.name.rpartition(":")[2]):
+        found.append(f"The plan is titled for {preview.plan.skill}.")
+    if preview.review_before and preview.review_after and not preview.refusals:
+        warnings = validation.new_warnings(preview.review_before, preview.review_after)
+        found += [f"New review warning: {finding.message} ({finding.rule})" for finding in warnings]
     problems = (problem for problem in preview.plan.problems if problem.kind in ("stray-item", "unclosed-fence"))
     found += [f"Line {problem.line} of the plan: {problem.message}." for problem in problems]
     return [markup.one_line(note) for note in found]

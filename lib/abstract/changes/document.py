@@ -11,7 +11,7 @@ from typing import NamedTuple
 from abstract import files
 from abstract.changes import merging
 
-_MOST_MATCHES = 10_000
+_SEARCH_BUDGET = 50_000_000  # about 50,000 sightings of a short text, and fewer of a long one
 
 
 class Span(NamedTuple):
@@ -53,12 +53,14 @@ class Document:
         """Each place that has the text, as whole lines or within them, but never within a word."""
         needle = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
         spans: list[Span] = []
-        at = self._plain.find(needle) if needle.strip() else -1
-        while at >= 0 and len(spans) < _MOST_MATCHES:
+        at = -1
+        for _ in range(_SEARCH_BUDGET // (len(needle) + 1000) if needle.strip() else 0):
+            at = self._plain.find(needle, at + 1)
+            if at < 0:
+                return spans
             if self._is_boundary(at) and self._is_boundary(at + len(needle)):
                 spans.append(self._span(at, at + len(needle)))
-            at = self._plain.find(needle, at + 1)
-        return spans
+        return spans if len(spans) > 1 else []  # the search was cut short, so one match is not known to be unique
 
     def replacement(self, span: Span, current: str, suggested: str) -> Splice:
         """Lines that both texts share keep the bytes that they have in the file."""
@@ -74,7 +76,10 @@ class Document:
         return Splice(span.start, span.end, text[: len(text) - len(ending(text))])
 
     def deletion(self, span: Span) -> Splice:
-        return Splice(span.start, self._starts[span.last] if span.whole_lines else span.end, "")
+        """Lines that would be left with only their indentation go too."""
+        start, end = self._starts[span.first - 1], self._starts[span.last]
+        rest = self._text[start : span.start] + self._text[span.end : end]
+        return Splice(start, end, "") if not rest.strip() else Splice(span.start, span.end, "")
 
     def addition(self, text: str) -> Splice:
         """At the end, after a blank line."""

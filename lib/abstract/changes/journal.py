@@ -76,9 +76,14 @@ def exclusive() -> Iterator[None]:
             _holder.holds = False
 
 
+def unfinished() -> bool:
+    """Whether a change is under way, or was cut short."""
+    return _journal().exists()
+
+
 def recover() -> None:
-    """For readers: take the lock only if a change is under way or was cut short."""
-    if _journal().exists():
+    """For readers, who need the lock only if something is unfinished."""
+    if unfinished():
         with exclusive():
             pass
 
@@ -93,7 +98,8 @@ def carry_out(db: sqlite3.Connection, writes: Sequence[Write], change: ledger.Ch
                 raise
             _attempt(db, writes, change, None)
     except OSError as error:
-        cure = "Nothing was changed. Check the free disk space and the permissions."
+        outcome = "The next run will roll it back" if unfinished() else "Nothing was changed"
+        cure = f"{outcome}. Check the free disk space and the permissions."
         raise AbstractError(f"cannot write {change.skill}: {error.strerror or error}", cure) from None
 
 
@@ -148,18 +154,22 @@ def _put(step: _Step, copy: str | None) -> None:
 
 
 def _settle(steps: list[_Step], done: bool) -> None:
-    """Roll back unless done, leaving alone any file that someone has edited since, and tidy up."""
+    """Roll back unless done, leaving alone any file that someone has edited since."""
     for step in reversed(steps):
         if not done and _present(step) == step.after and (not step.before or os.path.exists(step.old)):
             _put(step, step.old if step.before else None)
-        for copy in (step.old, step.new):
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(copy)
-    for step in (step for step in steps if not os.path.lexists(step.path)):
-        for folder in list(Path(step.path).parents)[: step.new_folders]:
-            with contextlib.suppress(OSError):
-                folder.rmdir()
-    _journal().unlink()
+    with contextlib.suppress(OSError):  # the files are right, and the next run will finish tidying
+        for copy in (copy for step in steps for copy in (step.old, step.new)):
+            Path(copy).unlink(missing_ok=True)
+        for step in (step for step in steps if not os.path.lexists(step.path)):
+            _remove_empty(list(Path(step.path).parents)[: step.new_folders])
+        _journal().unlink()
+
+
+def _remove_empty(folders: list[Path]) -> None:
+    for folder in folders:
+        with contextlib.suppress(OSError):  # it is in use, by another step or by the user
+            folder.rmdir()
 
 
 def _present(step: _Step) -> str | None:
@@ -170,7 +180,7 @@ def _present(step: _Step) -> str | None:
 
 
 def _finish_interrupted() -> None:
-    if not _journal().exists():
+    if not unfinished():
         return
     entry = files.read_json(_journal())
     with store.connect() as db:

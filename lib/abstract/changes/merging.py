@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from abstract import files
 
-_EXACT_UP_TO = 3000  # lines; past this, very common lines are no anchors, which keeps the comparison fast
+_EXACT_UP_TO = 600  # lines; past this, very common lines are no anchors, which keeps the comparison fast
 _VERSION_LINE = re.compile(r"\s*version\s*:|metadata\s*:\s*$")
 
 

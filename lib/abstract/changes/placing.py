@@ -107,6 +107,8 @@ def _lingers(document: Document, current: str, suggested: str, done: Span | None
     if done and suggested.strip() in current and not done.whole_lines:
         return True
     kept = {line.strip() for line in suggested.split("\n")}
+    if kept - {"", *map(str.strip, current.split("\n"))}:
+        return False  # new lines are in the file, which a rewording would not explain
     gone = [text[:200] for line in current.split("\n") if (text := line.strip()) not in kept and len(text) > 3]
     reach = current.count("\n") + 1
     lines = document.lines[max(done.first - 1 - reach, 0) : done.last + reach] if done else document.lines[:5000]

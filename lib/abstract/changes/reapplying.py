@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import clock, files, redaction, store
+from abstract import files, redaction, store
 from abstract.changes import backups, journal, kept, merging, targets, validation
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change, ChangedFile
@@ -38,10 +38,7 @@ def apply(redo: Redo) -> Change:
     old = redo.change
     folder = kept.present_folder(old)
     path = kept.moved(old, old.path, folder)
-    before, after = backups.run_versions(path, redo.writes)
     change = old._replace(path=str(path), plugin_folder=folder, diff=redaction.redact(diff_of(redo.writes)))
-    if (before, after) != (old.version_before, old.version_after):  # earlier runs were of other text
-        change = change._replace(version_before=before, version_after=after, applied=clock.stamp())
     with journal.exclusive(), store.connect() as db:
         change = backups.carry_out(db, change, redo.writes)
     backups.discard(old)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from abstract import paths, redaction, settings
 from abstract.changes import kept
 from abstract.errors import AbstractError, Refused
+from abstract.plan import languages
 from abstract.plan.model import Plan, field
 from abstract.skill import discovery, source, walk
 from abstract.skill.discovery import Component
@@ -46,14 +47,16 @@ def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) ->
         raise AbstractError("the plan does not say which skill it is for", "Name it with --skill.")
     path = Path(os.path.expanduser(wanted))
     is_path = bool(given or recorded) and (os.sep in wanted.lstrip("/") or wanted.endswith(".md") or wanted[0] in ".~")
-    if is_path or (given and _is_component(path)):
+    if is_path and not given and not os.path.lexists(path):
+        raise AbstractError(f"the plan's Target, {wanted}, does not exist", "Name the skill with --skill.")
+    if is_path or (given and _is_skill_folder(path)):
         return discovery.at(path).path
     if component := discovery.find(wanted, discovery.installed()):
         return component.path
     name = wanted.lstrip("/")
     for folder in (Path.cwd(), *([plan_file.absolute().parent] if plan_file else [])):
         for candidate in (folder, folder / name, folder / "skills" / name):
-            if candidate.name == name and _is_component(candidate):
+            if candidate.name == name and _is_skill_folder(candidate):
                 return discovery.at(candidate).path
     if _BUILT_IN.fullmatch(name.lower()):
         cure = "Write a skill of your own, or put the advice in CLAUDE.md."
@@ -65,6 +68,8 @@ def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) ->
 def resolve(path: Path, root: Path | None = None) -> Target:
     """A plugin's cached copy gives way to its source, where that is on this machine."""
     component = discovery.at(path)
+    if not languages.is_markdown(component.path.name):  # or a plan's Target field could name any file at all
+        raise Refused(f"{path} is not a skill, an agent or a command", "Give a skill's folder or a Markdown file.")
     origin = source.locate(component.path)
     if origin.cached and origin.editable:
         if not origin.editable.is_file():
@@ -141,7 +146,7 @@ def _check_neighbour(real: Path, written: str) -> None:
         raise Refused(f"{written} is in the plugin cache", "Apply a plan to that plugin's skill instead.")
     if real in map(real_path, settings.locations()):
         raise Refused(f"{written} holds the settings, which only you change", "Correct the plan.")
-    owner = next((folder for folder in real.parents if _is_component(folder)), None)
+    owner = next((folder for folder in real.parents if _is_skill_folder(folder)), None)
     if owner or (real.suffix == ".md" and real.is_file()):
         check_unlocked(discovery.at(owner or real))
 
@@ -172,8 +177,8 @@ def _has_folder(component: Component) -> bool:
     return component.path.name.lower() == "skill.md"
 
 
-def _is_component(path: Path) -> bool:
-    return os.path.isfile(path) or (os.path.isdir(path) and bool(walk.skill_file(walk.entries(path))))
+def _is_skill_folder(path: Path) -> bool:
+    return os.path.isdir(path) and bool(walk.skill_file(walk.entries(path)))
 
 
 def real_path(path: Path) -> Path:

@@ -94,12 +94,8 @@ def _still_used_by(reversal: Reversal, created: ChangedFile) -> str:
     change = reversal.change
     restored = {write.path: write.after for write in reversal.writes}
     originals = {Path(file.path): backups.sides(change, file)[0] for file in change.files if file.before}
-    for path in dict.fromkeys([targets.real_path(Path(change.path)), *originals]):
-        text = text_of(restored[path] if path in restored else journal.read(path)) or ""
-        if path in originals:
-            is_new = text.count(created.name) > (text_of(originals[path]) or "").count(created.name)
-        else:
-            is_new = os.stat(path).st_mtime > clock.parse(change.applied).timestamp() and created.name in text
-        if is_new:
+    for path, original in {targets.real_path(Path(change.path)): backups.original(change), **originals}.items():
+        present = restored[path] if path in restored else journal.read(path)
+        if (text_of(present) or "").count(created.name) > (text_of(original) or "").count(created.name):
             return path.name
     return ""

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from abstract import files, markup, packages, paths, redaction, settings
+from abstract import markup, paths, redaction, settings
+from abstract.changes import syntax
 from abstract.changes.journal import Write
 from abstract.changes.preview import text_of
 from abstract.changes.targets import Target
-from abstract.errors import UnreadableFile
 from abstract.plan import languages
 from abstract.review import engine
 from abstract.review.finding import Finding, Review
@@ -25,7 +25,7 @@ _WAYS_OUT = (
     "Options: 1. Modularize the skill (move detail into references/). 2. Simplify its language. "
     "3. Remove redundant sections. 4. Override the threshold with --allow-growth (not recommended)."
 )
-_BREAKAGES = ("dead-link", "broken-anchor", "missing-file")  # review rules that refuse at any severity
+_HARMS = ("dead-link", "broken-anchor", "secret")  # review rules that refuse at any severity
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~]|.*[$<{*]")  # a URL, an anchor, or a template's blank
 
 
@@ -55,17 +55,23 @@ def check(
             faults += _growth_faults(write.name, old or "", new, chosen["token_limit"])
         if languages.is_markdown(write.name):
             faults += _markdown_faults(write, old or "", new, coming)
-        elif (error := _syntax_error(write.name, new)) and (old is None or not _syntax_error(write.name, old)):
+        elif (error := syntax.error(write.name, new)) and (old is None or not syntax.error(write.name, old)):
             faults.append(f"{write.name} would not parse: {error}.")
     # The review words the same faults again, so it speaks only when the checks above have nothing to say.
     return Checked(faults or list(_review_faults(before, after)), before, after)
+
+
+def new_warnings(before: Review, after: Review) -> list[Finding]:
+    """What is worth telling the user, though no reason to refuse."""
+    known = {finding.rule for finding in before.findings}
+    return [f for f in after.findings if f.severity == "warning" and f.rule not in known and f.rule not in _HARMS]
 
 
 def _frontmatter_faults(name: str, old: str | None, new: str) -> Iterator[str]:
     before, after = frontmatter.parse(old or ""), frontmatter.parse(new)
     lines = frontmatter.normalise(new).split("\n")
     known = {(problem.kind, problem.key) for problem in before.problems}
-    faults = [problem for problem in after.problems if (problem.kind, problem.key) not in known]
+    faults = [p for p in after.problems if (p.kind, p.key) not in known and p.kind != "lenient"]
     if not before.values and not after.values and frontmatter.split(old or "")[0] != frontmatter.split(new)[0]:
         faults = after.problems  # rewritten, and still it does not load
     for problem in faults:
@@ -112,49 +118,15 @@ def _is_there(path: Path, coming: set[str]) -> bool:
     return os.path.exists(real) or any(Path(file).is_relative_to(real) for file in coming)
 
 
-def _syntax_error(name: str, text: str) -> str:
-    language = languages.for_file(name)
-    if language == "json":
-        try:
-            files.parse_json(text, "it")
-        except UnreadableFile as error:
-            return error.problem
-    elif language == "yaml":
-        yaml = packages.require("yaml")
-        try:
-            for _ in yaml.parse(text):
-                pass
-        except yaml.YAMLError as error:
-            return markup.one_line(str(error), 200)
-    elif language == "python":
-        return _python_error(text)
-    return ""
-
-
-def _python_error(text: str) -> str:
-    import ast
-    import warnings
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(text)
-    except SyntaxError as error:
-        return f"line {error.lineno}: {error.msg}"
-    except (RecursionError, MemoryError):
-        return "it is nested too deeply"
-    return ""
-
-
 def _review_faults(before: Review, after: Review) -> Iterator[str]:
     """A fault that the change only moves, to another line or file, is not new."""
-    old, new = ([f for f in r.findings if f.severity == "error" or f.rule in _BREAKAGES] for r in (before, after))
+    old, new = ([f for f in r.findings if f.severity == "error" or f.rule in _HARMS] for r in (before, after))
     known = Counter(_gist(finding) for finding in old)
-    room = Counter(finding.rule for finding in old if finding.rule not in _BREAKAGES)
+    room = Counter(finding.rule for finding in old if finding.rule not in _HARMS)
     room.subtract(finding.rule for finding in new)
     for finding in new:
         known[_gist(finding)] -= 1
-        reworded = finding.rule not in _BREAKAGES and room[finding.rule] >= 0
+        reworded = finding.rule not in _HARMS and room[finding.rule] >= 0
         if known[_gist(finding)] < 0 and not reworded:
             where = f"{paths.shorten(finding.file)}:{finding.line}"
             what = f"{finding.message.rstrip('.')} ({finding.rule})"

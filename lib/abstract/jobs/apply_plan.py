@@ -78,9 +78,8 @@ def _preview(plan: Plan, target: Path, args: argparse.Namespace) -> Preview:
 def _decline(plan: Plan, target: Path, args: argparse.Namespace) -> int:
     record = applier.decline(plan, target, args.only)
     if args.json:
-        terminal.print_json(
-            {"skill": record.skill, "change": None, "applied": [], "skipped": [], "declined": record.titles}
-        )
+        nothing = dict.fromkeys(("applied", "in_place", "skipped"), ())
+        terminal.print_json({"skill": record.skill, "change": None, **nothing, "declined": record.titles})
     else:
         print(markup.one_line(f"Declined {terminal.plural(len(record.titles), 'item')} for {record.skill}."))
         terminal.next_step("nothing. This advice comes back only on new evidence.")

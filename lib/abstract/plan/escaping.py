@@ -6,7 +6,8 @@ import re
 
 _AMPERSAND = r"&(?=lt;|#\d{1,7};)"
 _REFERENCE = re.compile(r"&lt;|&#([0-9]{1,7});")
-_UNSAFE_ON_A_LINE = re.compile(_AMPERSAND + r"|[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|\A\s|\s\Z")
+_UNSAFE_ON_A_LINE = _AMPERSAND + r"|[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|\A\s|\s\Z"
+_A_RULE = r"\A[-*_](?=[-*_]{2,}\Z)"
 _UNSAFE_IN_A_FENCE = r"[\x00\r\ud800-\udfff]"
 _MARKUP = r"(?P<markup><(?=[A-Za-z/!?])|(?<=\])[(\[:])"
 _MARKUP_OUTSIDE_CODE = re.compile(r"\\[\\`]|`[^`]{1,500}`|" + _MARKUP)
@@ -14,9 +15,7 @@ _MARKUP_OUTSIDE_CODE = re.compile(r"\\[\\`]|`[^`]{1,500}`|" + _MARKUP)
 
 def encode_line(text: str, also: str = "") -> str:
     """Code spans and emphasis stay readable; HTML, links and the characters in `also` are made inert."""
-    line = _UNSAFE_ON_A_LINE.sub(_reference, text)
-    if also:
-        line = re.sub(f"[{re.escape(also)}]", _reference, line)
+    line = re.sub("|".join([_UNSAFE_ON_A_LINE, _A_RULE, *map(re.escape, also)]), _reference, text)
     pattern = re.compile(_MARKUP) if "``" in line else _MARKUP_OUTSIDE_CODE
     return pattern.sub(lambda match: _reference(match) if match["markup"] else match[0], line)
 

@@ -127,7 +127,7 @@ def _entries(blocks: list[Block]) -> list[str]:
 
 
 def _prose(blocks: list[Block]) -> str:
-    kept = (b.text.rstrip() for index, b in enumerate(blocks) if not index or b.fenced or not _RULE.fullmatch(b.text))
+    kept = (block.text.rstrip() for block in blocks if block.fenced or not _RULE.fullmatch(block.text))
     return escaping.decode("\n".join(kept).strip())
 
 

@@ -102,7 +102,7 @@ def _walk(sections: list[_Section]) -> tuple[list[Item], list[Problem], dict[str
             kind = _priority(section.title) or (_OTHER_KINDS[(other.lastindex or 1) - 1] if other else "")
             seen.add(kind)
             open_item = None
-            if section.level > 1 and _names_a_file(section):
+            if section.level > 1 and kind not in others and _names_a_file(section):
                 problems.append(Problem(section.line, "stray-item", "an item here needs a `### N. Title` heading"))
         elif kind not in PRIORITIES:
             if _names_a_file(section):

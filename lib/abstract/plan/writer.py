@@ -43,7 +43,7 @@ def _item(number: int, item: Item) -> str:
         *(_field("**Evidence**", evidence) for evidence in item.evidence),
     ]
     blocks = ["\n".join(head), _fenced("Current", item.current, item) if item.current else ""]
-    if item.delete:
+    if item.delete and item.applicable:
         blocks.append("**Action**: delete")
     elif item.suggested and not item.applicable:
         blocks.append(_field("**Suggested**", item.suggested))
@@ -58,7 +58,7 @@ def _location(item: Item) -> str:
         return ""
     path = item.file.path
     plain = re.fullmatch(r"[\w./-]*\w\.\w+", path)
-    text = str(item.file._replace(path=path if plain else encode_line(path, "`:")))
+    text = str(item.file._replace(path=path if plain else encode_line(path, "`:#")))
     return (text if plain else f"`{text}`") + (" (new file)" if item.new_file else "")
 
 

@@ -1,0 +1,110 @@
+"""Parsing time against plan size, and an edit and undo of every skill in a folder of libraries.
+
+python benchmarks/plans.py [FOLDER]
+"""
+
+from __future__ import annotations
+
+import os
+import random
+import re
+import shutil
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from unittest import mock
+
+from timing import ROOT, Ratio, scratch_home
+
+sys.path.insert(0, str(ROOT / "lib"))
+
+from abstract import files
+from abstract.changes import applier, undo
+from abstract.errors import AbstractError
+from abstract.plan import reader, writer
+from abstract.plan.model import Item, Location, Plan
+from abstract.skill import frontmatter
+
+_HEAD = "# Skill Improvement Plan: a\n## High Priority Improvements\n### 1. T\n**File**: SKILL.md\n"
+_SHAPES = {
+    "items": "### 1. T\n**File**: SKILL.md:1\n**Current**:\n```\na\n```\n\n**Suggested**:\n```\nb\n```\n\n",
+    "unclosed fences": "**Current**:\n```text\n",
+    "bare fences": "```\na\n",
+    "nested fences": "```text\n",
+    "one long line": "**a (` ",
+}
+_SMALL, _LARGE = 250_000, 2_000_000
+_MARK = "Checked once more."
+
+
+def measure(folder: Path | None) -> list[Ratio]:
+    ratios = [
+        Ratio(f"parse_plan, a MB of {name} at 2 MB", _per_mb(shape, _LARGE), "at 0.25 MB", _per_mb(shape, _SMALL), 1.5)
+        for name, shape in _SHAPES.items()
+    ]
+    outcomes = sweep(folder)
+    exact = outcomes["exact"]
+    harmed = sum(count for outcome, count in outcomes.items() if outcome.startswith("wrong"))
+    return [*ratios, Ratio("skills edited and undone", exact + harmed, "byte for byte", exact, 1.0, "skills")]
+
+
+def sweep(folder: Path | None) -> Counter[str]:
+    """How a generated edit and its undo went, on a copy of each SKILL.md."""
+    outcomes: Counter[str] = Counter()
+    with scratch_home() as (home, env), mock.patch.dict(os.environ, env):
+        for number, source in enumerate(sorted((folder or ROOT / "skills").rglob("SKILL.md"))):
+            if not source.is_file():
+                continue
+            copy = home / "copies" / str(number) / source.parent.name / source.name
+            copy.parent.mkdir(parents=True)
+            shutil.copy(source, copy)
+            try:
+                outcome = _edit_and_undo(copy, random.Random(number))
+            except AbstractError as error:
+                outcome = f"refused: {error}"
+            if outcome != "exact":
+                print(f"{source}: {outcome}", file=sys.stderr)
+            outcomes[outcome.partition(":")[0]] += 1
+    return outcomes
+
+
+def _per_mb(shape: str, size: int) -> float:
+    text, times = _HEAD + shape * (size // len(shape)), []
+    for _ in range(3):
+        started = time.process_time()
+        reader.parse(text)
+        times.append(time.process_time() - started)
+    return min(times) / size * 1e6
+
+
+def _edit_and_undo(path: Path, rng: random.Random) -> str:
+    """Add words to a random line, quoted with up to six others, and hold the result to a plain splice of the bytes."""
+    original, mode = path.read_bytes(), path.stat().st_mode
+    decoded = files.decode(original)
+    lines = files.lines_with_endings(decoded.text)
+    body = frontmatter.split(decoded.text)[2] - 1
+    rows = [row for row in range(body, len(lines)) if re.match(r"(?:[-*\d. ]{0,9})[^\W\d]", lines[row])]
+    if not rows:
+        return "no prose to edit"
+    row = rng.choice(rows)
+    first, last = max(row - rng.randint(0, 3), 0), min(row + rng.randint(0, 3), len(lines) - 1)
+    expected = [*lines[:row], re.sub(r"(?=[\r\n]|\Z)", f" {_MARK}", lines[row], count=1), *lines[row + 1 :]]
+    current, suggested = ("\n".join(s.rstrip("\r\n") for s in side[first : last + 1]) for side in (lines, expected))
+    edit = Item("Edit", "high", Location(path.name, first + 1, last + 1), current=current, suggested=suggested)
+    creation = Item("Create", "low", Location("references/made/new.md"), suggested=_MARK)
+    plan = reader.parse(writer.render(Plan(path.parent.name, (edit, creation))))
+    change = applier.apply(applier.prepare(plan, path))
+    if path.read_bytes() != decoded.encode("".join(expected)):
+        return "wrong edit"
+    again = applier.prepare(plan, path)
+    if again.writes or again.skipped:
+        return "wrong second application"
+    undo.revert(change.id)
+    restored = (path.read_bytes(), path.stat().st_mode, os.listdir(path.parent)) == (original, mode, [path.name])
+    return "exact" if restored else "wrong undo"
+
+
+if __name__ == "__main__":
+    for ratio in measure(Path(sys.argv[1]) if sys.argv[1:] else None):
+        print(f"{ratio.what}: {ratio.ours:.4g} {ratio.unit}; {ratio.peer}: {ratio.theirs:.4g}")

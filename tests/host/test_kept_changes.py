@@ -1,0 +1,37 @@
+import json
+
+from abstract import store
+from abstract.changes import kept
+from support.host import CLAUDE
+from support.plans import RINSE, SKILL, STORE, item, plan_file
+from support.repos import commit_all, write
+from support.scripted_api import say
+
+
+def release(repository, version, text):
+    write(repository / ".claude-plugin/plugin.json", json.dumps({"name": "larder", "version": version}))
+    write(repository / "skills/jam/SKILL.md", text)
+    commit_all(repository, version)
+
+
+def test_a_change_lost_to_a_plugin_update_is_reported_and_restored(host, home, job):
+    upstream, shop = home / "larder", home / "shop"
+    release(upstream, "1.0.0", SKILL)
+    offer = {"name": "larder", "source": {"source": "url", "url": upstream.as_uri()}}
+    listing = {"name": "shop", "owner": {"name": "Test"}, "plugins": [offer]}
+    write(shop / ".claude-plugin/marketplace.json", json.dumps(listing))
+    host.install(shop, "larder")
+    plan = plan_file(home, item(*RINSE), skill="larder:jam")
+    assert job("apply_plan", plan, "--yes").code == 1
+    assert job("apply_plan", plan, "--yes", "--keep").code == 0
+
+    release(upstream, "1.1.0", SKILL.replace(*STORE))
+    assert host.run(CLAUDE, "plugin", "update", "larder@shop").returncode == 0
+
+    with store.connect() as db:
+        assert "discarded 1 kept change to larder:jam" in kept.notice(db)
+    assert job("undo", "--json").json["changes"][0]["state"] == "lost"
+    assert job("reapply", "--yes").code == 0
+    sent = host.session("/larder:jam", turns=[say("Done.")]).requests[-1].text
+    assert RINSE[1] in sent
+    assert STORE[1] in sent

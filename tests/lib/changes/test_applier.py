@@ -1,0 +1,112 @@
+from pathlib import Path
+
+import pytest
+
+from abstract import schemas, store
+from abstract.changes import ledger, preparing
+from abstract.errors import AbstractError
+from abstract.runs import versions
+from support.plans import RINSE, SKILL, STORE, edit, item, make_skill, plan_file, prepare
+from support.repos import snapshot
+
+
+@pytest.fixture
+def skill(project):
+    return make_skill(project)
+
+
+def numbers(result):
+    assert schemas.problems("apply_plan", result.json) == []
+    return [[outcome["number"] for outcome in result.json[key]] for key in ("applied", "in_place", "skipped")]
+
+
+def test_a_preview_writes_nothing_and_yes_writes_that_diff(skill, job, home):
+    plan = plan_file(home, item(*RINSE, evidence=("2 runs",)), context={"Hypothesis": "Orders work"})
+    untouched, version = snapshot(home), versions.of_file(skill)
+
+    preview = job("apply_plan", plan, "--json")
+    assert (preview.code, preview.json["change"], snapshot(home)) == (0, None, untouched)
+    result = job("apply_plan", plan, "--json", "--yes", "--expect", preview.json["digest"])
+
+    assert (result.code, numbers(result), result.json["diff"]) == (0, [[1], [], []], preview.json["diff"])
+    with store.connect() as db:
+        (change,) = ledger.load(db, "jam")
+    assert (change.id, change.project) == (result.json["change"], str(home / "project"))
+    assert (change.context, change.evidence) == ({"Hypothesis": "Orders work"}, ("2 runs",))
+    assert (change.version_before, change.version_after) == (version, versions.of_file(skill))
+    assert numbers(job("apply_plan", plan, "--json", "--yes")) == [[], [1], []]
+
+
+def test_consent_is_for_one_diff_but_survives_an_edit_elsewhere(skill, job, home):
+    plan = plan_file(home, item(*RINSE))
+    consent = ("--yes", "--expect", job("apply_plan", plan, "--json").json["digest"])
+
+    swapped = job("apply_plan", plan_file(home, item(RINSE[0], "1. Lick the jar."), name="other.md"), *consent)
+    assert (swapped.code, skill.read_text()) == (1, SKILL)
+    edit(skill, "# Jam", "# Jam\n\nMine.")
+    assert job("apply_plan", plan, *consent).code == 0
+
+
+def test_the_exit_code_counts_only_the_chosen_items(skill, job, home):
+    plan = plan_file(home, item(*RINSE), item("absent", "x", priority="medium"), item(*STORE, priority="low"))
+
+    assert job("apply_plan", plan, "--only", "high", "--yes").code == 0
+    result = job("apply_plan", plan, "--only", "1-2,3", "--yes", "--json")
+
+    assert (result.code, numbers(result)) == (1, [[3], [1], [2]])
+    assert job("apply_plan", plan, "--only", "4").code == 2
+
+
+def test_a_refused_plan_applies_nothing(skill, job, home):
+    result = job("apply_plan", plan_file(home, item(*RINSE), item("", "x", path="../x.md")), "--yes", "--json")
+    assert (result.code, numbers(result), skill.read_text()) == (1, [[], [], [1, 2]], SKILL)
+
+
+def test_the_report_measures_and_the_backup_stays_out_of_skills(skill, job, home, config):
+    link = item(*RINSE, impact=90, reason="<b>Direct</b>")
+    plan = plan_file(home, link, item(RINSE[0], "x", priority="low", line=10), item("", "# Jars", path="jars.md"))
+    after = prepare(skill, link, item("", "# Jars", path="jars.md")).review_after
+
+    result = job("apply_plan", plan, "--yes", "--json").json
+
+    report = Path(result["report"]).read_text()
+    for line in ("# Skill Update Report: jam", "- **Files Created**: 1", "### jars.md (new)", "### SKILL.md:10:10"):
+        assert line in report.splitlines()
+    assert f"| {after.score100:g} |" in next(line for line in report.splitlines() if "Overall" in line)
+    assert "<b>" not in report
+    backup = Path(result["backup"])
+    assert (backup.parent, (backup / "before/SKILL.md").read_text()) == (config / "abstract/backups", SKILL)
+    assert "Skill Name: jam" in (backup / "backup-manifest.txt").read_text()
+
+
+def test_the_preview_shows_the_boundary_and_hidden_characters(skill, job, home, project):
+    plan = plan_file(home, item("", "a\u202eb\x1b[2J", path="../../../notes.txt"))
+
+    shown = job("apply_plan", plan, "--root", project).out
+
+    assert f"--root widens the boundary to {project}" in shown
+    assert "+a<U+202E>b<U+001B>[2J" in shown
+
+
+def test_a_decline_is_recorded_and_changes_nothing(skill, job, home):
+    plan = plan_file(home, item(*RINSE), item(*STORE, title="Cool"), context={"Addresses": "a1"})
+
+    assert numbers(job("apply_plan", plan, "--decline", "--only", "2", "--json")) == [[], [], []]
+
+    with store.connect() as db:
+        assert [(d.skill, d.titles, d.context) for d in ledger.declined(db)] == [
+            ("jam", ("Cool",), {"Addresses": "a1"})
+        ]
+    assert skill.read_text() == SKILL
+
+
+def test_dry_rounds_build_on_each_other(skill):
+    first = prepare(skill, item(*RINSE), item("", "one", path="a.md"))
+    second = prepare(skill, item(RINSE[1], "1. Scald."), item("one", "two", path="a.md"), base=first.contents)
+
+    assert second.contents == {skill: SKILL.replace(RINSE[0], "1. Scald."), skill.parent / "a.md": "two\n"}
+
+
+def test_too_many_items_are_refused(skill):
+    with pytest.raises(AbstractError, match="over the limit"):
+        prepare(skill, *[item(*RINSE)] * (preparing.MAX_ITEMS + 1))

@@ -1,0 +1,108 @@
+import pytest
+
+from abstract.changes import applier, undo
+from abstract.plan.model import Plan
+from support.plans import RINSE, SKILL, STORE, apply, edit, item, make_skill, plan_file
+from support.repos import commit_all, git, write
+
+NAME = ".claude/skills/jam/SKILL.md"
+
+
+@pytest.fixture
+def skill(project):
+    path = make_skill(project)
+    commit_all(project)
+    return path
+
+
+def hook(project, body):
+    write(project / ".git/hooks/pre-commit", f"#!/bin/sh\n{body}\n").chmod(0o755)
+
+
+def test_the_message_carries_the_evidence_without_secrets(skill, project):
+    wanted = item(*RINSE, title="Rinse first", evidence=("2 runs failed with ghp_" + "a1B2" * 9,))
+    context = {"Target": str(skill), "Issue": "broken-command", "Priority": "7.5", "Expected impact": "fewer errors"}
+
+    change = applier.apply(applier.prepare(Plan("jam", (wanted,), context=context), skill, bump="patch"), commit=True)
+
+    assert git(project, "log", "-1", "--format=%H%n%B") == (
+        f"{change.commit}\nimprove(project): jam - Rinse first\n\n"
+        "- Issue: broken-command\n- Fix: Rinse first\n- Priority: 7.5\n- Version: none -> 0.1.0\n\n"
+        "Evidence:\n- 2 runs failed with [redacted]\n\nExpected impact: fewer errors\n\n"
+        f"Abstract-Change: {change.id}"
+    )
+
+
+@pytest.mark.parametrize(("stage", "status"), [(False, " M"), (True, "M ")])
+def test_other_work_stays_as_it_was_even_in_the_same_file(skill, project, stage, status):
+    write(project / "staged.txt", "x")
+    edit(skill, *STORE)
+    git(project, "add", "staged.txt", *[NAME] * stage)
+    write(project / "untracked.txt", "x")
+
+    apply(skill, item(*RINSE), item("", "#!/bin/sh", path="scripts/a b.sh"), commit=True)
+
+    assert git(project, "show", f"HEAD:{NAME}") + "\n" == SKILL.replace(*RINSE)
+    assert git(project, "status", "--short").splitlines() == [f"{status} {NAME}", "A  staged.txt", "?? untracked.txt"]
+    assert git(project, "ls-tree", "HEAD", ".claude/skills/jam/scripts/a b.sh").startswith("100755")
+    assert skill.read_text() == SKILL.replace(*RINSE).replace(*STORE)
+
+
+def test_a_change_on_top_of_uncommitted_lines_is_not_committed(skill, capsys):
+    edit(skill, *RINSE)
+
+    assert apply(skill, item(RINSE[1], "1. Scald the jar."), commit=True).commit == ""
+    assert "lines that you have not committed" in capsys.readouterr().err
+
+
+def test_a_hook_can_refuse_and_its_patterns_work(skill, project, job, home):
+    hook(project, "git diff --cached --name-only -- '*.md' | grep -q . && echo 'no Markdown today' && exit 1; exit 0")
+
+    result = job("apply_plan", plan_file(home, item(*RINSE)), "--yes", "--commit", "--json")
+
+    assert (result.code, result.json["commit"]) == (1, None)
+    assert "no Markdown today" in result.err
+    assert git(project, "status", "--short") == f" M {NAME}"
+
+
+def test_a_hook_that_reformats_leaves_a_clean_tree(skill, project):
+    hook(project, f"echo Formatted. >> {NAME}; git add {NAME}")
+
+    assert apply(skill, item(*RINSE), commit=True).commit
+    assert git(project, "status", "--short") == ""
+
+
+def test_line_ending_conversion_is_respected(project):
+    write(project / ".gitattributes", "*.md text eol=crlf\n")
+    skill = make_skill(project, SKILL.replace("\n", "\r\n"))
+    commit_all(project)
+
+    apply(skill, item(*RINSE), commit=True)
+
+    assert git(project, "show", "--numstat", "--format=") == f"1\t1\t{NAME}"
+    assert git(project, "status", "--short") == ""
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "why"), [(".gitignore", "new.md", "ignores"), (".git/MERGE_HEAD", "", "merge")]
+)
+def test_what_git_should_not_take_is_left_uncommitted(skill, project, capsys, file, text, why):
+    write(project / file, text)
+
+    assert apply(skill, item("", "x", path="new.md"), commit=True).commit == ""
+    assert why in capsys.readouterr().err
+
+
+def test_a_first_commit_and_no_repository_both_work(project, job, home):
+    skill = make_skill(project)
+    assert job("apply_plan", plan_file(home, item(*STORE)), "--yes", "--commit").code == 0
+
+    git(project, "init", "-q")
+    assert apply(skill, item(*RINSE), commit=True).commit == git(project, "rev-parse", "HEAD")
+
+
+def test_an_undo_can_be_committed(skill, project):
+    change = apply(skill, item(*RINSE), item("", "x", path="references/a.md"), commit=True)
+
+    assert undo.revert(change.id, commit=True).commit
+    assert git(project, "diff", "HEAD~2") == git(project, "status", "--short") == ""

@@ -1,0 +1,53 @@
+"""Skills and plans to try the applier on."""
+
+from abstract.changes import applier
+from abstract.plan import writer
+from abstract.plan.model import Item, Location, Plan
+from support.repos import write
+
+SKILL = """---
+name: jam  # as the folder
+description: "Makes jam from fruit. Use when the user asks to preserve fruit."
+---
+
+# Jam
+
+## Steps
+
+1. You should rinse the jar.
+2. Boil the fruit with sugar.
+3. Seal the jar while it is hot.
+
+## Storing
+
+Keep it in a dark cupboard.
+"""
+RINSE = ("1. You should rinse the jar.", "1. Rinse the jar.")
+STORE = ("Keep it in a dark cupboard.", "Keep it somewhere cool for up to a year.")
+
+
+def make_skill(project, text=SKILL, name="jam"):
+    return write(project / ".claude/skills" / name / "SKILL.md", text)
+
+
+def item(current="", suggested="", path="SKILL.md", line=None, **fields):
+    defaults = {"title": "Improve it", "priority": "high", "dimension": "Writing Style", "impact": 1}
+    return Item(file=Location(path, line, line), current=current, suggested=suggested, **{**defaults, **fields})
+
+
+def plan_file(folder, *items, name="plan.md", skill="jam", **fields):
+    return write(folder / name, writer.render(Plan(skill, items, **fields)))
+
+
+def prepare(target, *items, **options):
+    return applier.prepare(Plan("jam", items), target, **options)
+
+
+def apply(target, *items, commit=False, **options):
+    return applier.apply(prepare(target, *items, **options), commit=commit)
+
+
+def edit(path, old, new):
+    """The user's own edit."""
+    assert old.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))

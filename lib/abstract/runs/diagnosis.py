@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from abstract.runs import marks
 from abstract.runs.records import Mark, Run
+from abstract.runs.whereabouts import Page, Place
+
+_MOST_QUOTED = 3
 
 
 class Fault(NamedTuple):
+    """`file` and `line` are None, and `quote` is from the recorded text, where the file is gone."""
+
     kind: str
     signature: str
     summary: str
@@ -21,11 +28,41 @@ class Fault(NamedTuple):
     fix: str
 
 
+class _Sighting(NamedTuple):
+    run: str
+    mark: Mark
+    place: Place
+
+
 def faults(runs: Iterable[Run], file: Path | None) -> list[Fault]:
-    groups: dict[str, dict[str, Mark]] = {}
-    for run in runs:
-        for mark in run.marks:
-            if mark.counts:
-                groups.setdefault(mark.signature, {})[run.id] = mark
-    newest = [(tuple(group), list(group.values())[-1]) for group in groups.values()]
-    return [Fault(m.kind, m.signature, m.summary, ids, file, None, m.quote, m.call, m.fix) for ids, m in newest]
+    """What counts against the skill and has not been mended, most runs first. `runs` come oldest first."""
+    return _grouped(runs, file, lambda mark: mark.counts)
+
+
+def slow_commands(runs: Iterable[Run], file: Path | None) -> list[Fault]:
+    """The commands in the text that took most of the time in slow runs."""
+    return _grouped(runs, file, lambda mark: mark.kind == marks.SLOW_COMMAND)
+
+
+def _grouped(runs: Iterable[Run], file: Path | None, wanted: Callable[[Mark], bool]) -> list[Fault]:
+    marked = [(run, mark) for run in runs for mark in run.marks if wanted(mark)]
+    page = Page.read(file) if file and marked else None
+    groups: dict[str, list[_Sighting]] = {}
+    for run, mark in marked:
+        place = page.locate(mark, run.base_dir) if page and mark.quote else Place(None, mark.quote)
+        if place:
+            groups.setdefault(mark.signature, []).append(_Sighting(run.id, mark, place))
+    found = [_fault(group, file if page else None) for group in groups.values()]
+    return sorted(found, key=lambda fault: (-len(fault.runs), fault.kind not in marks.IN_THE_TEXT, fault.signature))
+
+
+def _fault(group: list[_Sighting], file: Path | None) -> Fault:
+    newest_first = group[::-1]
+    place = Counter(sighting.place for sighting in newest_first).most_common(1)[0][0]
+    there = [sighting.mark for sighting in newest_first if sighting.place == place]
+    mark = next((mark for mark in there if mark.fix), there[0])
+    summary = mark.summary
+    if mark.kind in marks.FROM_THE_PERSON:  # each says something of its own
+        summary = "; ".join(list(dict.fromkeys(mark.summary for mark in there))[:_MOST_QUOTED])
+    runs = tuple(dict.fromkeys(sighting.run for sighting in group))
+    return Fault(mark.kind, mark.signature, summary, runs, file, place.line, place.quote, mark.call, mark.fix)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from abstract.runs import marks
+from abstract import files
+from abstract.runs import grounds, marks
 from abstract.runs.records import Mark, Rating, Run, Trace
 
 _LOW_RATING = 2
@@ -18,22 +19,17 @@ class Judgement(NamedTuple):
 
 
 def judge(trace: Trace) -> Judgement:
-    found = []
-    if trace.ending == "load-error":
-        found.append(marks.make(marks.LOAD_ERROR, "", trace.error))
-    if trace.ending == "api-error":
-        found.append(marks.make(marks.API_ERROR, "", trace.error))
-    if trace.ending in ("interrupted", "no-reply"):
-        found.append(marks.make(marks.INTERRUPTED, "", "The person interrupted it"))
-    kinds = {"error": marks.TOOL_ERROR, "denied": marks.DENIED, "rejected": marks.REJECTED}
-    found += [marks.make(kinds[call.status], "", call.output) for call in trace.calls if call.status in kinds]
-    return Judgement(outcome(found), tuple(found), 0)
+    trace = trace._replace(text=files.unix_newlines(trace.text))
+    prescribed_ms, slow = grounds.timing(trace)
+    found = (*grounds.find(trace), *slow)
+    return Judgement(outcome(found), found, prescribed_ms)
 
 
 def outcome(found: Sequence[Mark]) -> str:
+    """A fault that the run got past makes it partial. What counts is not undone by a later API error or denial."""
     against = [mark for mark in found if mark.counts]
     if against:
-        return "partial" if all(mark.fix for mark in against) else "failure"
+        return "partial" if all(mark.fix or mark.kind == marks.MISSING_FILE for mark in against) else "failure"
     return "unknown" if any(mark.kind in marks.UNDECIDED for mark in found) else "success"
 
 

@@ -6,6 +6,8 @@ from abstract.markup import one_line, printable
 from abstract.redaction import redact
 from abstract.runs.records import Mark
 
+VERSION = 1  # raise it when judging changes: sessions that are still on disk are then judged again
+
 # Something that the skill's own text gives was wrong.
 LOAD_ERROR = "load-error"
 BROKEN_COMMAND = "broken-command"
@@ -34,24 +36,40 @@ DOUBTFUL = "doubtful-correction"
 SLOW_COMMAND = "slow-command"
 TYPED_AFTER = "typed-after"
 
+SLOW_MS = 10_000  # in the commands that the text itself gives
+
 _SUMMARY_LIMIT, _TEXT_LIMIT = 400, 2000
 
 
 def make(
-    kind: str, key: str, summary: str, *, quote: str = "", line: int | None = None, call: str = "", fix: str = ""
+    kind: str,
+    key: str,
+    summary: str,
+    *,
+    quote: str = "",
+    line: int | None = None,
+    call: str = "",
+    fix: str = "",
+    context: str = "",
 ) -> Mark:
-    """`key` tells this fault from others of its kind. Text is redacted before it is cut, so no cut splits a secret."""
+    """`key` tells this fault from others of its kind."""
     return Mark(
         kind=kind,
         counts=kind in IN_THE_TEXT or kind in FROM_THE_PERSON,
-        signature=f"{kind}:{one_line(redact(key), 200)}" if key else kind,
-        summary=one_line(redact(summary), _SUMMARY_LIMIT),
+        signature=f"{kind}:{excerpt(key, 200)}" if key else kind,
+        summary=excerpt(summary, _SUMMARY_LIMIT),
         quote=_kept(quote),
         line=line,
         call=_kept(call),
         fix=_kept(fix),
+        context=_kept(context),
     )
 
 
+def excerpt(text: str, limit: int) -> str:
+    """The start of the text on one line. It is redacted well past the cut, so that the cut splits no secret."""
+    return one_line(redact(printable(text[: limit + _TEXT_LIMIT])), limit)
+
+
 def _kept(text: str) -> str:
-    return printable(redact(text))[:_TEXT_LIMIT] if text else ""
+    return redact(printable(text[: 2 * _TEXT_LIMIT]))[:_TEXT_LIMIT] if text else ""

@@ -1,0 +1,108 @@
+"""Gather the marks of one run: from how it ended, from its calls, and from the person."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from abstract.runs import blame, marks, mentions, prescriptions, reactions, shell, symptoms
+from abstract.runs.prescriptions import Prescription
+from abstract.runs.records import Call, Mark, Trace
+
+_INLINE_SHELL = re.compile(r'for pattern "(!`.*?`|```!.*?```)": (?:\[stderr\]\s)?', re.DOTALL)
+_QUICK = shell.INCIDENTAL | {"git", "gh", "jq", "sed", "awk", "cp", "mv", "rm"}
+_LONG_ERRANDS = frozenset({"clone", "fetch", "gc", "submodule", "download", "watch", "--watch"})
+_NOTICEABLE_MS = 250  # most calls are shorter, and parsing them all would slow the reading of a history
+_MOST_NOTES = 3  # of one kind that does not count
+
+
+def find(trace: Trace) -> list[Mark]:
+    """Each once, and those that count first."""
+    found: dict[tuple[str, str], Mark] = {}
+    notes: Counter[str] = Counter()
+    for mark in (*_ending(trace), *_calls(trace), *reactions.find(trace), *_typed_after(trace)):
+        key = (mark.signature, mark.summary if mark.kind == marks.CORRECTION else "")
+        if key not in found and (mark.counts or mark.kind == marks.DOUBTFUL or notes[mark.kind] < _MOST_NOTES):
+            found[key] = mark
+            notes[mark.kind] += 1
+        elif mark.fix and not found[key].fix:
+            found[key] = found[key]._replace(fix=mark.fix)
+    return sorted(found.values(), key=lambda mark: not mark.counts)
+
+
+def timing(trace: Trace) -> tuple[int, list[Mark]]:
+    """The time spent in the text's own commands and, if that is slow, the lines that took most of it."""
+    spent: Counter[Prescription] = Counter()
+    for call in trace.calls:
+        ran = call.tool in shell.TOOLS and call.status in ("ok", "error") and call.duration_ms >= _NOTICEABLE_MS
+        if ran and trace.text and (given := _prescribed(trace, call)):
+            spent[given] += call.duration_ms
+    total = sum(spent.values())
+    slowest = [(given, ms) for given, ms in spent.most_common(_MOST_NOTES) if total > marks.SLOW_MS and 5 * ms >= total]
+    return total, [_slow(trace, given, ms) for given, ms in slowest]
+
+
+def _prescribed(trace: Trace, call: Call) -> Prescription | None:
+    """A call has one time, so it is the skill's only if all that it runs is."""
+    steps = shell.steps(mentions.describe(call))
+    main = [step for step in steps if step.program not in shell.INCIDENTAL] or steps[:1]
+    if not call.timed and all(_is_quick(step) for step in main):
+        return None  # older hosts count the wait for approval, and that is all that a quick command's time can be
+    found = [prescriptions.followed(trace.text, step) for step in main]
+    return found[0] if found and all(found) else None
+
+
+def _is_quick(step: shell.Step) -> bool:
+    return step.program in _QUICK and _LONG_ERRANDS.isdisjoint(step.arguments)
+
+
+def _slow(trace: Trace, given: Prescription, ms: int) -> Mark:
+    words = (given.step.program, *given.step.arguments[:2])
+    name = " ".join(word for word in words if re.fullmatch(r"\w[\w.:-]*", word) and word not in trace.inserted.split())
+    summary = f"`{name}` took {ms / 1000:.0f} s"
+    quote = given.quote(trace.text)
+    return marks.make(marks.SLOW_COMMAND, name, summary, quote=quote, line=given.start + 1, context=given.step.program)
+
+
+def _ending(trace: Trace) -> Iterator[Mark]:
+    error = re.sub(r"</?(?:tool_use_error|local-command-stderr)>", "", trace.error).removeprefix("Error: ")
+    if trace.ending == "load-error":
+        inline = _INLINE_SHELL.search(error)
+        cause = symptoms.gist(error[inline.end() :] if inline else error)
+        summary = f"It failed to load: {inline[1]}: {cause}" if inline else f"It failed to load: {cause}"
+        yield marks.make(marks.LOAD_ERROR, symptoms.generalised(cause), summary, quote=inline[1] if inline else "")
+    elif trace.ending == "api-error":
+        yield marks.make(marks.API_ERROR, "", f"The API failed: {symptoms.gist(error)}")
+    elif trace.ending == "no-reply":
+        yield marks.make(marks.UNFINISHED, "", "The person stopped it before any reply")
+    elif trace.ending == "open":
+        yield marks.make(marks.UNFINISHED, "", "The transcript ends before the run does")
+
+
+def _calls(trace: Trace) -> Iterator[Mark]:
+    for index, call in enumerate(trace.calls):
+        mark = None
+        if trace.text and call.tool in shell.TOOLS and call.status in ("ok", "error"):
+            mark = blame.blame(trace, index)
+        elif trace.text and call.status == "error":
+            mark = mentions.blame(trace, index)
+        if mark:
+            yield mark
+        elif call.status in ("error", "denied"):
+            yield _note(call)
+
+
+def _note(call: Call) -> Mark:
+    error = symptoms.gist(call.output)
+    kind, what = (marks.DENIED, "was denied") if call.status == "denied" else (marks.TOOL_ERROR, "failed")
+    key = f"{call.tool} {symptoms.generalised(error)}"
+    if (code := re.match(r"Exit code \d+", call.output)) and code[0] != error:
+        error += f" ({code[0]})"
+    return marks.make(kind, key, f"{call.tool} {what}: {error}", call=mentions.describe(call))
+
+
+def _typed_after(trace: Trace) -> Iterator[Mark]:
+    if trace.route == "typed" and trace.earlier_prompt:
+        request = marks.excerpt(trace.earlier_prompt, 300)
+        yield marks.make(marks.TYPED_AFTER, "", f'Typed after the request "{request}"', context=request)

@@ -1,0 +1,73 @@
+"""Skills that cost listing space and are never used, and skills that the model failed to pick."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract.runs import marks
+from abstract.runs.records import Run
+from abstract.skill import listing, tokens
+from abstract.skill.discovery import Component
+
+_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_\u3040-\u9fff]{3,}")
+_COMMON = re.compile(
+    "the|and|for|you|this|that|with|use|when|user|can|what|how|are|not|from|into|any|all|its|has|have|does|should"
+    "|would|please|need|want|make|new|now|get|let|also|about|before|after|asks|skill|files?|code|them|then|just"
+)
+
+
+class Unused(NamedTuple):
+    """`characters` and `tokens` are what its entry in the listing adds to every session."""
+
+    skill: str
+    path: Path
+    characters: int
+    tokens: int
+
+
+class Missed(NamedTuple):
+    """`prompts` are the requests that should have been enough, newest first."""
+
+    skill: str
+    path: Path
+    runs: tuple[str, ...]
+    prompts: tuple[str, ...]
+
+
+def never_used(runs: Iterable[Run], components: Iterable[Component]) -> list[Unused]:
+    """The listed skills and commands that have no run, dearest first."""
+    used = {run.skill for run in runs}
+    entries = {c.name: (c, entry) for c in components if c.name not in used and (entry := listing.entry(c))}
+    found = [Unused(c.name, c.path, len(entry), tokens.estimate(entry)) for c, entry in entries.values()]
+    return sorted(found, key=lambda unused: (-unused.characters, unused.skill))
+
+
+def missed(runs: Iterable[Run], components: Iterable[Component]) -> list[Missed]:
+    """Skills typed just after a request that was about them, though the model could load them. Most runs first."""
+    typed: dict[str, list[tuple[Run, str]]] = {}
+    for run in runs:
+        for mark in run.marks:
+            if mark.kind == marks.TYPED_AFTER:
+                typed.setdefault(run.skill, []).append((run, mark.context))
+    found = {}
+    for component in components:
+        if component.name in typed and component.kind != "agent" and (description := listing.description(component)):
+            hits = [(run.id, prompt) for run, prompt in typed[component.name] if _asks_for(prompt, run, description)]
+            if hits:
+                ids, prompts = zip(*hits)
+                found[component.name] = Missed(component.name, component.path, ids, tuple(dict.fromkeys(prompts[::-1])))
+    return sorted(found.values(), key=lambda miss: (-len(miss.runs), miss.skill))
+
+
+def _asks_for(prompt: str, run: Run, description: str) -> bool:
+    """The request has a word of the skill's name or two of its description, or was given again as its arguments."""
+    asked = _stems(prompt)
+    repeated = len(asked) >= 2 and 3 * len(asked & _stems(run.prompt)) >= 2 * len(asked)
+    return repeated or bool(asked & _stems(run.skill.rpartition(":")[2])) or len(asked & _stems(description)) >= 2
+
+
+def _stems(text: str) -> set[str]:
+    return {word.rstrip("s")[:6] for word in _WORD.findall(text.lower()) if not _COMMON.fullmatch(word)}

@@ -1,0 +1,89 @@
+"""Find the lines that a mark quotes in the file as it is now, before the host's substitutions."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import files
+from abstract.errors import UnreadableFile
+from abstract.markup import printable
+from abstract.redaction import redact
+from abstract.runs import marks, symptoms
+from abstract.runs.prescriptions import BLANK, fits
+from abstract.runs.records import Mark
+from abstract.skill import frontmatter
+
+_SUBSTITUTED = re.compile(r"\$\{CLAUDE_\w+\}|(?<!\\)\$(?:ARGUMENTS(?:\[\d+\])?|\d+)")
+_INLINE_SHELL = re.compile(r"!`[^`]+`")
+_LIST_MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)]) ")
+_LEAST_LITERAL = 4  # characters; a line that is all blanks would fit anything
+
+
+class Place(NamedTuple):
+    line: int | None
+    quote: str
+
+
+class Page:
+    def __init__(self, file: Path, text: str) -> None:
+        header, _, self._body_line = frontmatter.split(text)
+        declared = re.search(r"(?m)^arguments:((?:.|\n[ -])*)", header or "")
+        names = "".join(rf"|\${name}\b" for name in re.findall(r"\w+", declared[1])) if declared else ""
+        self._substituted = re.compile(_SUBSTITUTED.pattern + names)
+        self._folder = file.parent
+        self._lines = printable(redact(text)).split("\n")
+        self._patterns = [self._pattern(_INLINE_SHELL.sub(BLANK, line)) for line in self._lines]
+        self._known: dict[tuple[str, str, int | None], Place | None] = {}
+
+    @classmethod
+    def read(cls, file: Path) -> Page | None:
+        try:
+            return cls(file, files.read_text(file))
+        except UnreadableFile:
+            return None
+
+    def locate(self, mark: Mark, base_dir: str) -> Place | None:
+        """None if the lines are gone, or if the file that the skill lacked has since been added to it."""
+        lacked = f":{symptoms.ABSENT} " in mark.signature and base_dir and f"{base_dir}/{mark.context}" in mark.call
+        if lacked and mark.context and os.path.exists(self._folder / mark.context):
+            return None
+        key = (mark.quote, mark.context, mark.line)
+        if key not in self._known:
+            self._known[key] = self._inline_shell(mark) if mark.kind == marks.LOAD_ERROR else self._quoted(mark)
+        return self._known[key]
+
+    def _quoted(self, mark: Mark) -> Place | None:
+        wanted = [_squeezed(line) for line in mark.quote.split("\n")]
+        # A blank can swallow the very word that has been removed, so that word must be there too.
+        culprit = mark.context.rpartition("/")[2].lstrip("-")
+        rows = [
+            row
+            for row in range(self._body_line - 1, len(self._lines) - len(wanted) + 1)
+            if all(fits(self._patterns[row + offset], line) for offset, line in enumerate(wanted))
+            and len("".join(self._patterns[row : row + len(wanted)]).replace(BLANK, "")) >= _LEAST_LITERAL
+            and any(culprit in line for line in self._lines[row : row + len(wanted)])
+        ]
+        if not rows:
+            return None
+        expected = self._body_line + (mark.line or 0)
+        row = min(rows, key=lambda row: abs(row - expected + 1))
+        return Place(row + 1, "\n".join(self._lines[row : row + len(wanted)]))
+
+    def _inline_shell(self, mark: Mark) -> Place | None:
+        if mark.quote.startswith("```"):
+            return self._quoted(mark)
+        for row, line in enumerate(self._lines[self._body_line - 1 :], self._body_line):
+            if any(fits(self._pattern(span), _squeezed(mark.quote)) for span in _INLINE_SHELL.findall(line)):
+                return Place(row, line)
+        return None
+
+    def _pattern(self, line: str) -> str:
+        # Arguments may be empty, and then the spaces around them fall away.
+        return re.sub(f" ?{BLANK} ?", BLANK, _squeezed(self._substituted.sub(BLANK, line))).replace("\\$", "$")
+
+
+def _squeezed(line: str) -> str:
+    return " ".join(_LIST_MARKER.sub("", line).split())

@@ -1,0 +1,73 @@
+"""Write the health of your skills as one HTML page, which needs no server or network.
+
+It says what to fix next and why, and has each skill's runs, errors, corrections, findings and changes.
+It quotes prompts and errors, with secrets redacted, so read it before you share it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+from pathlib import Path
+
+from abstract import files, paths, store, terminal
+from abstract.errors import AbstractError
+from abstract.jobs import _options
+from abstract.markup import one_line
+from abstract.report import page, survey
+from abstract.runs import catch_up
+from abstract.terminal import plural
+
+EXAMPLE = "--days 0 --out skills.html --open"
+
+_NAME = "report.html"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _options.add_days(parser)
+    parser.add_argument("--out", metavar="FILE", help=f"where to write it (abstract/reports/{_NAME} in ~/.claude)")
+    parser.add_argument("--open", action="store_true", help="show it in the default browser")
+
+
+def run(args: argparse.Namespace) -> int:
+    path = _destination(args.out)
+    with store.connect() as db:
+        read = catch_up.catch_up(db)
+        data = survey.gather(db, args.days, read)
+    catch_up.show_skipped(read)
+    files.write_atomic(path, page.render(data))
+    skills, first = data["skills"], data["next"]
+    period = f"in the last {plural(args.days, 'day')}" if args.days else "on record"
+    runs = plural(sum(skill["runs"] for skill in skills), "run")
+    print(f"Wrote {one_line(paths.shorten(path))}: {plural(len(skills), 'skill')} and {runs} {period}.")
+    if data["regressions"]:
+        print(f"{plural(len(data['regressions']), 'change')} made things worse.")
+    if first:
+        name = one_line(skills[first[0]["skill"]]["name"])
+        print(f"{len(first):,} to fix. First is {name}. {first[0]['title']}: {first[0]['metric']}.")
+    if args.open and _opened(path):
+        terminal.next_step(f"{terminal.command('improve_skills', '--days', args.days)}")
+    else:
+        terminal.next_step(f"open {path.as_uri()}")
+    return 0
+
+
+def _destination(given: str | None) -> Path:
+    if given is None:
+        return paths.state_dir("reports") / _NAME
+    if not given:
+        raise AbstractError("--out is empty", "Give a file, or leave it out.")
+    path = Path(os.path.abspath(os.path.expanduser(given)))
+    path = path / _NAME if path.is_dir() or given.endswith(("/", os.sep)) else path
+    if path.exists() and not (path.is_file() and page.may_replace(path)):
+        raise AbstractError(f"{given} exists and is not a report, so it is left as it is", "Give another --out.")
+    return path
+
+
+def _opened(path: Path) -> bool:
+    import webbrowser
+
+    if webbrowser.open(path.as_uri()):
+        return True
+    terminal.notice("no browser could be started.")
+    return False

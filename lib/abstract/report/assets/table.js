@@ -1,0 +1,129 @@
+const anyRuns = report.older > 0 || report.skills.some((skill) => skill.runs);
+const neverUsed = (skill) => anyRuns && skill.last === null && skill.scope !== null;
+const regressed = new Set(report.regressions.map((change) => report.skills[change.skill]));
+const needsWork = (skill) => regressed.has(skill) || ["act", "discuss"].includes(skill.action);
+
+function nameCell(skill) {
+  const namesake = addresses.has(`${skill.address}/2`) || skill.address.split("/").length > 2;
+  return h(
+    "span.line",
+    skillLink(skill),
+    skill.kind !== "skill" && h("span.quiet.small", skill.kind),
+    regressed.has(skill) ? badge("regressed") : needsWork(skill) && badge(skill.action),
+    namesake && h("span.quiet.small", skill.path),
+  );
+}
+
+// `key` gives null where there is no figure, which sorts last either way. `rising` columns start with the lowest.
+const COLUMNS = [
+  { title: "Skill", style: "wide", heading: true, rising: true, key: (skill) => skill.name, cell: nameCell },
+  { title: "Runs", style: "number", key: (skill) => skill.runs, cell: (skill) => whole(skill.runs) },
+  {
+    title: "Success",
+    about: "Of the runs whose outcome is known",
+    rising: true,
+    key: (skill) => successRate(skill.outcomes),
+    cell: (skill) => skill.runs && outcomeMeter(skill.outcomes),
+  },
+  {
+    title: "Tokens",
+    about: "The median of its runs",
+    style: "number",
+    key: (skill) => skill.tokens,
+    cell: (skill) => skill.tokens && compact(skill.tokens),
+  },
+  {
+    title: "Score",
+    about: "The review of its text, out of 10",
+    style: "number",
+    rising: true,
+    key: (skill) => skill.score && Number(skill.score),
+    cell: (skill) => skill.score,
+  },
+  {
+    title: "Listing cost",
+    about: "Tokens that its description adds to every session",
+    style: "number",
+    key: (skill) => skill.listing?.tokens ?? null,
+    cell: (skill) => skill.listing && whole(skill.listing.tokens),
+  },
+  {
+    title: "Last run",
+    style: "number",
+    key: (skill) => (neverUsed(skill) ? 0 : skill.last),
+    cell: (skill) => (neverUsed(skill) ? badge("never used") : skill.last && date(skill.last)),
+  },
+];
+const FILTERS = {
+  All: () => true,
+  "Needs work": needsWork,
+  Changed: (skill) => size(skill.changes) > 0,
+  "Never used": neverUsed,
+};
+
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+function sorted(skills, { key }, rising) {
+  const order = (a, b) => {
+    if (a === null || b === null) return (a === null) - (b === null);
+    return (typeof a === "string" ? byName(a, b) : a - b) * (rising ? 1 : -1);
+  };
+  return [...skills].sort((a, b) => order(key(a), key(b)) || byName(a.name, b.name));
+}
+
+function searchable(skill) {
+  const seen = [...skill.errors.items, ...skill.corrections.items].map((each) => each.summary);
+  const rules = skill.findings.items.map((finding) => finding.rule);
+  return [skill.name, skill.kind, skill.description, ...seen, ...rules].join("\n").toLowerCase();
+}
+
+function skillRow(skill) {
+  const row = tableRow(COLUMNS, skill);
+  row.addEventListener("click", (event) => {
+    if (!event.target.closest("a") && getSelection().isCollapsed) location.hash = skill.address;
+  });
+  return row;
+}
+
+function skillTable() {
+  const view = { column: COLUMNS[1], rising: false, filter: "All" };
+  const entries = new Map(report.skills.map((skill) => [skill, { row: skillRow(skill), text: searchable(skill) }]));
+  const label = "Search names, descriptions, errors";
+  const search = h("input", { type: "search", id: "search", placeholder: label, "aria-label": label, "aria-keyshortcuts": "/", oninput: () => update() });
+  const status = h("span", { role: "status" });
+  const body = h("tbody");
+  const none = h("p.padded.quiet", "No skill matches. Try fewer words, or choose All.");
+  const heads = COLUMNS.map((column) => {
+    const onclick = () => update({ column, rising: column === view.column ? !view.rising : Boolean(column.rising) });
+    const button = h("button", { type: "button", title: column.about ?? null, onclick }, column.title);
+    return h(`th.${column.style ?? ""}`, { scope: "col" }, button);
+  });
+  const filters = Object.entries(FILTERS).flatMap(([filter, wanted]) => {
+    const count = report.skills.filter(wanted).length;
+    const attributes = { type: "button", value: filter, onclick: () => update({ filter }) };
+    return count ? h("button.plain", attributes, `${filter} ${whole(count)}`) : [];
+  });
+
+  function update(change) {
+    Object.assign(view, change);
+    const words = search.value.toLowerCase().split(/\s+/);
+    const matches = (skill) => FILTERS[view.filter](skill) && words.every((word) => entries.get(skill).text.includes(word));
+    const shown = sorted(report.skills.filter(matches), view.column, view.rising);
+    fill(body, shown.map((skill) => entries.get(skill).row));
+    none.hidden = shown.length > 0;
+    status.textContent = shown.length < entries.size ? `${whole(shown.length)} of ${whole(entries.size)} shown` : "";
+    for (const button of filters) button.setAttribute("aria-pressed", button.value === view.filter);
+    for (const head of heads) head.removeAttribute("aria-sort");
+    heads[COLUMNS.indexOf(view.column)].setAttribute("aria-sort", view.rising ? "ascending" : "descending");
+  }
+
+  update();
+  return section(
+    "Skills",
+    status,
+    h("div.tools", search, filters.length > 1 && filters, anyRuns && legend()),
+    h("div.card", h("table.skills", h("thead", h("tr", heads)), body), none),
+    note("Tokens is the median for a run. Score is the review of the text, out of 10: it measures hygiene, not benefit. ",
+      "Listing cost is the tokens that a description adds to every session, used or not."),
+  );
+}

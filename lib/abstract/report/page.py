@@ -1,0 +1,46 @@
+"""Put the data, the style and the script into one file, which may load nothing and run no other script."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from abstract import files
+from abstract.report import fitting
+
+_ASSETS = Path(__file__).with_name("assets")
+_STYLES = ("base.css", "overview.css", "skill.css")
+_SCRIPTS = ("dom.js", "format.js", "parts.js", "advice.js", "table.js", "chart.js", "changes.js", "skill.js", "main.js")
+
+
+def render(data: dict[str, Any]) -> str:
+    style, script = _joined(_STYLES), '"use strict";\n' + _joined(_SCRIPTS)
+    policy = (
+        "default-src 'none'",
+        f"style-src {_digest(style)}",
+        f"script-src {_digest(script)}",
+        "img-src data:",  # the empty icon, without which a browser asks a server for one
+        "base-uri 'none'",
+        "form-action 'none'",
+        "require-trusted-types-for 'script'",
+    )
+    template = Template(files.read_text(_ASSETS / "page.html"))
+    return template.substitute(policy="; ".join(policy), style=style, data=fitting.to_json(data), script=script)
+
+
+def may_replace(path: Path) -> bool:
+    """A slip such as `--out SKILL.md` must not cost a file. A page, or an empty file, is what was meant."""
+    with open(path, "rb") as file:
+        start = file.read(100).lower()
+    return not start or start.startswith(b"<!doctype html") or path.suffix.lower() in (".html", ".htm")
+
+
+def _joined(names: tuple[str, ...]) -> str:
+    return "\n".join(files.read_text(_ASSETS / name) for name in names)
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode('utf-8')).digest()).decode('ascii')}'"

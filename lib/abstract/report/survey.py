@@ -1,0 +1,129 @@
+"""Gather all that the page shows. Times are seconds since 1970."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from abstract import __version__, clock, paths, settings
+from abstract.changes import kept
+from abstract.improve import ranking, regressions
+from abstract.improve.opportunity import Opportunity
+from abstract.improve.ranking import Query, Ranking
+from abstract.improve.subjects import Subject
+from abstract.improve.verdict import Verdict
+from abstract.redaction import redact
+from abstract.report import advice, chart, details
+from abstract.report.fitting import Quote, Some
+from abstract.retro import evidence
+from abstract.review import score
+from abstract.runs import catch_up, ratings
+from abstract.skill import listing, tokens
+
+_MOST_CHANGES, _MOST_OPPORTUNITIES = 20, 12
+
+
+def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[str, Any]:
+    """Reads the store as it is: `read` is what catching up found."""
+    found = ranking.survey(db, Query(days=days), evidence.kept_edits(db, days))
+    now = clock.now().astimezone()
+    offset = int((now.utcoffset() or timedelta()).total_seconds())
+    owner = _Owners(found.subjects)
+    opportunities_of: dict[int, list[Opportunity]] = defaultdict(list)
+    for each in (*found.opportunities, *found.deferred):
+        opportunities_of[owner.of(each.skill, each.path)].append(each)
+    changes_of: dict[int, list[Verdict]] = defaultdict(list)
+    for verdict in found.verdicts:
+        changes_of[owner.of(verdict.skill, verdict.record.path, verdict.record.version_after)].append(verdict)
+    rated = {rating.run: rating for rating in ratings.load(db)}
+    shown = partial(advice.of_opportunity, days=days)
+    last_runs = dict(db.execute("SELECT skill, max(started) FROM runs GROUP BY skill").fetchall())
+    skills = [
+        {
+            **_identity(subject),
+            **_reviewed(subject, found),
+            **details.of_runs(subject, rated),
+            "last": chart.seconds(last) if (last := last_runs.get(subject.name)) else None,
+            "chart": chart.bars(subject.runs, _events(changes_of[index], clock.window_start(days)), offset),
+            "action": _action(opportunities_of[index], found.threshold),
+            "opportunities": Some(opportunities_of[index], _MOST_OPPORTUNITIES, shown),
+            "changes": Some(changes_of[index][::-1], _MOST_CHANGES, advice.of_change),
+        }
+        for index, subject in enumerate(owner.subjects)
+    ]
+    return {
+        "version": __version__,
+        "made": int(now.timestamp()),
+        "offset": offset,
+        "days": days,
+        "config": paths.shorten(paths.config_dir()),
+        "collecting": read.collecting,
+        "skipped": read.skipped,
+        "lost": kept.notice(db),
+        "older": found.older_runs,
+        "budget": settings.load()["review"]["listing_budget"],
+        "threshold": found.threshold,
+        "regressions": [
+            {"skill": owner.of(v.skill, v.record.path, v.record.version_after), **advice.of_change(v)}
+            for v in regressions.standing(found.verdicts)
+        ],
+        "next": [{"skill": owner.of(each.skill, each.path), **shown(each)} for each in found.opportunities],
+        "deferred": len(found.deferred),
+        "skills": skills,
+    }
+
+
+class _Owners:
+    """Finds a subject's place in the list. Two projects may each have a skill of one name."""
+
+    def __init__(self, subjects: Sequence[Subject]) -> None:
+        self.subjects = list(subjects)
+        self._named: dict[str, list[int]] = defaultdict(list)
+        for index, subject in enumerate(subjects):
+            self._named[subject.name].append(index)
+
+    def of(self, name: str, path: str | None, version: str = "") -> int:
+        namesakes = self._named[name]
+        if not namesakes:  # it was changed, never ran, and is not installed here
+            namesakes.append(len(self.subjects))
+            self.subjects.append(Subject(name, "skill", None, []))
+        if len(namesakes) == 1:
+            return namesakes[0]
+        by_file = [i for i in namesakes if str(self.subjects[i].path) == str(path or None)]
+        by_text = [i for i in namesakes if version and any(run.version == version for run in self.subjects[i].runs)]
+        return ((by_file + by_text if path else by_text + by_file) or namesakes)[0]
+
+
+def _identity(subject: Subject) -> dict[str, Any]:
+    component = subject.component
+    entry = listing.entry(component) if component else ""
+    return {
+        "name": subject.name,
+        "kind": subject.kind,
+        "scope": component.scope if component else None,
+        "path": advice.place(subject.path, None),
+        "description": Quote(redact(listing.description(component)) if component else ""),
+        "listing": {"characters": len(entry), "tokens": tokens.estimate(entry)} if entry else None,
+    }
+
+
+def _reviewed(subject: Subject, found: Ranking) -> Mapping[str, Any]:
+    review = found.reviews.get(subject.path) if subject.path else None
+    return {
+        "score": score.shown(review.score) if review else None,
+        "tier": score.tier(review.score) if review else None,
+        "findings": details.of_findings(review.findings if review else []),
+    }
+
+
+def _events(changes: Sequence[Verdict], since: str) -> list[str]:
+    return [stamp for each in changes for stamp in (each.applied, each.record.undone) if stamp and stamp >= since]
+
+
+def _action(found: Sequence[Opportunity], threshold: float) -> str | None:
+    """The most urgent of what is not deferred."""
+    return min((each.action for each in found if not each.held and each.priority >= threshold), default=None)

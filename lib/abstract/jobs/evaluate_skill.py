@@ -66,7 +66,7 @@ def _choose(db: sqlite3.Connection, args: argparse.Namespace) -> list[Run]:
     skill = history.canonical_name(db, args.skill) if args.skill else None
     runs = history.load(db, days=_RECENT_DAYS if args.all and not args.date else 0, skill=skill)
     runs = [one for one in runs if one.origin != "team" and one.started.startswith(args.date or "")]
-    if args.run:
+    if args.run is not None:
         runs = [one for one in runs if one.id.startswith(args.run)]
         if len(runs) > 1:
             raise AbstractError(f"{len(runs)} runs have an id that starts with {args.run}", "Give more of it.")

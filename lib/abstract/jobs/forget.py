@@ -73,7 +73,7 @@ def _state_folders(db: sqlite3.Connection, held: Holdings, folders: list[str] | 
     """Draft plans quote runs of any project, and are made again on demand, so they all go."""
     state = paths.state_dir()
     if folders is None:
-        found = {state / name for name in ("plans", "snapshots", "backups")}
+        found = {state / name for name in ("plans", "snapshots", "backups", "worktasks")}
     else:
         found = {snapshots.folder(project) for project in (*folders, *held.projects)}
         found |= {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}

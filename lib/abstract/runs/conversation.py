@@ -16,7 +16,9 @@ from abstract.runs.work import AGENT_TOOLS, SKILL_TOOLS, Pending, Work
 
 _SLASH = re.compile(r"/([\w.:-]+)(?:\s+|$)")
 _CACHED = re.compile(r"/plugins/cache/[^/]+/([^/]+)/[^/]+/skills/([^/]+)$")
-_NOT_A_BODY = ("(Re-invocation of ", "Skill /", "<system-reminder>", "<local-command-", "Stop hook feedback:")
+_NOT_A_BODY = re.compile(
+    r"\(Re-invocation of /|Skill /\S+ (?:is already|was) loaded|<system-reminder>|<local-command-|Stop hook feedback:"
+)
 
 
 class Conversation:
@@ -182,8 +184,8 @@ class Conversation:
     def _meta(self, record: Record, whole: str) -> None:
         if record.get("origin") or whole == "Continue from where you left off.":
             self._end_turn(unanswered="open")
-        elif not whole.startswith(_NOT_A_BODY):
-            if self._typed and self._typed not in self.delegated and isinstance(record["message"]["content"], list):
+        elif not _NOT_A_BODY.match(whole):
+            if self._typed and self._typed not in self.delegated and isinstance(record["message"].get("content"), list):
                 self._start_typed(self._typed, record)
             source = record.get("sourceToolUseID", "")
             run = next((r for r in self._loading if not r.bodied and source in (r.launch, "")), None)

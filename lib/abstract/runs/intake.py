@@ -76,17 +76,27 @@ def _store(db: sqlite3.Connection, texts: Texts, found: _Found, edition: int) ->
 
 
 def _read(source: Source) -> _Reading:
-    skipped: Counter[str] = Counter()
     try:
-        if source.is_log:
-            logged = old_logs.read(Path(source.path), skipped)
-            return _Reading([_Found(run, rating=rating) for run, rating in logged], skipped)
-        if not _collects(transcripts.first_cwd(source.path)):
-            return _Reading(None, skipped)
-        transcript = transcripts.read(source.path)
+        return _read_log(source.path) if source.is_log else _read_session(source.path)
     except (OSError, UnreadableFile):
         return _Reading(None, Counter([UNREADABLE]))
-    session, project = one_line(Path(source.path).stem), _project(transcript.cwd)
+    except Exception as error:  # one odd session must not keep all the others from the store
+        from abstract import crashes
+
+        terminal.notice(f"{source.path} was passed over: {crashes.record('runs', error)}")
+        return _Reading(None, Counter([UNREADABLE]))
+
+
+def _read_log(path: str) -> _Reading:
+    skipped: Counter[str] = Counter()
+    return _Reading([_Found(run, rating=rating) for run, rating in old_logs.read(Path(path), skipped)], skipped)
+
+
+def _read_session(path: str) -> _Reading:
+    if not _collects(transcripts.first_cwd(path)):
+        return _Reading(None, Counter())
+    transcript = transcripts.read(path)
+    session, project = one_line(Path(path).stem), _project(transcript.cwd)
     found = [_judged(trace, session, project, transcript.cwd) for trace in transcript.traces if _collects(trace.cwd)]
     return _Reading(found, transcript.skipped, one_line(transcript.host, 40))
 

@@ -34,7 +34,9 @@ _OPENING = re.compile(
     rb'\{"parentUuid":(?:"[^"]*"|null),"isSidechain":(?:false|true),(?:"(?!type")\w+":"[^"]*",)*(?:'
     rb'(?P<reply>"message":\{"(?:model|id)")'
     rb'|(?P<result>"type":"user","message":\{"role":"user","content":\[\{"(?:tool_use_id|type":"tool_result)")'
-    rb'|(?P<idle>"type":"progress"|"attachment":\{"type":"(?!queued_command|prompt_snapshot|skill_listing))'
+    rb'|(?P<turn_end>"type":"system","subtype":"turn_duration")'
+    rb'|(?P<idle>"type":"progress"|"type":"system","subtype":"(?!local_command)'
+    rb'|"attachment":\{"type":"(?!queued_command|prompt_snapshot|skill_listing))'
     rb'|(?P<prompt_snapshot>"attachment":\{"type":"prompt_snapshot))'
     rb'|(?P<bookkeeping>\{"type":"(?:' + _BOOKKEEPING.encode() + rb')")'
 )
@@ -62,6 +64,8 @@ class Lines:
                         wanted = self.wants_work or _LAUNCH.search(line) is not None
                     elif kind == "result":
                         wanted = self.wants_work or _LAUNCHED in line[opening.end() : opening.end() + 120]
+                    elif kind == "turn_end":
+                        wanted = self.wants_work
                     else:
                         wanted = self.wants_snapshot and kind == "prompt_snapshot"
                     if not wanted:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from datetime import datetime
 from typing import Any
 
+from abstract import clock
 from abstract.runs.lines import Record
 
 _BASE_DIRECTORY = "Base directory for this skill: "
@@ -30,7 +30,7 @@ def string(value: object) -> str:
 
 
 def number(value: object) -> int:
-    return value if isinstance(value, int) and 0 < value < 2**40 else 0
+    return int(value) if isinstance(value, (int, float)) and 0 < value < 2**40 else 0
 
 
 def mapping(value: object) -> Record:
@@ -66,9 +66,10 @@ def tag(name: str, source: str) -> str:
 
 def seconds(record: Record) -> float | None:
     try:
-        return datetime.fromisoformat(record["timestamp"].replace("Z", "+00:00")).timestamp()
-    except (KeyError, AttributeError, ValueError, OverflowError):
+        moment = clock.parse(record["timestamp"])
+    except (KeyError, AttributeError, ValueError):
         return None
+    return moment.timestamp() if 2000 <= moment.year < 9000 else None
 
 
 def tokens(usage: object) -> int:

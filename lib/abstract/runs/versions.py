@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable
+from itertools import compress, count, zip_longest
+from operator import ne
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,16 +18,15 @@ from abstract import files
 from abstract.runs.records import Trace
 from abstract.skill import frontmatter
 
-_ARGUMENT = r"\\?\$(?:ARGUMENTS(?:\[\d+\])?|\d+)"
 _VARIABLE = r"\$\{(?:CLAUDE_\w+|user_config\.\w+)\}"
 _INLINE_SHELL = r"(?<!\S)!`[^`]+`|^```!\n[^`]*(?:`(?!``)[^`]*)*```"
-_ARGUMENTS = re.compile(_ARGUMENT)
+_ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS(?:\[(\d{1,9})\])?|(\d{1,9})(?!\w))")
+_PLACEHOLDER = re.compile(r"\\?\$(?:ARGUMENTS(?:\[\d+\])?|\d+(?!\w))|" + _VARIABLE)
 _UNKNOWABLE = re.compile(f"({_VARIABLE}|{_INLINE_SHELL})", re.MULTILINE)
-_VARIABLES = re.compile(_VARIABLE)
 _SESSION = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b")
 _PATH = r"(?<![^\s\"'`=(\[])(?:[A-Za-z]:)?[/\\](?:[^\s\"'`=()\[\]]{0,300}?[/\\])?"
-_INSTALLED = re.compile(_PATH + r"plugins[/\\](?:cache(?:[/\\][\w.@+-]+){3}|data[/\\][\w-]+)")
-_MOST_WORDS = 10
+_INSTALLED = re.compile(_PATH + r"plugins[/\\](?:cache(?:[/\\][\w.@+-]+){3}|(?P<data>data)[/\\][\w-]+)")
+_MOST_WORDS, _MOST_TRIES = 10, 500
 
 
 class Text(NamedTuple):
@@ -52,64 +52,95 @@ def read(path: Path) -> Text:
 
 def seen_in(trace: Trace, project: str) -> Text:
     """A run's text with each path and id that the host filled in turned back into a variable."""
-    body = files.unix_newlines(trace.text)
-    plugin = trace.skill.partition(":")[0] if ":" in trace.skill else ""
-    root = re.sub(r"[/\\]skills[/\\][^/\\]+$", "", trace.base_dir) if plugin else ""
-    for name, path in (("SKILL_DIR", trace.base_dir), ("PLUGIN_ROOT", root)):
-        body = _put_back(body, path, name)
-    if plugin and "plugins" in body:
-        body = _INSTALLED.sub(lambda m: "${CLAUDE_PLUGIN_%s}" % ("ROOT" if "cache" in m[0] else "DATA"), body)
-    if plugin and not root and plugin in body:  # a command or an agent is given no base directory
-        body = re.sub(_PATH + re.escape(plugin) + r"(?![\w.:-])", "${CLAUDE_PLUGIN_ROOT}", body)
-    body = _SESSION.sub("${CLAUDE_SESSION_ID}", body) if body.count("-") >= 4 else body
-    inserted = _put_back(files.unix_newlines(trace.inserted), project, "PROJECT_DIR")
-    return Text(_put_back(body, project, "PROJECT_DIR"), inserted)
+    return Text(_with_variables(trace.text, trace, project), _with_variables(trace.inserted, trace, project))
 
 
 def of_text(text: Text) -> str:
-    whole = text.inserted and text.inserted in text.body
-    body = _without(text.body, [text.inserted] if whole else [], [] if whole else _words(text.inserted))
-    bare = _SESSION.sub("", _VARIABLES.sub("", body)).strip().removesuffix("ARGUMENTS:").rstrip()
+    body = text.body
+    if text.inserted in body:
+        body = body.replace(text.inserted, "")
+    else:
+        for word in _words(text.inserted):
+            body = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", "", body)
+    bare = _bare(body).strip().removesuffix("ARGUMENTS:").rstrip()
     return hashlib.sha256(bare.encode("utf-8", "replace")).hexdigest()[:12]
 
 
 def same_text(known: Text, seen: Text) -> bool:
     """Whether `seen` is `known` with other arguments, paths and inline shell output."""
-    wholes, words = [known.inserted, seen.inserted], _words(known.inserted) + _words(seen.inserted)
-    body = _VARIABLES.sub("", _without(seen.body, wholes, words)).strip()
-    if not known.from_file:
-        return body == _VARIABLES.sub("", _without(known.body, wholes, words)).strip()
-    first, *rest = _UNKNOWABLE.split(_SESSION.sub("${CLAUDE_SESSION_ID}", known.body))
-    pieces = [_without(piece, wholes, words).strip() for piece in (first, *rest[1::2])]
+    body = _bare(seen.body)
+    if known.from_file:
+        words = _words(seen.inserted)
+        numberings = (words, ["", *words])  # older hosts counted from $1
+        return any(_fits(_filled(known.body, seen.inserted, each), body.strip()) for each in numberings)
+    swaps = [(known.inserted, seen.inserted), *zip_longest(_words(known.inserted), _words(seen.inserted), fillvalue="")]
+    return _differ_only_by({(_bare(old), _bare(new)) for old, new in swaps}, _bare(known.body), body)
+
+
+def _with_variables(text: str, trace: Trace, project: str) -> str:
+    text = files.unix_newlines(text)
+    plugin = trace.skill.partition(":")[0] if ":" in trace.skill else ""
+    root = re.sub(r"[/\\]skills[/\\][^/\\]+$", "", trace.base_dir) if plugin else ""
+    text = _put_back(_put_back(text, trace.base_dir, "SKILL_DIR"), root, "PLUGIN_ROOT")
+    if plugin and "plugins" in text:
+        text = _INSTALLED.sub(lambda found: "${CLAUDE_PLUGIN_%s}" % ("DATA" if found["data"] else "ROOT"), text)
+    if plugin and not root and plugin in text:  # a command or an agent is given no base directory
+        text = re.sub(_PATH + re.escape(plugin) + r"(?![\w.:-])", "${CLAUDE_PLUGIN_ROOT}", text)
+    return _SESSION.sub("${CLAUDE_SESSION_ID}", _put_back(text, project, "PROJECT_DIR"))
+
+
+def _put_back(text: str, path: str, name: str) -> str:
+    if len(path) < 2:
+        return text
+    return text.replace(path, f"${{CLAUDE_{name}}}").replace(path.replace("\\", "/"), f"${{CLAUDE_{name}}}")
+
+
+def _bare(text: str) -> str:
+    """Without placeholders: the host leaves some as they are and empties others."""
+    return _PLACEHOLDER.sub("", _SESSION.sub("", text))
+
+
+def _words(arguments: str) -> list[str]:
+    """What `$0`, `$1` and named arguments stand for."""
+    words = re.findall(r""""([^"]+)"|'([^']+)'|(\S+)""", arguments[:1000])
+    return ["".join(word) for word in words[:_MOST_WORDS]]
+
+
+def _filled(template: str, arguments: str, words: list[str]) -> str:
+    def value(found: re.Match[str]) -> str:
+        position = found[1] or found[2]
+        return "".join(words[int(position) : int(position) + 1]) if position else arguments
+
+    return _ARGUMENT.sub(value, template)
+
+
+def _fits(template: str, body: str) -> bool:
+    """Whether `body` has the template's pieces in order. A variable stands for part of a line, inline shell for any."""
+    first, *rest = _UNKNOWABLE.split(template)
+    pieces = [_bare(piece).strip() for piece in (first, *rest[1::2])]
     if not body.startswith(pieces[0]):
         return False
     position = len(pieces[0])
     for number, (hole, piece) in enumerate(zip(rest[::2], pieces[1:]), start=2):
-        last = number == len(pieces)
-        found = len(body) - len(piece) if last and body.endswith(piece) else -1 if last else body.find(piece, position)
+        found = body.rfind(piece) if number == len(pieces) else body.find(piece, position)
         if found < position or (hole.startswith("$") and "\n" in body[position:found].strip()):
             return False
         position = found + len(piece)
     return position == len(body)
 
 
-def _put_back(body: str, path: str, name: str) -> str:
-    if len(path) < 2:
-        return body
-    return body.replace(path, f"${{CLAUDE_{name}}}").replace(path.replace("\\", "/"), f"${{CLAUDE_{name}}}")
-
-
-def _words(arguments: str) -> list[str]:
-    """What `$0`, `$1` and named arguments may stand for."""
-    words = re.findall(r'"([^"]+)"|\'([^\']+)\'|(\S+)', arguments[:1000])
-    return ["".join(word) for word in words[:_MOST_WORDS]]
-
-
-def _without(body: str, wholes: Iterable[str], words: Iterable[str]) -> str:
-    body = _ARGUMENTS.sub("", body)
-    for whole in sorted(filter(None, wholes), key=len, reverse=True):
-        body = body.replace(_ARGUMENTS.sub("", whole), "")
-    for word in sorted(set(words), key=lambda word: (-len(word), word)):
-        if word in body:
-            body = re.sub(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", "", body)
-    return body
+def _differ_only_by(swaps: set[tuple[str, str]], one: str, other: str) -> bool:
+    """Whether swapping a pair's first for its second, here and there, turns `one` into `other`."""
+    untried, tried = [(0, 0)], set[tuple[int, int]]()
+    while untried and len(tried) < _MOST_TRIES:
+        tried.add(start := untried.pop())
+        here, there = one[start[0] :], other[start[1] :]
+        if here == there:
+            return True
+        alike = next(compress(count(), map(ne, here, there)), min(len(here), len(there)))
+        for old, new in sorted(swaps):
+            for at in range(max(0, alike - max(len(old), len(new))), alike + 1):
+                after = start[0] + at + len(old), start[1] + at + len(new)
+                if here.startswith(old, at) and there.startswith(new, at) and old != new and after not in tried:
+                    untried.append(after)
+    return False

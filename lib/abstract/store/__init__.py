@@ -13,6 +13,7 @@ from abstract.errors import AbstractError
 
 SCHEMA_VERSION = 1
 _MIGRATIONS = Path(__file__).with_name("migrations")
+_CHECKED_BYTES = 4 * 1024 * 1024  # a few milliseconds; in a larger store, damage shows when it is met
 _DAMAGE = ("malformed", "not a database")
 
 
@@ -24,12 +25,9 @@ def location() -> Path:
 def connect() -> Iterator[sqlite3.Connection]:
     """Open the store, up to date and in autocommit mode. Rows can be read by column name."""
     try:
-        db = _open()
+        db = _open_or_renew()
     except sqlite3.DatabaseError as error:
-        if not _is_damage(error):
-            raise _unusable(error) from None
-        _set_aside(error)
-        db = _open()
+        raise _unusable(error) from None
     try:
         with contextlib.closing(db):
             yield db
@@ -57,6 +55,16 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.commit()
 
 
+def _open_or_renew() -> sqlite3.Connection:
+    try:
+        return _open()
+    except sqlite3.DatabaseError as error:
+        if not _is_damage(error):
+            raise
+        _set_aside(error)
+        return _open()
+
+
 def _open() -> sqlite3.Connection:
     lock = paths.state_dir() / "store.lock"
     db = sqlite3.connect(location(), timeout=60, isolation_level=None)
@@ -66,6 +74,8 @@ def _open() -> sqlite3.Connection:
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;")
             _migrate(db)
         db.execute("PRAGMA foreign_keys = ON")
+        if location().stat().st_size <= _CHECKED_BYTES and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise sqlite3.DatabaseError("database disk image is malformed")
     except BaseException:
         db.close()
         raise

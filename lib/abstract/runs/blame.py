@@ -104,4 +104,4 @@ def _unread(command: str, output: str, found: list[Symptom]) -> Iterator[tuple[s
             yield from ((name, symptom.line) for name in symptom.names)
     for path, fallback in _FALLBACK.findall(command):
         if fallback in output.split("\n"):
-            yield path.strip("\"'"), fallback
+            yield path.strip("\"'"), "it could not be read"

@@ -48,9 +48,9 @@ _PLAIN = re.compile(
     "|".join((f"{_CLAUSE}(?:{'|'.join(_PLAIN_CLAUSES)})", "^(?:stop|undo)(?:[.,!]|$)", *_PLAIN_ELSEWHERE))
 )
 _NO = re.compile(
-    r"(?:no+|nope|nah|nein|non|não|нет)\b(?:\W? no\b)*(?:[,.!:;]+| ?[—–-]+ ?|$| (?=that|don|revert|undo|i mean)) ?"
+    r"(?:no+|nope|nah|nein|non|não|нет)\b(?:\W? no\b)*(?:[,.!:;]+| ?[—–-]+ ?|$| (?=that|don|revert|undo|i meant)) ?"
 )
-_COUNTERMAND = re.compile(r"(?:please )?(?:don'?t|do not|not|never|stop|undo|revert|use|i (?:meant?|said|asked))\b")
+_COUNTERMAND = re.compile(r"(?:please )?(?:don'?t|do not|not|never|stop|undo|revert|use|i (?:meant|said|asked))\b")
 _PROHIBITION = re.compile(r"(?:(?:no|wait|please)\W{1,3}){0,2}(?:i )?(?:don'?t|do not|never) (?!think|see|under|have)")
 _DOUBT = re.compile(
     r"^(?:no+|nope|nah|wait|hmm+|ehh*|stop|undo|why|but|ugh)\b|n't\b|\b(?:do|does|did|is|was|ca|wo)nt\b"

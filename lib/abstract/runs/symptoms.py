@@ -77,7 +77,9 @@ def find(output: str, failed: bool) -> list[Symptom]:
     for line in lines:
         cause = next((cause for cause, pattern in _CAUSES.items() if pattern.search(line)), "")
         if cause and not line.lower().startswith(("warning", "hint", "usage", "note", "npm warn", "-")):
-            found.append(Symptom(cause, line.replace("<tool_use_error>", ""), _names(line, cause)))
+            found.append(
+                Symptom(cause, line.removeprefix("<tool_use_error>").partition(" followed by:")[0], _names(line, cause))
+            )
     if failed and not found and (usage := _USAGE.match(output)):
         found.append(Symptom(MALFORMED, usage[1], ()))
     return [] if found and is_about_the_work(output) else found

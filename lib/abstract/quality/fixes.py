@@ -1,0 +1,90 @@
+"""Which fix answers which finding. A fix returns new texts and writes nothing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import files
+from abstract.errors import UnreadableFile
+from abstract.quality import details, header, moving, structure
+from abstract.review.bundle import Bundle
+from abstract.review.finding import Finding
+from abstract.review.rules.layout import backslash_paths
+from abstract.skill import outline
+from abstract.skill.discovery import Component
+from abstract.skill.walk import SKILL_FILE
+
+Texts = Mapping[Path, str]
+
+_LONG_BODY = 470  # the review's limit of 500 lines, less room for a contents list
+_UNSPLIT_BODY = 300
+_FRONTMATTER_RULES = ("invalid-yaml", "frontmatter-dropped", "frontmatter-missing", "description-cut")
+
+
+class Draft(NamedTuple):
+    """A component as it would be, with `texts` in place of the files on disk."""
+
+    component: Component
+    texts: Texts
+
+    def read(self, path: Path) -> str | None:
+        try:
+            return files.unix_newlines(self.texts[path]) if path in self.texts else files.read_text(path)
+        except UnreadableFile:
+            return None
+
+
+class Fix(NamedTuple):
+    title: str
+    rules: tuple[str, ...]
+    make: Callable[[Draft, list[Finding]], Texts]
+    essential: bool = False  # made whatever the score, since other tools cannot read the skill without it
+
+
+def _each_file(mend: Callable[[str], str]) -> Callable[[Draft, list[Finding]], Texts]:
+    def make(draft: Draft, findings: list[Finding]) -> Texts:
+        texts = {Path(finding.file): draft.read(Path(finding.file)) for finding in findings}
+        return {path: mended for path, text in texts.items() if text and (mended := mend(text)) != text}
+
+    return make
+
+
+def _forward_slashes(draft: Draft, findings: list[Finding]) -> Texts:
+    lines = (draft.read(draft.component.path) or "").split("\n")
+    for row in (finding.line - 1 for finding in findings if finding.line <= len(lines)):
+        for match in backslash_paths(lines[row]):
+            lines[row] = lines[row][: match.start()] + match[0].replace("\\", "/") + lines[row][match.end() :]
+    return {draft.component.path: "\n".join(lines)}
+
+
+def _move_details(draft: Draft, findings: list[Finding]) -> Texts:
+    root, path = draft.component.root, draft.component.path
+    folder = root / moving.FOLDER
+    # A linked SKILL.md is also read from another folder, where the new files would be missing.
+    if path.name != SKILL_FILE or path.is_symlink() or folder.is_symlink() or folder.is_file():
+        return {}
+    names = Bundle(os.fspath(root), draft.texts).names
+    texts = {name: text for name in names if name.endswith(".md") and (text := draft.read(root / name))}
+    if SKILL_FILE not in texts:
+        return {}
+    too_long = any(finding.rule == "long-body" for finding in findings)
+    limit = _LONG_BODY if too_long else _UNSPLIT_BODY
+    sections = details.to_move(outline.parse(texts[SKILL_FILE]), limit, only_titled=not too_long)
+    return {root / name: text for name, text in moving.moved(texts, sections, names).items()} if sections else {}
+
+
+# A round makes the first stage that gains, so a test that the second breaks does not cost the first.
+STAGES = (
+    (
+        Fix("Repair the frontmatter", _FRONTMATTER_RULES, _each_file(header.repaired), essential=True),
+        Fix("Mend heading levels", ("heading-skip",), _each_file(structure.with_even_headings)),
+        Fix("Use forward slashes in paths", ("backslash-path",), _forward_slashes),
+    ),
+    (
+        Fix("Move detail into references/", ("long-body", "no-references"), _move_details),
+        Fix("Add a contents list", ("missing-contents",), _each_file(structure.with_contents)),
+    ),
+)

@@ -1,0 +1,63 @@
+"""`review --out`: a quality report and an improvement plan for each component."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from abstract import files, paths, terminal
+from abstract.plan import writer
+from abstract.plan.model import Item, Location, Plan
+from abstract.quality.fixes import STAGES, Draft
+from abstract.review import engine, reports
+from abstract.review.finding import Review
+from abstract.review.outcome import Outcome
+from abstract.skill.discovery import Component
+
+
+def write(folder: Path, components: Sequence[Component], outcome: Outcome, rules: Mapping[str, str]) -> list[Path]:
+    """Returns the plans that hold edits which can be applied as they stand."""
+    applicable = []
+    work = zip(components, outcome.reviews, reports.file_stems(outcome.reviews))
+    for component, review, stem in terminal.progress(work, "Writing reports", len(components)):
+        plan, path = _plan(component, review, outcome.profile, rules), folder / f"improvement-plan-{stem}.md"
+        files.write_atomic(path, writer.render(plan))
+        files.write_atomic(folder / f"quality-report-{stem}.md", reports.quality_report(review, path.name))
+        applicable += [path] if any(item.applicable for item in plan.items) else []
+    each = "" if len(components) == 1 else f" for each of {len(components):,}"
+    terminal.notice(f"wrote a quality report and an improvement plan{each} in {paths.shorten(folder)}")
+    return applicable
+
+
+def _plan(component: Component, review: Review, profile: str, rules: Mapping[str, str]) -> Plan:
+    """The quality loop's fixes become edits, each of which stands alone. Moving text between files is left to it."""
+    draft, edits, left = Draft(component, {}), list[Item](), list(review.findings)
+    for fix in (fix for stage in STAGES for fix in stage):
+        findings = [finding for finding in review.findings if finding.rule in fix.rules]
+        texts = fix.make(draft, findings) if findings else {}
+        if not texts or not all(path.exists() for path in texts):
+            continue
+        after = engine.review(component, profile=profile, overlay=texts, rules=rules)
+        if after.score <= review.score:
+            continue
+        gain = max(1, round(after.score100 - review.score100))
+        model = reports.item_for(review, findings[0])._replace(title=fix.title, impact=gain, applicable=True)
+        for path, text in texts.items():
+            edits += _edits(model, path.relative_to(component.path.parent).as_posix(), draft.read(path) or "", text)
+        remaining = {(finding.rule, finding.file) for finding in after.findings}
+        left = [finding for finding in left if finding not in findings or (finding.rule, finding.file) in remaining]
+    return reports.improvement_plan(review, edits, left)
+
+
+def _edits(model: Item, name: str, before: str, after: str) -> Iterator[Item]:
+    old, new = before.split("\n"), after.split("\n")
+    for action, start, end, new_start, new_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if action == "equal":
+            continue
+        current, suggested = old[start:end], new[new_start:new_end]
+        while not (any(current) and any(suggested)) and end < len(old):  # an edit needs text on both sides
+            current, suggested, end = [*current, old[end]], [*suggested, old[end]], end + 1
+        yield model._replace(
+            file=Location(name, start + 1, end), current="\n".join(current), suggested="\n".join(suggested)
+        )

@@ -1,0 +1,1 @@
+"""Review the text of skills, agents and commands: one set of rules, two scores."""

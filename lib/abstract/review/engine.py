@@ -1,0 +1,113 @@
+"""Run the rules over one component or a whole library, and score what they find."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from abstract import markup, packages, settings, terminal
+from abstract.errors import AbstractError
+from abstract.review import score, workers
+from abstract.review.bundle import Document
+from abstract.review.finding import SEVERITIES, Finding, Review
+from abstract.review.library import Entry, Library
+from abstract.review.rule import Hit, Rule
+from abstract.review.rules import COMPONENT_RULES, LIBRARY_RULES, RULES
+from abstract.review.rules.safety import masked
+from abstract.review.subject import Subject
+from abstract.skill.discovery import Component
+
+PROFILES = ("claude-code", "portable")
+
+_MAX_HITS = 100  # of one rule in one component
+_MAX_QUOTE = 1000
+
+
+def review(
+    component: Component,
+    *,
+    profile: str = "claude-code",
+    overlay: Mapping[Path, str] | None = None,
+    rules: Mapping[str, str] | None = None,
+) -> Review:
+    """`overlay` holds file contents to use instead of the disk's; `rules` maps a rule's name to `off` or a severity."""
+    _check_options(profile, rules or {})
+    return _review(Subject(component, profile, overlay or {}), rules or {})
+
+
+def review_all(
+    components: Sequence[Component],
+    *,
+    profile: str = "claude-code",
+    rules: Mapping[str, str] | None = None,
+    listing_budget: int = settings.DEFAULTS["review"]["listing_budget"],
+) -> tuple[list[Review], list[Finding]]:
+    """Each component's review, in order, and the findings about them as a library."""
+    chosen = rules or {}
+    _check_options(profile, chosen)
+    if len(components) > 1:
+        packages.require("yaml")  # here, so that two processes do not both install it
+    work = workers.ordered_map(partial(_review_with_entry, profile=profile, chosen=chosen), components)
+    results = list(terminal.progress(work, "Reviewing", len(components)))
+    library = Library([entry for _, entry in results if entry], listing_budget)
+    silences = {entry.path: entry.silences for entry in library.entries}
+    findings = [
+        Finding(rule.name, severity, hit.file, hit.line, _message(hit), hit.cure or rule.cure)
+        for rule in LIBRARY_RULES
+        if (severity := chosen.get(rule.name, rule.severity)) != "off"
+        for hit in rule.check(library)
+        if not any(silence.covers(rule.name, hit.line) for silence in silences[hit.file])
+    ]
+    return [result for result, _ in results], findings
+
+
+def _check_options(profile: str, chosen: Mapping[str, str]) -> None:
+    if profile not in PROFILES:
+        raise AbstractError(f"there is no review profile called {profile!r}", f"Choose {' or '.join(PROFILES)}.")
+    for name, level in chosen.items():
+        if name not in RULES:
+            raise AbstractError(f"the setting review.rules names {name!r}, which is not a rule", "See docs/rules.md.")
+        if level not in ("off", *SEVERITIES):
+            raise AbstractError(f"the setting review.rules.{name} is {level!r}", "Use off, note, warning or error.")
+
+
+def _review_with_entry(component: Component, profile: str, chosen: Mapping[str, str]) -> tuple[Review, Entry | None]:
+    subject = Subject(component, profile, {})
+    return _review(subject, chosen), None if subject.unreadable else Entry.of(subject)
+
+
+def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
+    tally, findings, suppressed = score.Tally(), [], 0
+    repeats: dict[str, int] = {}
+    for rule, severity, hit in _hits(subject, chosen):
+        path = hit.file or subject.path
+        line = hit.line or (subject.body_start if path == subject.path else 1)
+        document, quote = subject.bundle.read(path), ""
+        if isinstance(document, Document):
+            if any(silence.covers(rule.name, line) for silence in document.silences):
+                suppressed += 1
+                continue
+            quote = masked("".join(document.lines[line - 1 : line])[:_MAX_QUOTE]) if hit.line else ""
+        # Each repeat costs less than the last, so that points remain for one more fault to take.
+        repeats[rule.name] = repeats.get(rule.name, 0) + 1
+        costs = tally.charge(rule.costs, hit.scale / repeats[rule.name])
+        findings.append(Finding(rule.name, severity, path, line, _message(hit), hit.cure or rule.cure, quote, costs))
+    findings.sort(key=lambda found: (SEVERITIES.index(found.severity), found.file, found.line))
+    criteria, dimensions = tally.points(score.CRITERIA), tally.points(score.DIMENSIONS)
+    total = score.out_of_hundred(dimensions)
+    scores = score.out_of_ten(criteria), criteria, total, score.grade(total), dimensions
+    return Review(subject.path, subject.component.name, subject.kind, *scores, findings, suppressed)
+
+
+def _hits(subject: Subject, chosen: Mapping[str, str]) -> Iterator[tuple[Rule, str, Hit]]:
+    for rule in [RULES["unreadable-file"]] if subject.unreadable else COMPONENT_RULES:
+        fixed = chosen.get(rule.name) or (rule.portable if subject.portable else "")
+        if subject.kind in rule.kinds and (fixed or rule.severity) != "off":
+            for hit in islice(rule.check(subject), _MAX_HITS):
+                yield rule, fixed or hit.severity or rule.severity, hit
+
+
+def _message(hit: Hit) -> str:
+    return masked(markup.one_line(hit.message, 400))

@@ -1,0 +1,99 @@
+"""Words in any script: which ones carry meaning, which language they are in, and whether they read as language."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from abstract.review.vocabulary import ENGLISH, FUNCTION_WORDS, LOREM, STOCK
+
+# Scripts whose words `\w` cannot find (Indic, Thai, CJK) are compared by pairs of characters. Hiragana is grammar.
+_PAIRED = "\u0900-\u109f\u1780-\u17ff\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
+_RUN = re.compile(f"[{_PAIRED}]{{2,}}")
+_WORD = re.compile(f"[^\\W\\d_\u3040-\u309f{_PAIRED}]+")
+_ASCII_WORD = re.compile("[a-z]+")
+_PUNCTUATION = re.compile(r"[,:|`(/=<$_*&]|-\w")
+_NUMBERED = re.compile(r"\b[a-z]+\d\w*")
+_SUFFIX = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|s|e|ies|y)$")
+_SCRIPTS = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7a3]"), ("zh", "[\u3400-\u9fff]"), ("ru", "[\u0400-\u04ff]"))
+_FUNCTION = frozenset().union(*FUNCTION_WORDS.values())
+_EMPTY = _FUNCTION | LOREM | STOCK | {_SUFFIX.sub("", word) for word in STOCK}
+_MISPLACED_ARTICLE = re.compile(r" the(?:[.,] | (?:the|an?|and|or|of|to|in|for|with|is|are|it|that|this|when|on|by) )")
+FEWEST_JOINTS = 0.1  # for each word; prose has about 0.4
+_STEM_LENGTH = 5
+_PAIRS_PER_WORD = 3
+
+
+def words(lowered: str) -> list[str]:
+    if lowered.isascii():
+        return _ASCII_WORD.findall(lowered)
+    pairs = [run[at : at + 2] for run in _RUN.findall(lowered) for at in range(len(run) - 1)]
+    return _WORD.findall(lowered.replace("\u0307", "")) + pairs  # lowering a Turkish İ leaves its dot behind
+
+
+def terms(found: list[str]) -> set[str]:
+    """The stems of the words that say something in particular."""
+    return set(map(_term, found)) - {""}
+
+
+def whole_terms(lowered: str) -> frozenset[str]:
+    """Uncut, with stock words and digits, to tell `memberspot` from `memberstack` and `s3` from `ec2`."""
+    found = [*words(lowered), *_NUMBERED.findall(lowered)]
+    return frozenset(_SUFFIX.sub("", word) for word in set(found) - ENGLISH if len(word) > 1)
+
+
+def weight(stems: set[str]) -> float:
+    """About how many words `stems` came from."""
+    pairs = 0 if max(stems, default="") < "\u0900" else sum(len(stem) == 2 and stem >= "\u0900" for stem in stems)
+    return len(stems) - pairs + pairs / _PAIRS_PER_WORD
+
+
+def length(text: str) -> int:
+    """In characters of English: an ideograph or a syllable block says as much as three letters."""
+    return len(text) if text.isascii() else len(text) + 2 * sum(character >= "\u3040" for character in text)
+
+
+def guess(lowered: str) -> str:
+    """A language code, or `other`."""
+    if not lowered.isascii():
+        for code, script in _SCRIPTS:
+            if len(re.findall(script, lowered)) > len(lowered) // 25:
+                return code
+    found = words(lowered)
+    present = set(found)
+    code = max(FUNCTION_WORDS, key=lambda code: len(FUNCTION_WORDS[code] & present))
+    accented = sum(not word.isascii() for word in found) > len(found) / 10
+    doubtful = len(FUNCTION_WORDS[code] & present) < 2 and len(found) > 8 and not present & ENGLISH
+    return "other" if (code == "en" and accented) or (doubtful and code != "tr") else code
+
+
+def is_noise(found: list[str]) -> bool:
+    """Lorem ipsum, or a few words over and over."""
+    distinct = set(found)
+    if len(distinct & LOREM) >= max(2, len(distinct) / 10):
+        return True
+    return len(found) >= 3 and len(distinct) ** 2 <= len(found) * min(len(found) / 8, 3)
+
+
+def is_word_salad(lowered: str, found: list[str]) -> bool:
+    """Text with no grammar: long lines with nothing to join their words, or words in no order."""
+    long_lines = len(found) >= 9 and len(found) > 6 * (lowered.strip().count("\n") + 1)
+    return (long_lines and joints(lowered, found) < len(found) * FEWEST_JOINTS) or is_shuffled(lowered)
+
+
+def is_shuffled(text: str) -> bool:
+    """English in which "the" keeps landing in front of words that cannot follow it."""
+    slips = len(_MISPLACED_ARTICLE.findall(text))
+    return slips > 1 and slips >= text.count(" the ") / 8
+
+
+def joints(lowered: str, found: list[str]) -> int:
+    """Joining words, punctuation and operators. Words that are not ASCII count too, as their grammar is unknown."""
+    foreign = 0 if lowered.isascii() else len(found) - sum(map(str.isascii, found))
+    return foreign + sum(map(_FUNCTION.__contains__, found)) + len(_PUNCTUATION.findall(lowered))
+
+
+@lru_cache(maxsize=50_000)
+def _term(word: str) -> str:
+    stem = _SUFFIX.sub("", word)
+    return "" if len(word) < 2 or word in _EMPTY or stem in _EMPTY else stem[:_STEM_LENGTH]

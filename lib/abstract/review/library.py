@@ -1,0 +1,96 @@
+"""What the library-wide rules know of each component, and which descriptions are alike."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from abstract.review import language, suppression
+from abstract.review.subject import Subject
+from abstract.skill import listing
+
+_ALIKE = 0.6  # the share of two descriptions' terms that they have in common, rare terms weighing more
+_KEY_TERMS = 4
+_MAX_CANDIDATES = 12  # for each key term, which keeps the work linear
+
+
+class Entry(NamedTuple):
+    path: str
+    name: str
+    kind: str
+    scope: str
+    home: str  # entries with the same home are loaded together
+    stem: str  # of its folder or file
+    alias: str
+    name_line: int
+    description_line: int
+    listed: int  # characters in the model's listing
+    terms: frozenset[str]  # of its description; none if the model does not choose it
+    silences: list[suppression.Silence]
+
+    @staticmethod
+    def of(subject: Subject) -> Entry:
+        component = subject.component
+        if component.scope == "path":
+            home = os.path.dirname(subject.bundle.root) if subject.kind == "skill" else subject.bundle.root
+        else:
+            home = subject.plugin_root if component.plugin else subject.path.rpartition(f"{os.sep}.claude{os.sep}")[0]
+        offered = listing.description(component, subject.header) if subject.description else ""
+        return Entry(
+            subject.path,
+            component.name,
+            subject.kind,
+            component.scope,
+            home,
+            subject.stem,
+            subject.header.text("name"),
+            subject.line_of("name"),
+            subject.line_of("description"),
+            len(listing.entry(component, subject.header)),
+            language.whole_terms(offered[: listing.MAX_DESCRIPTION].lower()),
+            subject.main.silences,
+        )
+
+    @property
+    def bare_name(self) -> str:
+        return self.name.partition(":")[2] if self.scope == "plugin" else self.name
+
+
+class Library(NamedTuple):
+    entries: list[Entry]
+    listing_budget: int
+
+
+def alike(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, float]]:
+    """Each entry that is much like an earlier one, that one, and how alike. Only those sharing a rare term meet."""
+    counts = Counter(term for entry in entries for term in entry.terms)
+    weights = {term: math.log(1 + len(entries) / max(1, count - 1)) ** 2 for term, count in counts.items()}
+    totals = [sum(map(weights.__getitem__, entry.terms)) for entry in entries]
+    earlier: dict[str, list[int]] = {}
+    for index, entry in enumerate(entries):
+        shared = sorted((counts[term], term) for term in entry.terms if counts[term] > 1)
+        if len(shared) < 3 or sum(weights[term] for _, term in shared) < _ALIKE * totals[index]:
+            continue
+        keys = [term for _, term in shared[:_KEY_TERMS]]
+        best, likeness = None, 0.0
+        for other in sorted({other for term in keys for other in earlier.get(term, [])[-_MAX_CANDIDATES:]}):
+            common = sum(map(weights.__getitem__, entry.terms & entries[other].terms))
+            share = round(common / (totals[index] + totals[other] - common), 6)
+            if share > likeness and not _told_apart(entry, entries[other], counts):
+                best, likeness = entries[other], share
+        if best and likeness >= _ALIKE:
+            yield entry, best, likeness
+        for term in keys:
+            earlier.setdefault(term, []).append(index)
+
+
+def _told_apart(one: Entry, other: Entry, counts: Counter[str]) -> bool:
+    """Copies of one file are not rivals. Nor are those that fill one template, each with its own name."""
+    if one.stem == other.stem and one.home != other.home:
+        return True
+    common = sorted(counts[term] for term in one.terms & other.terms)
+    own = [language.whole_terms(a.stem.lower()) & (a.terms - b.terms) for a, b in ((one, other), (other, one))]
+    return any(own) and common[len(common) // 2] > 2

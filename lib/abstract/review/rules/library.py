@@ -1,0 +1,111 @@
+"""Faults of a library as a whole. They take no points, so a skill scores the same alone as in company."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from abstract import terminal
+from abstract.review.library import Entry, Library, alike
+from abstract.review.rule import HOST, INVOKED, PRACTICES, Hit, header, rule
+
+_SHORT_ENTRY = 150  # characters: room for a name, a task and a trigger
+_MAX_NAMED = 5
+_PRECEDENCE = ("personal", "project", "plugin", "path")
+_MERGE = header("description: Merges PDF files and keeps their bookmarks. Use when asked to combine PDFs.")
+_SPLIT = header("description: Splits a PDF into chapters. Use when asked to extract pages.")
+_LONG = header("description: >", "  Merges PDF files, part {n}. ×60")
+
+
+@rule(
+    "listing-budget",
+    "warning",
+    summary="Together the descriptions overrun `review.listing_budget`, past which skills are listed by name only.",
+    cure="Shorten the longest, or set `disable-model-invocation: true` on those that you only ever type.",
+    source=HOST,
+    costs={},
+    failing={f"../pdf-{number}/SKILL.md": _LONG for number in range(1, 7)},
+    passing={"SKILL.md": _MERGE, "../split-pdf/SKILL.md": _SPLIT},
+    kinds=INVOKED,
+)
+def listing_budget(library: Library) -> Iterator[Hit]:
+    listed = sorted({e.name: e for e in library.entries if e.listed}.values(), key=lambda entry: -entry.listed)
+    total = sum(entry.listed + 1 for entry in listed)
+    over = total - library.listing_budget
+    if over <= 0 or not listed:
+        return
+    longest: list[Entry] = []
+    for entry in listed:
+        if over > 0 and entry.listed > _SHORT_ENTRY:
+            longest.append(entry)
+            over -= entry.listed - _SHORT_ENTRY
+    named = ", ".join(f"{entry.name} ({entry.listed:,})" for entry in (longest or listed)[:_MAX_NAMED])
+    more = f" and {len(longest) - _MAX_NAMED:,} more" if len(longest) > _MAX_NAMED else ""
+    if over > 0:
+        cure = f"Shortening is not enough: enable fewer at once, or set `disable-model-invocation`. Longest: {named}."
+    else:
+        cure = f"Shorten these to {_SHORT_ENTRY} characters: {named}{more}."
+    count = terminal.plural(len(listed), "description")
+    message = f"loaded together, {count} take {total:,} characters of a listing that holds {library.listing_budget:,}"
+    yield Hit(listed[0].description_line, message, listed[0].path, cure=cure)
+
+
+@rule(
+    "competing-descriptions",
+    "warning",
+    summary="Two descriptions are so alike that the model has nothing to choose by. Shared boilerplate counts little.",
+    cure="Merge the two, or say in each description when to use the other.",
+    source=PRACTICES,
+    costs={},
+    failing={"SKILL.md": _MERGE, "../join-pdf/SKILL.md": _MERGE},
+    passing={"SKILL.md": _MERGE, "../split-pdf/SKILL.md": _SPLIT},
+)
+def competing_descriptions(library: Library) -> Iterator[Hit]:
+    for agents in (False, True):
+        rivals = [entry for entry in library.entries if entry.terms and (entry.kind == "agent") == agents]
+        for entry, other, likeness in alike(rivals):
+            how = "the same terms" if likeness > 0.99 else f"{likeness:.0%} the same terms"
+            message = f"`{entry.name}` competes with `{other.name}`: their descriptions have {how}"
+            yield Hit(entry.description_line, message, entry.path)
+
+
+@rule(
+    "shadowed-name",
+    "warning",
+    summary="Two that load together have one name, and the host gives it to only one of them.",
+    cure="Rename or remove one of them.",
+    source=HOST,
+    costs={},
+    failing={"SKILL.md": _MERGE, "../../commands/merge-pdf.md": _SPLIT},
+    passing={"SKILL.md": _MERGE, "../../commands/split-pdf.md": _SPLIT},
+)
+def shadowed_name(library: Library) -> Iterator[Hit]:
+    holders: dict[tuple[bool, str], dict[str, Entry]] = {}
+    for entry in sorted(library.entries, key=_precedence):
+        is_agent, loser = entry.kind == "agent", None
+        # An agent is always called by its full name; a skill also answers to its `name`.
+        names = {entry.name} if is_agent else {entry.name, entry.alias} - {""}
+        for name in sorted(names):
+            homes = holders.setdefault((is_agent, name), {})
+            winner = (
+                homes.get("personal") or homes.get(entry.home) or (entry.scope == "plugin" and homes.get("project"))
+            )
+            if winner and not loser:
+                loser, where = entry, f"{winner.scope} " if winner.scope != "path" else ""
+                message = (
+                    f"`{name}` is also the name of the {where}{winner.kind} `{_tail(winner)}`, so one hides the other"
+                )
+                yield Hit(entry.name_line, message, entry.path)
+            homes.setdefault(entry.home, entry)
+            homes.setdefault(entry.scope, entry)
+
+
+def _precedence(entry: Entry) -> tuple[int, bool, bool]:
+    loses = entry.kind == ("skill" if entry.scope == "plugin" else "command")
+    return _PRECEDENCE.index(entry.scope), loses, entry.alias not in ("", entry.bare_name)
+
+
+def _tail(entry: Entry) -> str:
+    return "/".join(entry.path.replace("\\", "/").split("/")[-2:])
+
+
+RULES = (listing_budget, competing_descriptions, shadowed_name)

@@ -1,0 +1,145 @@
+"""Links, and the files that a skill needs."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from abstract.errors import UnreadableFile
+from abstract.review import mentions
+from abstract.review.bundle import Document, line_at
+from abstract.review.rule import COMMONMARK, SKILLS, SPECIFICATION, WHOLE, Hit, rule
+from abstract.review.subject import Subject
+from abstract.skill import outline
+
+_MAX_LINKS = 2000
+_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~#?]|www\.|[\w.-]+\.(?:com|org|io|dev|net|ai)(?:/|$)")
+_FILE = re.compile(r"\.[A-Za-z]\w{0,5}$|/$|^\.\.?/|^(?:references?|scripts|assets|examples)/")
+_RELATIVE_LINK = re.compile(r"\]\((?!http|[#/]|mailto)")
+_FORMS = {"references/forms.md": "# Forms"}
+
+
+def _dead(subject: Subject, document: Document) -> Iterator[tuple[outline.Link, str]]:
+    """Each link to a file that is not there, with the path that it leads to."""
+    for link in document.outline.links[:_MAX_LINKS]:
+        target = _unquoted(link.target.partition("#")[0].partition("?")[0])
+        if _ELSEWHERE.match(target) or not _FILE.search(target) or mentions.PLACEHOLDER.search(link.target):
+            continue
+        target = target.replace("\\", "/")  # which has its own rule
+        path = os.path.normpath(os.path.join(os.path.dirname(document.path), target))
+        if subject.bundle.exists(path) or subject.bundle.exists(subject.bundle.path(target)):
+            continue
+        if target.startswith(".") or not mentions.exists_above(subject, target):
+            yield link, path
+
+
+def _unquoted(target: str) -> str:
+    if "%" not in target:
+        return target
+    from urllib.parse import unquote
+
+    return unquote(target)
+
+
+def _is_bundled(subject: Subject, link: outline.Link, path: str) -> bool:
+    return subject.kind == "skill" and link.kind != "image" and path.startswith(subject.bundle.root + os.sep)
+
+
+@rule(
+    "broken-anchor",
+    "warning",
+    summary="A link leads to a heading that does not exist.",
+    cure="Point it at the heading's present title.",
+    source=COMMONMARK,
+    costs={"structure": 0.1, "structural_integrity": 0.05},
+    failing="See [forms](#forms).\n## Filling forms",
+    passing="See [forms](#filling-forms).\n## Filling forms",
+    kinds=SKILLS,
+)
+def broken_anchor(subject: Subject) -> Iterator[Hit]:
+    known: dict[str, set[str]] = {}
+    for link in subject.main.outline.links:
+        target, _, anchor = _unquoted(link.target).partition("#")
+        if not anchor or (target and (not target.endswith(".md") or _ELSEWHERE.match(target))):
+            continue
+        document = subject.bundle.read(subject.bundle.path(target)) if target else subject.main
+        if not isinstance(document, Document) or re.fullmatch(r"L\d+(?:-L\d+)?|top", anchor):
+            continue
+        if document.path not in known:
+            explicit = re.findall(r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)""", document.text)
+            known[document.path] = set(map(_loosely, [*outline.anchors(document.outline.headings), *explicit]))
+        if _loosely(anchor) not in known[document.path]:
+            yield Hit(link.line, f"no heading{f' in `{target}`' if target else ''} has the anchor `#{anchor}`")
+
+
+def _loosely(anchor: str) -> str:
+    """Renderers differ on punctuation and emoji, and the model minds neither."""
+    return "".join(filter(str.isalnum, anchor.lower()))
+
+
+@rule(
+    "dead-link",
+    "warning",
+    summary="A link leads nowhere: to an image, out of the skill, or from a reference. Web links are not followed.",
+    cure="Correct the path, or remove the link.",
+    source=COMMONMARK,
+    costs={"progressive_disclosure": 0.2, "structural_integrity": 0.1},
+    failing="See [splitting](../split-pdf/SKILL.md).",
+    passing={"SKILL.md": "See [splitting](../split-pdf/SKILL.md).", "../split-pdf/SKILL.md": "# Split"},
+)
+def dead_link(subject: Subject) -> Iterator[Hit]:
+    for link, path in _dead(subject, subject.main):
+        # An agent or a command works in the user's project, where its other paths may exist.
+        if not _is_bundled(subject, link, path) and (subject.kind == "skill" or link.target.startswith("../")):
+            yield Hit(link.line, f"`{link.target}` does not exist")
+    for name in sorted(set(subject.bundle.dangling) - set(subject.named)) if subject.bundled else ():
+        yield Hit(WHOLE, f"`{name}` is a symbolic link that dangles or loops", subject.bundle.path(name))
+    for reference in subject.references:
+        if "template" in reference.path[len(subject.bundle.root) :].lower() or not _RELATIVE_LINK.search(
+            reference.text
+        ):
+            continue
+        if dead := [link for link, _ in _dead(subject, reference)]:
+            more = f", nor do {len(dead) - 1} more in this file" if len(dead) > 1 else ""
+            scale = 1 - 0.6 / len(dead)
+            yield Hit(dead[0].line, f"`{dead[0].target}` does not exist{more}", reference.path, scale=scale)
+
+
+@rule(
+    "missing-file",
+    "error",
+    summary="A bundled file that the skill links to, or tells the model to read or run, is absent or unreadable.",
+    cure="Add the file, or correct the path.",
+    source=SPECIFICATION,
+    costs={"progressive_disclosure": 0.5, "dependencies": 0.5, "structure": 0.3, "structural_integrity": 0.35},
+    failing={"SKILL.md": "For forms, read `references/form.md`.", **_FORMS},
+    passing={"SKILL.md": "For forms, read `references/forms.md`.", **_FORMS},
+)
+def missing_file(subject: Subject) -> Iterator[Hit]:
+    linked = [
+        mentions.Mention(link.target, path, link.line)
+        for link, path in _dead(subject, subject.main)
+        if _is_bundled(subject, link, path)
+    ]
+    seen = set()
+    for written, path, line in (*linked, *mentions.missing(subject)):
+        if path not in seen:
+            seen.add(path)
+            what = "is a link that leads nowhere" if os.path.islink(path) else "does not exist"
+            yield Hit(line, f"`{written}` {what}", cure=_nearest(subject, path))
+    for name in subject.named:
+        path = subject.bundle.path(name)
+        read = subject.bundle.read(path) if name.endswith(".md") or name in subject.bundle.dangling else None
+        if isinstance(read, UnreadableFile) and path not in seen:
+            line = line_at(subject.main.text, subject.main.text.find(os.path.basename(path)))
+            yield Hit(line, read.problem.replace(path, f"`{name}`"), cure=read.cure)
+
+
+def _nearest(subject: Subject, path: str) -> str:
+    base = os.path.basename(path).lower().replace("_", "-")
+    alike = (name for name in subject.bundled if name.rpartition("/")[2].lower().replace("_", "-") == base)
+    return next((f"Write `{name}`, which exists." for name in alike if subject.bundle.path(name) != path), "")
+
+
+RULES = (broken_anchor, dead_link, missing_file)

@@ -1,0 +1,111 @@
+"""What the host rewrites in a body before the model sees it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from abstract.review.bundle import line_around, line_at
+from abstract.review.rule import HOST, INVOKED, Hit, rule
+from abstract.review.subject import Subject
+from abstract.skill.fencing import Fence
+
+_MAX_MATCHES = 500
+_POSITIONAL = re.compile(r"\$(?<![\\$]\$)\d(?!\w|[.,]\d)")
+_OWN_MEANING = re.compile(
+    r"\bawk\b|\bsed\b|\bperl\b|\bxargs\b|\.replace|(?i:\b(?:where|values|and|set|limit)\b.*[=(<>,] ?\$\d)"
+)
+_SCRIPT = re.compile(r"^#!|^\s*(?:function \w+|[\w-]+ ?\(\) ?\{)", re.MULTILINE)
+_SHELLS = ("bash", "sh", "shell", "zsh", "", "console", "markdown", "md", "text", "!")
+_INLINE_SHELL = re.compile(r"!(?<!\S!)`([^`\n]+)`|```!\n([^`]+)```")
+_ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\d\b)")
+_VARIABLE = re.compile(r"\$(\{?)(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|SKILL_DIR))(?:\}|\b)(?=\"?/)")
+
+
+@rule(
+    "substituted-argument",
+    "warning",
+    summary="`$1` in a snippet of awk, SQL or a script is replaced by an argument whenever the skill is given enough.",
+    cure="Write `\\$1`, or move the snippet into a bundled file.",
+    source=HOST,
+    costs={"anti_patterns": 0.25, "structural_integrity": 0.08},
+    failing="```bash\nls -l | awk '{print $1}'\n```",
+    passing="```bash\nls -l | awk '{print \\$1}'\ngh issue view $0\n```",
+    kinds=INVOKED,
+    portable="off",
+)
+def substituted_argument(subject: Subject) -> Iterator[Hit]:
+    text, parsed = subject.main.text, subject.main.outline
+    number, counted, reported = 1, 0, 0
+    judged: dict[Fence, bool] = {}
+    for match in islice(_POSITIONAL.finditer(text, len(text) - len(subject.header.body)), _MAX_MATCHES):
+        number, counted = number + text.count("\n", counted, match.start()), match.start()
+        if number <= reported:
+            continue
+        line = line_around(text, match.start())
+        fence = next((fence for fence in parsed.fences if fence.start < number < fence.end), None)
+        if fence and fence not in judged:
+            judged[fence] = fence.language not in _SHELLS or bool(
+                _SCRIPT.search("\n".join(parsed.lines[fence.start : fence.end]))
+            )
+        in_code = fence or line.count("`", 0, line.find(match[0])) % 2
+        is_price = re.match(r"/\w|\+|-\$?\d| ?(?:per|[kKM]\b)", text[match.end() : match.end() + 5])
+        is_price = is_price or re.search(r"(?://|#|--) [^$]*[a-z] \$\d", line)  # or at least a mere comment
+        if in_code and not is_price and ((fence and judged[fence]) or _OWN_MEANING.search(line)):
+            reported = fence.end if fence else number
+            yield Hit(number, f"Claude Code replaces `{match[0]}` here with an argument, if that many are given")
+
+
+@rule(
+    "arguments-in-shell",
+    "warning",
+    summary="Arguments reach an inline shell unescaped: `it's` breaks the load, and `a; b` runs both commands.",
+    cure="Leave the arguments out of the inline shell, and have the model run the command.",
+    source=HOST,
+    costs={"anti_patterns": 0.5, "error_handling": 0.5, "structural_integrity": 0.2},
+    failing="The issue: !`gh issue view $ARGUMENTS`",
+    passing="Run `gh issue view` for issue $ARGUMENTS.",
+    kinds=INVOKED,
+    portable="off",
+)
+def arguments_in_shell(subject: Subject) -> Iterator[Hit]:
+    text = subject.main.text
+    if "!`" in text or "```!" in text:
+        for match in _INLINE_SHELL.finditer(text, len(text) - len(subject.header.body)):
+            argument = _ARGUMENT.search(match[0])
+            if argument and ("awk" not in match[0] or argument[0] == "$ARGUMENTS"):
+                line = line_at(text, match.start() + argument.start())
+                yield Hit(line, f"`{argument[0]}` is pasted into a shell command that runs at load, unescaped")
+
+
+@rule(
+    "unset-variable",
+    "warning",
+    summary="A path starts with a variable that the host neither substitutes here nor passes to the Bash tool.",
+    cure="Write it with braces; `${CLAUDE_SKILL_DIR}` works in skills, and `${CLAUDE_PLUGIN_ROOT}` in plugins.",
+    source=HOST,
+    costs={"dependencies": 0.5, "structural_integrity": 0.15},
+    failing='Run `ls "$CLAUDE_SKILL_DIR/"`.',
+    passing='Run `ls "${CLAUDE_SKILL_DIR}/"`.',
+)
+def unset_variable(subject: Subject) -> Iterator[Hit]:
+    text = subject.main.text
+    if "CLAUDE_" not in subject.header.body or "hooks.json" in text or '"hooks"' in text:  # hooks do get them
+        return
+    for match in islice(_VARIABLE.finditer(text, len(text) - len(subject.header.body)), _MAX_MATCHES):
+        name = match[2]
+        if f"{name}=" in text or f"{name}:" in text or '"command"' in line_around(text, match.start()):
+            continue
+        if not match[1]:
+            why = "has no braces, so it is not substituted"
+        elif name == "CLAUDE_SKILL_DIR" and subject.kind != "skill":
+            why = "is substituted only in skills"
+        elif name != "CLAUDE_SKILL_DIR" and subject.component.scope in ("personal", "project"):
+            why = "is substituted only in plugins"
+        else:
+            continue
+        yield Hit(line_at(text, match.start()), f"`{match[0]}` {why}, and the Bash tool does not have it")
+
+
+RULES = (substituted_argument, arguments_in_shell, unset_variable)

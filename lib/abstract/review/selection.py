@@ -1,0 +1,57 @@
+"""Which components a job was asked about, and the settings that govern them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from abstract import paths, settings
+from abstract.errors import AbstractError
+from abstract.review import baseline
+from abstract.skill import discovery
+from abstract.skill.discovery import Component
+
+
+class Selection(NamedTuple):
+    components: list[Component]
+    project: Path
+    settings: dict[str, Any]  # the `review` section
+
+
+def select(given: Sequence[str]) -> Selection:
+    """What is at or below the paths; with none, what is installed. Finding nothing is bad input, never a pass."""
+    components = discovery.under(given) if given else discovery.installed()
+    project = _project(given)
+    chosen = settings.load(project)["review"]
+    kept = [component for component in components if not _excluded(component, project, chosen["exclude"])]
+    if components and not kept:
+        raise AbstractError("the setting review.exclude leaves nothing to review", "Give another path, or change it.")
+    if not kept:
+        where = f"in {', '.join(given)}" if given else "installed"
+        cure = "Give a folder that holds SKILL.md files, or an agent's or command's file."
+        raise AbstractError(f"no skills, agents or commands were found {where}", cure)
+    return Selection(kept, project, chosen)
+
+
+def _project(given: Sequence[str]) -> Path:
+    """The nearest folder with settings above what is reviewed, so that where the job is run from does not matter."""
+    start = Path(os.path.abspath(os.path.expanduser(given[0]))) if given else paths.project_dir()
+    for folder in (start, *start.parents):
+        if os.path.isfile(settings.locations(folder)[1]):
+            return folder
+        if os.path.exists(folder / ".git"):
+            break
+    return paths.project_dir()
+
+
+def _excluded(component: Component, project: Path, patterns: Sequence[object]) -> bool:
+    if not patterns:
+        return False
+    from fnmatch import fnmatchcase
+
+    name = baseline.relative(os.fspath(component.path), project)
+    globs = [str(pattern).removeprefix("./").rstrip("/") for pattern in patterns]
+    tries = [form for glob in globs for bare in {glob, glob.removeprefix("**/")} for form in (bare, f"{bare}/*")]
+    return component.name in globs or any(fnmatchcase(name, pattern) for pattern in tries)

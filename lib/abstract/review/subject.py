@@ -1,0 +1,97 @@
+"""Everything that rules ask about one skill, agent or command, each worked out once and only when asked for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from abstract.errors import UnreadableFile
+from abstract.review.bundle import Bundle, Document
+from abstract.review.substance import Substance
+from abstract.skill import frontmatter
+from abstract.skill.discovery import Component
+
+MAX_BYTES = 1_000_000  # Claude Code does not list a larger skill
+SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts")
+_CONFIG_SUFFIXES = (".env", ".json", ".yaml", ".yml", ".toml", ".ini", ".pem")
+_PLUGIN_DEPTH = 5
+
+
+class Subject:
+    def __init__(self, component: Component, profile: str, overlay: Mapping[Path, str]) -> None:
+        self.component = component
+        self.kind = component.kind
+        self.portable = profile == "portable" and self.kind == "skill"
+        self.path = os.path.abspath(component.path)
+        self.bundle = Bundle(os.path.dirname(self.path), overlay)
+        read = self.bundle.read(self.path, MAX_BYTES)
+        self.unreadable = read if isinstance(read, UnreadableFile) else None
+        self.main = read if isinstance(read, Document) else Document(self.path, "")
+        self.header = frontmatter.parse(self.main.text)
+        self.description = self.header.text("description")
+        self.stem = os.path.basename(self.bundle.root if self.kind == "skill" else os.path.splitext(self.path)[0])
+
+    def line_of(self, key: str) -> int:
+        return self.header.key_lines.get(key, 1)
+
+    @property
+    def model_invoked(self) -> bool:
+        return not self.header.flag("disable-model-invocation")
+
+    @property
+    def body_lines(self) -> int:
+        return len(self.main.outline.lines) - self.header.body_line + 1
+
+    @property
+    def body_start(self) -> int:
+        """A line that exists, even where the body is empty."""
+        return min(self.header.body_line, len(self.main.outline.lines)) or 1
+
+    @cached_property
+    def lowered(self) -> str:
+        return self.main.prose.lower()
+
+    @cached_property
+    def substance(self) -> Substance:
+        return Substance(self.main, self.header, self.stem)
+
+    @cached_property
+    def bundled(self) -> list[str]:
+        """The other files in a skill's folder. Agents and commands share theirs, so they have none."""
+        own = os.path.basename(self.path)
+        return [name for name in self.bundle.names if name != own] if self.kind == "skill" else []
+
+    @cached_property
+    def named(self) -> list[str]:
+        """The bundled files that the main file names."""
+        return [name for name in self.bundled if name.rpartition("/")[2] in self.main.text]
+
+    @cached_property
+    def references(self) -> list[Document]:
+        """The Markdown files that the main file names."""
+        return self.documents([name for name in self.named if name.endswith(".md")])
+
+    @cached_property
+    def texts(self) -> list[Document]:
+        """The main file, and the bundled Markdown, scripts and configuration."""
+        suffixes = (".md", *SCRIPT_SUFFIXES, *_CONFIG_SUFFIXES)
+        return [self.main, *self.documents([name for name in self.bundled if name.endswith(suffixes)])]
+
+    @cached_property
+    def plugin_root(self) -> str:
+        """Empty outside a plugin."""
+        folder = self.bundle.root
+        for _ in range(_PLUGIN_DEPTH):
+            if os.path.isdir(os.path.join(folder, ".claude-plugin")):
+                return folder
+            if os.path.basename(folder) == ".claude":
+                break
+            folder = os.path.dirname(folder)
+        return ""
+
+    def documents(self, names: list[str]) -> list[Document]:
+        """Those of the named bundled files that can be read."""
+        read = (self.bundle.read(self.bundle.path(name)) for name in names)
+        return [document for document in read if isinstance(document, Document)]

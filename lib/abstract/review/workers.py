@@ -1,0 +1,39 @@
+"""Share a large library out among processes."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_WORTH_A_PROCESS = 150  # items; fewer are done before another process has started
+_MAX_PROCESSES = 4
+_CHUNK = 32
+
+
+def ordered_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """Like `map`. The function, the items and the results must be picklable."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    processes = min(cores, _MAX_PROCESSES, len(items) // _WORTH_A_PROCESS)
+    if processes < 2 or sys.platform == "win32":  # without fork, a new process would run the script again
+        yield from map(function, items)
+        return
+
+    import multiprocessing
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    try:
+        context = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(processes, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    except (OSError, NotImplementedError):  # a sandbox without semaphores
+        yield from map(function, items)
+        return
+    try:
+        yield from pool.map(function, items, chunksize=_CHUNK)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,133 @@
+"""Find what you changed after delivery, and give each hunk to the skill, command or agent that wrote those lines."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from abstract import files, store, terminal
+from abstract.errors import AbstractError, Refused
+from abstract.jobs import _options, _retro_options
+from abstract.retro import closing, counts, datasets, evidence, findings, labels, learnings, pipeline, run_log, survey
+from abstract.retro.pipeline import Record
+
+EXAMPLE = "--since HEAD~3 --target skills,agents --json"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--since", metavar="REF", help="count edits from this commit on (from each delivery, or the last Agent: commit)"
+    )
+    add("--target", type=_kinds, default=findings.KINDS, metavar="KINDS", help=f"of {','.join(findings.KINDS)} (all)")
+    add("--no-scope-filter", action="store_true", help="also keep edits whose owner, by the path rules, took no part")
+    add("--dry-run", action="store_true", help="record no evidence, labels or counts")
+    add("--limit", type=_options.count, default=0, metavar="N", help="offer at most N hunks; the rest wait (all)")
+    add("--unless-active", action="store_true", help="refuse while a worktask is under way")
+    _retro_options.add_worktask(parser, run_index=None)
+    _retro_options.add_dataset(parser)
+    _options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project, dataset = survey.project_root(), datasets.resolve(args.dataset, args.plugin_data)
+    staged, log = survey.ledger(project), run_log.claim(project)
+    name = args.worktask_id or staged.id or log.stem.replace("self-improve", "manual")
+    task = labels.Worktask(name, staged.run_index if args.run_index is None else args.run_index, args.stage)
+    request = pipeline.Request(args.since, args.target, not args.no_scope_filter, args.dry_run, args.limit)
+    try:
+        if args.unless_active and (staged.active or _has_active_plan(project)):
+            raise Refused("a worktask is under way, and its retrospective runs when it is done", "Finish it first.")
+        with store.connect() as db:
+            record = pipeline.run(db, project, log, staged, task, request)
+            deferred = evidence.deferred(db)
+    except Exception as error:
+        run_log.add(log, "" if log.stat().st_size else run_log.header("", ""), run_log.result("failed", str(error)))
+        files.write_atomic(log.with_suffix(".appended"), "0\n")
+        counts.store(counts.Counts(), task, dataset, args.dry_run)
+        raise
+    note = _close(project, log, record, dataset, request)
+    if args.json:
+        terminal.print_json(_as_json(project, log, record, deferred, note))
+    else:
+        _show(project, log, record, note)
+    return 0
+
+
+def _kinds(text: str) -> tuple[str, ...]:
+    words = {word.strip().lower().removesuffix("s") + "s" for word in text.split(",")}
+    if not words <= {*findings.KINDS, "alls"}:
+        raise AbstractError(f"--target {text!r} is not understood", f"Choose from {', '.join(findings.KINDS)}, or all.")
+    return tuple(kind for kind in findings.KINDS if words & {kind, "alls"})
+
+
+def _has_active_plan(project: Path) -> bool:
+    from abstract.workplan import worktasks
+
+    return bool(worktasks.active(project))
+
+
+def _close(project: Path, log: Path, record: Record, dataset: datasets.Dataset, request: pipeline.Request) -> str:
+    """With hunks to classify, the row of counts waits for `record_learnings`, which knows the last of the four."""
+    closing.finish(log, record.counts, record.worktask, dataset, dry_run=record.dry_run or bool(record.findings))
+    if record.findings or record.dry_run or request.kinds != findings.KINDS:
+        return ""
+    stand = any(discard.reason == findings.LEARNED for discard in record.discards)
+    return learnings.clear_if_stale(project, record.name, stand)
+
+
+def _as_json(project: Path, log: Path, record: Record, deferred: list[evidence.Edit], note: str) -> dict[str, Any]:
+    stage, meaning = counts.emptied_by(record.counts)
+    skills = {finding.skill for finding in record.findings}
+    return {
+        "run": record.name,
+        "worktask_id": record.worktask.id,
+        "baseline": record.baseline or None,
+        "result": "changes" if record.findings else "no-changes",
+        "emptied_by": stage or None,
+        "message": " ".join(filter(None, [meaning and f"{meaning.capitalize()}.", note])),
+        "counts": record.counts._asdict(),
+        "participants": [each._asdict() for each in record.participants],
+        "hunks": [finding._asdict() for finding in record.findings],
+        "discards": [discard._asdict() for discard in record.discards],
+        "deferred_before": [
+            {"skill": edit.skill, "category": edit.category, "summary": edit.summary}
+            for edit in deferred
+            if edit.skill in skills
+        ],
+        "answer_file": str(log.with_suffix(run_log.ANSWER)),
+        "log": log.relative_to(project).as_posix(),
+    }
+
+
+def _show(project: Path, log: Path, record: Record, note: str) -> None:
+    rows = [
+        (
+            each.path,
+            each.change if each.change != "edited" else f"{each.start}-{each.end}".removesuffix(f"-{each.start}"),
+            f"+{each.added} -{each.removed}",
+            each.skill,
+            (f"path rule {each.rule}" if each.rule else "wrote the lines") + ("" if each.certain else "; unsure"),
+        )
+        for each in record.findings
+    ]
+    stage, meaning = counts.emptied_by(record.counts)
+    print(
+        terminal.table(("file", "lines", "change", "owner", "why"), rows)
+        if rows
+        else f"Nothing to learn: {meaning} ({stage} is 0)."
+    )
+    if waiting := record.counts.mapped_rows - len(rows):
+        print(f"{terminal.plural(waiting, 'more hunk')} will be offered next time.")
+    reasons = Counter(discard.reason.partition(":")[0] for discard in record.discards)
+    left_out = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
+    print(
+        "\n" + "\n".join(filter(None, [left_out and f"Left out: {left_out}", note, f"Log: {log.relative_to(project)}"]))
+    )
+    terminal.next_step(
+        "/improve-yourself turns these into proposals"
+        if rows
+        else "run this again after you have edited a skill's work"
+    )

@@ -1,0 +1,174 @@
+"""Steps 1, 2 and 4 in one go, and the record of them that the model's answer is later held to."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import clock, files, markup, redaction, terminal
+from abstract.changes import ledger
+from abstract.errors import AbstractError
+from abstract.retro import (
+    capture,
+    contents,
+    counts,
+    detection,
+    evidence,
+    findings,
+    labels,
+    outside,
+    rules,
+    run_log,
+    survey,
+    tables,
+    worktask,
+)
+from abstract.retro.findings import Finding
+from abstract.retro.participants import Participant
+from abstract.retro.run_log import Discard
+
+_RUNS_KEPT = 5
+_MOST_ACCEPTED = 20
+
+
+class Request(NamedTuple):
+    since: str | None = None
+    kinds: Collection[str] = findings.KINDS
+    filtered: bool = True
+    dry_run: bool = False
+    limit: int = 0
+
+
+class Record(NamedTuple):
+    """`name` is the log's, without its ending. `accepted` pairs a target with a delivery of its that is unedited."""
+
+    name: str
+    worktask: labels.Worktask
+    baseline: str
+    dry_run: bool
+    participants: list[Participant]
+    findings: list[Finding]
+    discards: list[Discard]
+    accepted: list[tuple[str, str]]
+    counts: counts.Counts
+
+    @property
+    def owner_files(self) -> dict[str, str]:
+        """By target. With the scope filter off, an owner need not have taken part."""
+        return {each.target: each.file for each in self.findings} | {p.target: p.file for p in self.participants}
+
+
+def run(
+    db: sqlite3.Connection, project: Path, log: Path, staged: worktask.Ledger, task: labels.Worktask, request: Request
+) -> Record:
+    known = survey.take(project, request.since)
+    finder, applied = survey.participants(known, staged), ledger.load(db)
+    detected = detection.detect(project, known.repository, known.baseline, known.activity, applied)
+    changes = detected.changes + outside.changes(known, finder.found.values(), applied)
+    dv_agent = next((each.target for each in finder.add_refs([staged.dv_agent]) if each.kind == "agent"), "")
+    plugin, _, name = staged.dv_agent.rpartition(":")
+    dv_agent = dv_agent or (f"plugins/{plugin}/agents/{name}.md" if plugin else rules.DEFAULT_DV_AGENT)
+    table, learned = rules.table(known.settings["retro"]["rules"]), evidence.learned(db, str(project))
+    kept, discards = findings.assign(
+        changes, finder, findings.Scope(table, dv_agent, request.filtered, request.kinds, learned)
+    )
+    edited = {change.path for change in changes}
+    accepted = [
+        (owner.target, path)
+        for path, authors in detected.authors.items()
+        for author in authors
+        if path not in edited and (owner := finder.of_author(author))
+    ]
+    record = Record(
+        log.stem,
+        task,
+        known.baseline_id,
+        request.dry_run,
+        sorted(finder.found.values()),
+        sorted(kept, key=lambda each: bool(each.rule))[: request.limit or None],
+        detected.discards + discards,
+        sorted(set(accepted))[:_MOST_ACCEPTED],
+        counts.Counts(len(finder.found), len(changes), len(kept)),
+    )
+    _write_log(log, known, record, changes)
+    _save(db, project, record, {change.path: change.delivered for change in changes})
+    if not request.dry_run and known.settings["collect"]:
+        evidence.keep(
+            db, str(project), [as_evidence(project, each) for each in kept], request._replace(limit=0) == Request()
+        )
+        capture.after_retrospect(project)
+    return record
+
+
+def as_evidence(project: Path, finding: Finding) -> evidence.Edit:
+    lines = f"{terminal.plural(finding.added, 'line')} added, {finding.removed:,} removed"
+    summary = f"{finding.change} after delivery" + ("" if finding.change == "renamed" else f": {lines}")
+    place = (markup.printable(finding.path), finding.start, finding.end)
+    seen = (clock.stamp(), finding.run, "unknown", str(project))
+    return evidence.Edit(finding.id, finding.skill, finding.file, *place, "unclassified", summary, *seen)
+
+
+def load(db: sqlite3.Connection, project: Path, name: str) -> Record:
+    row = db.execute("SELECT record FROM retro_runs WHERE project = ? AND name = ?", (str(project), name)).fetchone()
+    if not row:
+        raise AbstractError(f"no retrospective called {name!r} is on record for {project}", "Run retrospect again.")
+    name, task, baseline, dry_run, participants, found, discards, accepted, counted = json.loads(row[0])
+    return Record(
+        name,
+        labels.Worktask(*task),
+        baseline,
+        dry_run,
+        [Participant(*each) for each in participants],
+        [Finding(*each) for each in found],
+        [Discard(*each) for each in discards],
+        [(target, path) for target, path in accepted],
+        counts.Counts(*counted),
+    )
+
+
+def delivered_text(db: sqlite3.Connection, project: Path, name: str, path: str) -> str | None:
+    """The file as it was delivered, for showing that a check fails on it."""
+    row = db.execute("SELECT delivered FROM retro_runs WHERE project = ? AND name = ?", (str(project), name)).fetchone()
+    text: str | None = json.loads(row[0]).get(path) if row else None
+    return text
+
+
+def _save(db: sqlite3.Connection, project: Path, record: Record, delivered: dict[str, list[str]]) -> None:
+    if not record.findings:
+        return
+    texts = {
+        path: redaction.redact(contents.text_of(delivered[path])) for path in {each.path for each in record.findings}
+    }
+    row = (str(project), record.name, json.dumps(record), json.dumps(texts))
+    db.execute("INSERT OR REPLACE INTO retro_runs (project, name, record, delivered) VALUES (?, ?, ?, ?)", row)
+    db.execute(
+        """DELETE FROM retro_runs WHERE project = ?1 AND name NOT IN (SELECT name FROM retro_runs WHERE project = ?1
+        ORDER BY name = (SELECT max(name) FROM retro_runs WHERE project = ?1 AND proposals != '[]') DESC, name DESC
+        LIMIT ?2)""",
+        (str(project), _RUNS_KEPT),
+    )
+
+
+def _write_log(log: Path, known: survey.Survey, record: Record, changes: list[detection.FileChange]) -> None:
+    decisions = (
+        f"- KEEP {tables.quote(each.path)} L{each.start}-{each.end}  target: {tables.quote(each.target)}  "
+        + (f"rule: {each.rule}" if each.rule else "wrote the lines")
+        for each in record.findings
+    )
+    stage, meaning = counts.emptied_by(record.counts)
+    run_log.add(
+        log,
+        run_log.header(known.baseline_id, known.head),
+        run_log.section("Context Set", (tables.quote(each.target) for each in record.participants)),
+        run_log.section("Changes", tables.render((each.path, *each.counts) for each in changes).splitlines()),
+        run_log.section("Decisions", decisions),
+        run_log.discards(record.discards),
+        run_log.result("no-changes", f"No learnings. Emptied at {stage}: {meaning}.")
+        if stage
+        else run_log.result("changes"),
+    )
+    if changes:
+        files.write_atomic(log.with_suffix(".diff"), findings.unified_diff(changes))

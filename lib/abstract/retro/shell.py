@@ -1,0 +1,55 @@
+"""What can be told of a shell command from its words. Where it cannot be told, it may have written anything."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+_ONLY_READS = re.compile(
+    r"(?:cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|printf|which|stat|file|tree|diff|cut|uniq|jq|date|sleep|true|test"
+    r"|sed -n|gh (?:pr|issue|run|repo) (?:view|list|diff|checks)|git (?:status|diff|log|show|branch|add|push|fetch"
+    r"|rev-parse|ls-files|blame|grep|remote)|python3? \S*/(?:retrospect|record_learnings|label_stats)\.py\"?)(?:\s|$)"
+)
+_HARMLESS_REDIRECT = re.compile(r"\d?>&\d|[\d&]?> ?/dev/null")
+_IN_PLACE = re.compile(r"\b(?:sed|perl)\b[^|;&\n]{0,100}? -[a-zA-Z]{0,4}i")
+_FORMATS = re.compile(r"fmt\b|format|--write|--fix|\b(?:black|prettier|isort|yapf|autopep8|goimports|gofumpt|biome)\b")
+_REMOVES = re.compile(r"\b(?:rm|mv|unlink|clean)\b")
+_WORD = re.compile(r"\w+")
+
+
+def may_write(command: str) -> bool:
+    plain = _HARMLESS_REDIRECT.sub("", command)
+    steps = [step.strip() for step in re.split(r"[|;&\n]|\$\(|`", plain) if step.strip()]
+    return ">" in plain or not all(_ONLY_READS.match(step) for step in steps)
+
+
+def names(command: str, path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name in command and bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", command))
+
+
+def only_rewrites(command: str) -> bool:
+    """Whether it reshapes text that is there, as against making new text."""
+    return bool(_FORMATS.search(command) or _IN_PLACE.search(command))
+
+
+def removes(command: str, path: str) -> bool:
+    """Whether it could have removed or moved the file: by its name, a folder's, or a pattern."""
+    aimed = "*" in command or "clean" in command or any(names(command, part) for part in path.split("/"))
+    return aimed and bool(_REMOVES.search(command))
+
+
+def spells(command: str, path: str, old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the command itself holds the words by which `old` became `new`, as `sed -i` and a heredoc do."""
+    in_place = _IN_PLACE.search(command)
+    if not in_place and not names(command, path):
+        return False
+    before, after = set(_WORD.findall("\n".join(old))), set(_WORD.findall("\n".join(new)))
+    said = set(_WORD.findall(re.sub(r"\\[nt]", " ", command.replace(path, " "))))
+    return after - before <= said if after - before else bool(in_place and (before - after) & said)
+
+
+def mentioned(command: str) -> list[str]:
+    """The words that could be paths."""
+    found = re.findall(r""""([^"\n]{1,300})"|'([^'\n]{1,300})'|([^\s"'<>|;&()=]{1,300})""", command[:20_000])
+    return list(dict.fromkeys("".join(groups) for groups in found))

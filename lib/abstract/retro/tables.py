@@ -1,0 +1,89 @@
+"""The tab-separated tables that pass between the steps."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import files
+from abstract.errors import AbstractError
+
+MAX_BYTES = 64 * 1024 * 1024
+
+_ESCAPES = {"\t": "t", "\n": "n", "\r": "r", '"': '"', "\\": "\\"}
+_UNESCAPES = {letter.encode(): character.encode() for character, letter in _ESCAPES.items()}
+_AWKWARD = r'\x00-\x1f\x7f\udc80-\udcff"'
+
+
+class Row(NamedTuple):
+    where: str
+    cells: dict[str, str]
+
+    def count(self, column: str) -> int:
+        """A blank is 0, and so is the `-` that git gives a binary file."""
+        text = self.cells[column]
+        if text in ("", "-"):
+            return 0
+        if not re.fullmatch(r"[0-9]{1,15}", text):
+            raise self.fault(f"{column} is {text[:40]!r}, not a whole number")
+        return int(text)
+
+    def fault(self, problem: str) -> AbstractError:
+        return AbstractError(f"{self.where}: {problem}", "Mend that line.")
+
+
+def read(source: str | None, columns: Sequence[str]) -> list[Row]:
+    """The rows of a file, or of stdin. Tabs past the last column belong to it, as in a summary."""
+    name = source if source and source != "-" else "standard input"
+    text = files.read_stdin(MAX_BYTES) if name != source else files.read_text(Path(name), MAX_BYTES)
+    rows = []
+    for number, line in _filled_lines(text):
+        cells = [cell.strip(" ") for cell in line.split("\t", len(columns) - 1)]
+        where = f"{name}, line {number}"
+        if len(cells) < len(columns):
+            problem = f"{where}: {len(cells)} of {len(columns)} tab-separated cells"
+            raise AbstractError(problem, f"Each row is: {', '.join(columns)}.")
+        cells[0], cells[-1] = unquote(cells[0]), cells[-1].strip()
+        rows.append(Row(where, dict(zip(columns, cells))))
+    return rows
+
+
+def read_list(path: Path) -> list[str]:
+    """The lines of a file that hold anything, less a header."""
+    return [line.strip() for _, line in _filled_lines(files.read_text(path, MAX_BYTES))]
+
+
+def render(rows: Iterable[Sequence[object]]) -> str:
+    return "".join("\t".join(quote(str(cell)) for cell in row) + "\n" for row in rows)
+
+
+def quote(path: str) -> str:
+    """As git quotes a name, but only one that would break a row or a terminal."""
+    if path == path.strip(" ") and not re.search(f"[{_AWKWARD}]", path):
+        return path
+    return '"' + re.sub(rf"[{_AWKWARD}\\]", _escape, path) + '"'
+
+
+def unquote(cell: str) -> str:
+    if len(cell) < 2 or not cell[0] == cell[-1] == '"':
+        return cell
+    return os.fsdecode(re.sub(rb'\\([0-3][0-7]{2}|[tnr"\\])', _unescape, os.fsencode(cell[1:-1])))
+
+
+def _escape(match: re.Match[str]) -> str:
+    return "\\" + _ESCAPES.get(match[0], f"{ord(match[0]) & 0xFF:03o}")
+
+
+def _unescape(match: re.Match[bytes]) -> bytes:
+    return _UNESCAPES.get(match[1]) or bytes([int(match[1], 8)])
+
+
+def _filled_lines(text: str) -> list[tuple[int, str]]:
+    # Files joined with `cat` keep a BOM at each seam.
+    lines = [(number, line.lstrip("\ufeff")) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line) for number, line in lines if line.strip()]
+    has_header = lines and re.match(r"(?i)\s*path *\t *(lines_added|added|target|rule)", lines[0][1])
+    return lines[1:] if has_header else lines

@@ -20,8 +20,8 @@ from timing import ROOT, Ratio, scratch_home
 sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import files
-from abstract.changes import applier, undo
-from abstract.errors import AbstractError
+from abstract.changes import applier, bumping, diffing, undo
+from abstract.errors import AbstractError, Refused
 from abstract.plan import reader, writer
 from abstract.plan.model import Item, Location, Plan
 from abstract.skill import frontmatter
@@ -34,19 +34,19 @@ _SHAPES = {
     "nested fences": "```text\n",
     "one long line": "**a (` ",
 }
-_SMALL, _LARGE = 250_000, 2_000_000
+_SMALL, _LARGE = 125_000, 1_000_000
+_VERSION_LINE = re.compile("version|^metadata:|^---")
 _MARK = "Checked once more."
 
 
 def measure(folder: Path | None) -> list[Ratio]:
     ratios = [
-        Ratio(f"parse_plan, a MB of {name} at 2 MB", _per_mb(shape, _LARGE), "at 0.25 MB", _per_mb(shape, _SMALL), 1.5)
+        Ratio(f"parse 1 MB of {name}", _per_mb(shape, _LARGE), "8 × the time for ⅛ MB", _per_mb(shape, _SMALL), 1.5)
         for name, shape in _SHAPES.items()
     ]
     outcomes = sweep(folder)
-    exact = outcomes["exact"]
-    harmed = sum(count for outcome, count in outcomes.items() if outcome.startswith("wrong"))
-    return [*ratios, Ratio("skills edited and undone", exact + harmed, "byte for byte", exact, 1.0, "skills")]
+    exact = sum(count for outcome, count in outcomes.items() if outcome.startswith("exact"))
+    return [*ratios, Ratio("skills edited and undone", sum(outcomes.values()), "byte for byte", exact, 1.0, "skills")]
 
 
 def sweep(folder: Path | None) -> Counter[str]:
@@ -84,7 +84,8 @@ def _edit_and_undo(path: Path, rng: random.Random) -> str:
     decoded = files.decode(original)
     lines = files.lines_with_endings(decoded.text)
     body = frontmatter.split(decoded.text)[2] - 1
-    rows = [row for row in range(body, len(lines)) if re.match(r"(?:[-*\d. ]{0,9})[^\W\d]", lines[row])]
+    prose = [row for row in range(body, len(lines)) if re.match(r"[-*>\d. ]{0,9}[^\W\d]", lines[row])]
+    rows = prose or [row for row in range(body, len(lines)) if lines[row].startswith("#")]
     if not rows:
         return "no prose to edit"
     row = rng.choice(rows)
@@ -102,7 +103,18 @@ def _edit_and_undo(path: Path, rng: random.Random) -> str:
         return "wrong second application"
     undo.revert(change.id)
     restored = (path.read_bytes(), path.stat().st_mode, os.listdir(path.parent)) == (original, mode, [path.name])
-    return "exact" if restored else "wrong undo"
+    return _bump(decoded.text) if restored else "wrong undo"
+
+
+def _bump(text: str) -> str:
+    try:
+        bumped = bumping.bumped(text, "patch")
+    except Refused as refusal:
+        return f"exact, with no bump: {refusal.problem}"
+    hunks = diffing.hunks(files.lines_with_endings(text), files.lines_with_endings(bumped))
+    lines = [line for hunk in hunks for line in hunk.lines]
+    tidy = len(hunks) == 1 and hunks[0].end - hunks[0].start <= 1 and all(map(_VERSION_LINE.search, lines))
+    return "exact" if tidy else "wrong bump"
 
 
 if __name__ == "__main__":

@@ -1,39 +1,22 @@
-"""Line differences, and carrying one version's differences over to a file that has moved on."""
+"""Carry one version's differences over to a file that has moved on."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from abstract import files
+from abstract.changes.diffing import Hunk, hunks
 
-_EXACT_UP_TO = 600  # lines; past this, very common lines are no anchors, which keeps the comparison fast
 _VERSION_LINE = re.compile(r"\s*version\s*:|metadata\s*:\s*$")
-
-
-class Hunk(NamedTuple):
-    """`lines` take the place of the old `[start:end]`."""
-
-    start: int
-    end: int
-    lines: Sequence[str]
 
 
 class Merged(NamedTuple):
     text: str
     carried: int
     conflicts: list[int]  # for each difference left out, its line in the file
-
-
-def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    head = _shared_run(old, new)
-    tail = _shared_run(old[head:][::-1], new[head:][::-1])
-    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    operations = SequenceMatcher(None, old, new, autojunk=len(new) > _EXACT_UP_TO).get_opcodes()
-    return [Hunk(head + a, head + b, new[c:d]) for tag, a, b, c, d in operations if tag != "equal"]
 
 
 def carry(base: str, changed: str, present: str) -> Merged:
@@ -61,39 +44,6 @@ def carry(base: str, changed: str, present: str) -> Merged:
         elif not _is_made(hunk, rivals) and not _only_version(hunk, old_keys):
             conflicts.append(max(1, min(at + 1, len(lines))))
     return Merged(_spliced(lines, clean, newline), len(clean), conflicts)
-
-
-def unified(name: str, before: str | None, after: str | None, context: int = 3) -> str:
-    """A diff that `git apply` takes. None is a file that is not there."""
-    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text or "") for text in (before, after))
-    groups: list[list[Hunk]] = []
-    for hunk in hunks(old, new):
-        if not groups or hunk.start - groups[-1][-1].end > 2 * context:
-            groups.append([])
-        groups[-1].append(hunk)
-    sides = ("/dev/null" if text is None else f"{side}/{name}" for side, text in (("a", before), ("b", after)))
-    output, shift = ["--- {}\n+++ {}\n".format(*sides)], 0
-    for group in groups:
-        start, end = max(group[0].start - context, 0), min(group[-1].end + context, len(old))
-        body, position = [], start
-        for hunk in group:
-            body += [" " + line for line in old[position : hunk.start]]
-            body += ["-" + line for line in old[hunk.start : hunk.end]] + ["+" + line for line in hunk.lines]
-            position = hunk.end
-        body += [" " + line for line in old[position:end]]
-        growth = sum(len(hunk.lines) - (hunk.end - hunk.start) for hunk in group)
-        output.append(f"@@ -{_range(start, end - start)} +{_range(start + shift, end - start + growth)} @@\n")
-        output += [line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in body]
-        shift += growth
-    return "".join(output) if groups else ""
-
-
-def _range(start: int, length: int) -> str:
-    return f"{start + bool(length)},{length}"
-
-
-def _shared_run(old: Sequence[str], new: Sequence[str]) -> int:
-    return next((index for index, (a, b) in enumerate(zip(old, new)) if a != b), min(len(old), len(new)))
 
 
 def _version_apart(found: list[Hunk], old: Sequence[str]) -> Iterator[Hunk]:

@@ -7,7 +7,7 @@ import posixpath
 from pathlib import Path
 
 from abstract import git, markup, redaction
-from abstract.changes import kept, merging
+from abstract.changes import diffing, kept
 from abstract.changes.preview import Preview
 from abstract.skill import plugins
 
@@ -29,7 +29,7 @@ def render(preview: Preview) -> bytes:
         sides = (
             None if data is None else data.decode("utf-8", "surrogateescape") for data in (write.before, write.after)
         )
-        parts.append(merging.unified(name, next(sides), next(sides)))
+        parts.append(diffing.unified(name, next(sides), next(sides)))
     return "".join(parts).encode("utf-8", "surrogateescape")
 
 

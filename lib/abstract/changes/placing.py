@@ -12,6 +12,7 @@ from abstract.plan.model import Item, Location
 
 _SLACK = 2  # lines by which a plan's range may miss its text
 _ALIKE = 0.7
+_TELLING_LENGTH = 20  # characters; a shorter part of a line may be anywhere by chance
 _FRONTMATTER = re.compile(r"\s*(?:---\s*\n[\w-]+:|(?:name|description|allowed-tools|version):)")
 _RECORD = (".json", ".xml", ".html")
 
@@ -36,7 +37,7 @@ def place(document: Document, item: Item, where: Location, made_before: bool) ->
         old, new = _outside(old, new), _outside(new, old)
     if not old:
         done = _choose(new, where) or (new[0] if new else None)
-        if (done or item.delete) and (made_before or not _lingers(document, current, suggested, done)):
+        if (done or item.delete) and (made_before or not _is_doubtful(document, current, suggested, done)):
             return Placement(done)
         return Placement(reason=f"its Current text is not in {where.path}; the file may have changed since")
     chosen, done = _choose(old, where), _choose(_outside(new, old), where)
@@ -46,9 +47,8 @@ def place(document: Document, item: Item, where: Location, made_before: bool) ->
         lines = ", ".join(str(span.first) for span in old[:8]) + (", …" if len(old) > 8 else "")
         cure = "give the line, or quote more" if where.start is None else "its line numbers pick none of them"
         return Placement(reason=f"its Current text is ambiguous: {where.path} has it at lines {lines}; {cure}")
-    return Placement(
-        chosen, document.deletion(chosen) if item.delete else document.replacement(chosen, current, suggested)
-    )
+    splice = document.deletion(chosen) if item.delete else document.replacement(chosen, current, suggested)
+    return Placement(chosen, splice)
 
 
 def _append(document: Document, item: Item, where: Location) -> Placement:
@@ -102,9 +102,9 @@ def _was_the_one(done: Span, chosen: Span | None, where: Location, made_before: 
     return (made_before or gap <= _SLACK) and (chosen is None or gap < _distance(chosen, where))
 
 
-def _lingers(document: Document, current: str, suggested: str, done: Span | None) -> bool:
-    """Whether text that should have gone was only reworded. If so the item is stale, however its Suggested looks."""
-    if done and suggested.strip() in current and not done.whole_lines:
+def _is_doubtful(document: Document, current: str, suggested: str, done: Span | None) -> bool:
+    """Whether an item only looks made: its Suggested is there by chance, or what should have gone was reworded."""
+    if done and not done.whole_lines and (suggested.strip() in current or len(suggested) < _TELLING_LENGTH):
         return True
     kept = {line.strip() for line in suggested.split("\n")}
     if kept - {"", *map(str.strip, current.split("\n"))}:

@@ -54,7 +54,7 @@ class _Work:
         self.names: dict[Path, Path] = {}
         self.before: dict[Path, files.Decoded | None] = {}
         self.changed: dict[Path, str] = {}
-        self._load(self.main)  # whatever the plan touches, a skill that cannot be read is an error
+        self.real_main = self._load(self.main)  # whatever the plan touches, a skill that cannot be read is an error
 
     def edit(self, chosen: list[Outcome]) -> None:
         groups: dict[Path, list[Outcome]] = {}
@@ -77,7 +77,7 @@ class _Work:
 
     def note_version(self, level: str | None) -> None:
         """A plan that sets the version itself is not bumped again."""
-        real = targets.real_path(self.main)
+        real = self.real_main
         old = self._text(real) or ""
         before, after = bumping.declared(old), bumping.declared(self.changed.get(real, old))
         if level and after == before:
@@ -91,9 +91,7 @@ class _Work:
         for outcomes in (preview.applied, preview.in_place, preview.skipped):
             outcomes.sort(key=lambda outcome: outcome.number)
         # New files first and the skill's own file last, so that it never points at what is not there yet.
-        order = sorted(
-            self.changed, key=lambda real: (real == targets.real_path(self.main), self.before[real] is not None)
-        )
+        order = sorted(self.changed, key=lambda real: (real == self.real_main, self.before[real] is not None))
         writes = [self._write(real) for real in order]
         if not writes:
             return preview
@@ -132,7 +130,7 @@ class _Work:
         return decoded.text if decoded else None
 
     def _name(self, real: Path) -> str:
-        if real == targets.real_path(self.main):
+        if real == self.real_main:
             return self.main.name
         return Path(os.path.relpath(real, targets.real_path(self.preview.target.component.root))).as_posix()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import files
-from abstract.changes import merging
+from abstract.changes import diffing
 from abstract.changes.journal import Write
 from abstract.changes.targets import Target
 from abstract.plan.model import Item, Plan
@@ -54,4 +54,4 @@ def text_of(data: bytes | None) -> str | None:
 
 
 def diff_of(writes: Iterable[Write], context: int = 3) -> str:
-    return "".join(merging.unified(w.name, text_of(w.before), text_of(w.after), context) for w in writes)
+    return "".join(diffing.unified(w.name, text_of(w.before), text_of(w.after), context) for w in writes)

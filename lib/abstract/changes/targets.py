@@ -73,9 +73,8 @@ def resolve(path: Path, root: Path | None = None) -> Target:
     origin = source.locate(component.path)
     if origin.cached and origin.editable:
         if not origin.editable.is_file():
-            raise Refused(
-                f"{component.name} is no longer in its plugin's source at {origin.editable}", "Update the plugin."
-            )
+            problem = f"{component.name} is no longer in its plugin's source at {origin.editable}"
+            raise Refused(problem, "Update the plugin.")
         component = component._replace(path=origin.editable, root=origin.editable.parent)
     if root is not None:
         root = Path(os.path.abspath(os.path.expanduser(root)))
@@ -95,9 +94,7 @@ def file_for(target: Target, written: str) -> Path:
     else:
         path = _spelt_as_on_disk(_anchored(target, relative))
     real = real_path(path)
-    own = (
-        real.is_relative_to(real_path(component.root)) if _has_folder(component) else real == real_path(component.path)
-    )
+    own = real.is_relative_to(real_path(component.root if _has_folder(component) else component.path))
     if not own and not (target.root and real.is_relative_to(real_path(target.root))):
         where = f"{component.name} and {target.root}" if target.root else component.name
         through = f" (a link to {real})" if real != real_path(component.root) / relative and path.is_symlink() else ""
@@ -116,13 +113,11 @@ def check_unlocked(component: Component) -> None:
     if _has_folder(component):
         names |= {component.root.name, real_path(component.root).name}
     for entry in {str(entry) for project in projects for entry in settings.load(project)["locked"]}:
-        by_path = os.sep in entry[1:] and real_path(component.path).is_relative_to(
-            real_path(Path(os.path.expanduser(entry)))
-        )
+        folder = real_path(Path(os.path.expanduser(entry)))
+        by_path = os.sep in entry[1:] and real_path(component.path).is_relative_to(folder)
         if by_path or any(fnmatchcase(name.lower(), entry.lstrip("/").lower()) for name in names):
-            raise Refused(
-                f"{component.name} is locked", f'To change it, take "{entry}" out of `locked` in the settings.'
-            )
+            cure = f'To change it, take "{entry}" out of `locked` in the settings.'
+            raise Refused(f"{component.name} is locked", cure)
 
 
 def check_lasting(target: Target, keep: bool) -> None:

@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from abstract import markup
 from abstract.plan import labels
 
 _FENCE = re.compile(r"([ \t]{0,40})(`{3,}(?=[^`]*$)|~{3,})(.*)")
@@ -42,7 +43,8 @@ def split(text: str) -> Iterator[Block]:
             block, row = scanner.fenced_block(row)
             yield block
         else:
-            yield Block(row + 1, scanner.lines[row])
+            line = scanner.lines[row]  # a copy from a terminal or a web page has colour codes or no-break spaces
+            yield Block(row + 1, line if line.isprintable() else markup.printable(line).replace("\xa0", " "))
             row += 1
 
 
@@ -56,7 +58,7 @@ class _Scanner:
 
     def fenced_block(self, start: int) -> tuple[Block, int]:
         """The block that opens on row `start`, and the row after it."""
-        end = self._balanced_end(start) if self.searches_left else None
+        end = self._cut_end(start) or (self._balanced_end(start) if self.searches_left else None)
         end, closed = self._first_end(start) if end is None else (end, True)
         mark, body = self.marks[start], self.lines[start + 1 : end]
         if mark.indent:
@@ -75,6 +77,19 @@ class _Scanner:
     def _is_rival(self, start: int, row: int) -> bool:
         opener, mark = self.marks[start], self.marks.get(row)
         return mark is not None and mark.ticks.startswith(opener.ticks) and mark.indent < opener.indent + 4
+
+    def _cut_end(self, start: int) -> int | None:
+        """An excerpt that cuts a code block leaves one fence too many before the plan goes on. The last is the end."""
+        if not start or not _is_structure(self.lines[start - 1]):
+            return None
+        stop = next((r for r in range(start + 1, len(self.lines)) if _is_structure(self.lines[r])), len(self.lines))
+        rivals = [row for row in range(start + 1, stop) if self._is_rival(start, row)]
+        if not rivals or len(rivals) % 2 or self.marks[rivals[0]].info or self.marks[rivals[-1]].info:
+            return None
+        goes_on_inside = (
+            stop < len(self.lines) and labels.heading(self.lines[stop]) and self._opens_pair(start, rivals[0])
+        )
+        return None if goes_on_inside or any(map(self._filled, range(rivals[-1] + 1, stop))) else rivals[-1]
 
     def _balanced_end(self, start: int) -> int | None:
         depth = 1

@@ -6,7 +6,7 @@ import re
 
 _AMPERSAND = r"&(?=lt;|#\d{1,7};)"
 _REFERENCE = re.compile(r"&lt;|&#([0-9]{1,7});")
-_UNSAFE_ON_A_LINE = _AMPERSAND + r"|[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|\A\s|\s\Z"
+_UNSAFE_ON_A_LINE = _AMPERSAND + r"|[\x00-\x1f\x7f-\xa0\u2028-\u202e\u2066-\u2069\ud800-\udfff]|\A\s|\s\Z"
 _A_RULE = r"\A[-*_](?=[-*_]{2,}\Z)"
 _UNSAFE_IN_A_FENCE = r"[\x00\r\ud800-\udfff]"
 _MARKUP = r"(?P<markup><(?=[A-Za-z/!?])|(?<=\])[(\[:])"

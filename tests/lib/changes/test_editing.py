@@ -10,8 +10,8 @@ from support.plans import RINSE, SKILL, STORE, apply, item, make_skill, prepare
 from support.repos import snapshot, write
 
 
-def edited(text, *wanted):
-    return editing.edit(text, [Outcome(n, one, file=one.file.path) for n, one in enumerate(wanted, 1)], (), ())
+def edited(text, *wanted, made=()):
+    return editing.edit(text, [Outcome(n, one, file=one.file.path) for n, one in enumerate(wanted, 1)], made, ())
 
 
 TWICE = "a\nStir.\nb\nc\nd\ne\nf\ng\nStir.\nh\n"
@@ -44,7 +44,8 @@ TWICE = "a\nStir.\nb\nc\nd\ne\nf\ng\nStir.\nh\n"
 def test_an_edit_changes_only_its_text_and_only_once(before, wanted, after):
     assert edited(before, wanted).text == after
 
-    again = edited(after, wanted)
+    assert edited(after, wanted).text == after  # as on a machine with no record of the change
+    again = edited(after, wanted, made={editing.fingerprint(wanted)})
     assert (again.text, len(again.in_place)) == (after, 1)
 
 
@@ -52,6 +53,7 @@ def test_an_edit_changes_only_its_text_and_only_once(before, wanted, after):
     ("text", "wanted", "why"),
     [
         ("a\n", item("old", "new"), "is not in SKILL.md"),
+        ("a new jar\n", item("old", "new"), "is not in"),
         (TWICE, item("Stir.", "Mix."), "ambiguous: SKILL.md has it at lines 2, 9"),
         (TWICE, item("Stir.", "Mix.", line=5), "ambiguous"),
         (TWICE, item("Stir.", "Mix.", line=80), "ambiguous"),

@@ -1,7 +1,7 @@
 import random
 import subprocess
 
-from abstract.changes import merging
+from abstract.changes import diffing, merging
 from support.repos import write
 
 
@@ -31,11 +31,11 @@ def test_changes_in_different_places_both_survive():
 def test_git_applies_our_diffs(project):
     rng, diffs, expected = random.Random(1), [], {}
     for number in range(100):
-        lines = [rng.choice(["\n", "same\r\n", f"line {n}\n"]) for n in range(rng.randint(1, 30))]
+        lines = [rng.choice(["\n", "same\r\n", f"line {n}\n"]) for n in range(rng.choice([1, 5, 30, 700]))]
         before, after = ("".join(side) + rng.choice(["", "end"]) for side in (lines, varied(rng, lines, "new")))
         write(project / f"{number}.md", before)
         expected[f"{number}.md"] = after.encode()
-        diffs.append(merging.unified(f"{number}.md", before, after))
+        diffs.append(diffing.unified(f"{number}.md", before, after))
 
     subprocess.run(["git", "apply", "--whitespace=nowarn"], input="".join(diffs).encode(), check=True)
 

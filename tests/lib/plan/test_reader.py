@@ -111,6 +111,9 @@ SAVED = {
     "plain labels": lambda text: re.sub(r"(?m)^\*\*((?!Target)\w+)\*\*", r"\1", text),
     "label headings": lambda text: re.sub(r"(?m)^\*\*(Current|Suggested)\*\*:$", r"#### \1", text),
     "codes": lambda text: text.replace("### 1. Use", "---\n\n### P0-1. Use").replace("\n\n## Medium", " \n\n## Medium"),
+    "no-break spaces": lambda text: text.replace("High Priority I", "High\xa0Priority\xa0I").replace(
+        "Wins (", "Wins\xa0("
+    ),
     "tildes": lambda text: text.replace("```", "~~~"),
     "wrapped": lambda text: f"Here it is:\n\n````markdown\n{text}````\n",
     "wrapped in equal fences": lambda text: f"```markdown\n{text}```\n",
@@ -211,6 +214,12 @@ def test_fences_of_equal_length_nest(text):
 )
 def test_problems_carry_their_lines(file, body, problems):
     assert [(problem.line, problem.kind) for problem in one(body, file).problems] == problems
+
+
+@pytest.mark.parametrize("text", ["make\n```\n\nThat was the end of a block.", "A bare one, cut short:\n```\nmake"])
+def test_an_excerpt_may_cut_a_code_block(text):
+    (item,) = one(EDIT.replace("old", text).replace("new", text + " Now.")).items
+    assert (item.current, item.suggested, item.applicable) == (text, text + " Now.", True)
 
 
 def test_an_unclosed_fence_does_not_swallow_later_items():

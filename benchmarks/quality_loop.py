@@ -5,6 +5,7 @@ python benchmarks/quality_loop.py [FOLDER] [MIN_SCORE]
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
@@ -46,15 +47,16 @@ def _checks(folder: Path | None, min_score: str) -> Iterator[tuple[str, list[str
             done = subprocess.run(command, env=env, cwd=home, stdout=subprocess.PIPE)
             return {Path(home, skill["path"]): skill for skill in json.loads(done.stdout)["skills"]}
 
-        before, links, scores = _read(copy), _working_links(_read(copy)), job("review", "--format", "json")
+        before, scores = _read(copy), job("review", "--format", "json")
+        links = _working_links(before)
         job("quality_loop", "--min-score", min_score, "--yes", "--json")
         after, new_scores = _read(copy), job("review", "--format", "json")
         job("quality_loop", "--min-score", min_score, "--yes", "--json")
         again = _read(copy)
         changed = [path for path in before if before[path] != after.get(path)]
-        heirs = {
-            path: [path, *(p for p in after if p not in before and p.parents[1] == path.parent)] for path in changed
-        }
+        heirs = {path: [path] for path in changed}
+        for created in after.keys() - before.keys():
+            heirs[created.parents[1] / "SKILL.md"].append(created)
         old = {path: before[path] for path in changed}
         new = {path: [after.get(heir, "") for heir in heirs[path]] for path in changed}
 
@@ -147,6 +149,7 @@ def _working_links(texts: Texts) -> dict[Path, Counter[str]]:
     return found
 
 
+@functools.cache
 def _anchors(text: str) -> dict[str, str]:
     anchors, repeats = {}, Counter[str]()
     for title in re.findall(r"(?m)^ {0,3}#{1,6} +(.*?)[ #]*$", _prose(text)):

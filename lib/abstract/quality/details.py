@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from abstract.quality import structure
@@ -12,7 +12,8 @@ from abstract.skill.outline import Heading, Outline
 
 _MIN_LINES = 12
 _MAX_LINES = 300  # a longer section is split, where it has parts, so that each can be read alone
-_KEPT_LINES = 60
+_KEPT_LINES = 60  # a section that is nearly the whole skill is not detail, unless its title says so
+_MAX_BODY_LINES = 20_000  # past this it would scatter into hundreds of files
 
 _DETAIL = re.compile(
     r"\b(?:references?|examples?|advanced|troubleshoot\w*|api|appendix|patterns?|templates?|faq|recipes?|glossary"
@@ -54,17 +55,24 @@ class Section(NamedTuple):
     def size(self) -> int:
         return self.end - self.heading.line + 1
 
+    def holds(self, line: int) -> bool:
+        return self.heading.line <= line <= self.end
 
-def to_move(parsed: Outline, limit: int, *, only_titled: bool) -> list[Section]:
-    """Enough sections to bring the body within `limit` lines; with `only_titled`, of those titled as detail."""
-    if not all(fence.closed for fence in parsed.fences):
+
+def to_move(parsed: Outline, limit: int, *, only_titled: bool, pinned: Collection[int] = ()) -> list[Section]:
+    """Enough sections to bring the body within `limit` lines, leaving any that holds a `pinned` line.
+
+    With `only_titled`, a section's title must say that it is detail.
+    """
+    if len(parsed.lines) > _MAX_BODY_LINES or not all(fence.closed for fence in parsed.fences):
         return []
     sections = _sections(structure.below_title(parsed.headings), len(parsed.lines), parsed.lines)
-    candidates = list(_candidates(sections, parsed, only_titled))
+    candidates = [s for s in _candidates(sections, parsed, only_titled) if not any(map(s.holds, pinned))]
     candidates.sort(key=lambda s: (not _DETAIL.search(s.heading.title), _has_local_links(s, parsed), -_bulk(s, parsed)))
     left, chosen = len(parsed.lines) - parsed.body_line + 1, []
+    limit -= len(sections) + 3  # room for a contents list
     for section in candidates:
-        if left > limit and left - section.size >= _KEPT_LINES:
+        if left > limit and (left - section.size >= _KEPT_LINES or _DETAIL.search(section.heading.title)):
             chosen.append(section)
             left -= section.size - 3  # its heading and a pointer stay
     return sorted(chosen, key=lambda section: section.heading.line)
@@ -112,10 +120,10 @@ def _stands_alone(section: Section, parsed: Outline) -> bool:
 
 def _bulk(section: Section, parsed: Outline) -> int:
     """Code counts double: it is looked up when needed, while prose steers."""
-    inside = (fence for fence in parsed.fences if section.heading.line < fence.start < section.end)
+    inside = (fence for fence in parsed.fences if section.holds(fence.start))
     return section.size + sum(fence.end - fence.start for fence in inside)
 
 
 def _has_local_links(section: Section, parsed: Outline) -> bool:
     """Such links must be rewritten, so sections that can move word for word go first."""
-    return any(section.heading.line <= link.line <= section.end and ":" not in link.target for link in parsed.links)
+    return any(section.holds(link.line) and ":" not in link.target for link in parsed.links)

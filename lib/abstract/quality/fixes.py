@@ -12,6 +12,7 @@ from abstract.errors import UnreadableFile
 from abstract.quality import details, header, moving, structure
 from abstract.review.bundle import Bundle
 from abstract.review.finding import Finding
+from abstract.review.rules import size
 from abstract.review.rules.layout import backslash_paths
 from abstract.skill import outline
 from abstract.skill.discovery import Component
@@ -19,8 +20,7 @@ from abstract.skill.walk import SKILL_FILE
 
 Texts = Mapping[Path, str]
 
-_LONG_BODY = 470  # the review's limit of 500 lines, less room for a contents list
-_UNSPLIT_BODY = 300
+_BREAKAGES = ("dead-link", "broken-anchor", "missing-file")
 _FRONTMATTER_RULES = ("invalid-yaml", "frontmatter-dropped", "frontmatter-missing", "description-cut")
 
 
@@ -42,6 +42,7 @@ class Fix(NamedTuple):
     rules: tuple[str, ...]
     make: Callable[[Draft, list[Finding]], Texts]
     essential: bool = False  # made whatever the score, since other tools cannot read the skill without it
+    heeds: tuple[str, ...] = ()  # rules whose findings it is also given, though they do not call for it
 
 
 def _each_file(mend: Callable[[str], str]) -> Callable[[Draft, list[Finding]], Texts]:
@@ -71,8 +72,10 @@ def _move_details(draft: Draft, findings: list[Finding]) -> Texts:
     if SKILL_FILE not in texts:
         return {}
     too_long = any(finding.rule == "long-body" for finding in findings)
-    limit = _LONG_BODY if too_long else _UNSPLIT_BODY
-    sections = details.to_move(outline.parse(texts[SKILL_FILE]), limit, only_titled=not too_long)
+    limit = size.MAX_LINES if too_long else size.MAX_LINES_WITHOUT_REFERENCES
+    # Moved, a broken link would be out of sight, and the applier would take it for a new one.
+    pinned = {finding.line for finding in findings if finding.rule in _BREAKAGES and finding.file == str(path)}
+    sections = details.to_move(outline.parse(texts[SKILL_FILE]), limit, only_titled=not too_long, pinned=pinned)
     return {root / name: text for name, text in moving.moved(texts, sections, names).items()} if sections else {}
 
 
@@ -84,7 +87,7 @@ STAGES = (
         Fix("Use forward slashes in paths", ("backslash-path",), _forward_slashes),
     ),
     (
-        Fix("Move detail into references/", ("long-body", "no-references"), _move_details),
+        Fix("Move detail into references/", ("long-body", "no-references"), _move_details, heeds=_BREAKAGES),
         Fix("Add a contents list", ("missing-contents",), _each_file(structure.with_contents)),
     ),
 )

@@ -30,7 +30,7 @@ def moved(texts: Mapping[str, str], sections: list[Section], taken: Collection[s
     homes = _homes(parsed, sections, names)
 
     def file_of(line: int) -> str:
-        return next((n for s, n in zip(sections, names) if s.heading.line <= line <= s.end), SKILL_FILE)
+        return next((n for s, n in zip(sections, names) if s.holds(line)), SKILL_FILE)
 
     lines = _relinked(parsed, SKILL_FILE, file_of, homes)
     changed, english = {}, structure.is_english(parsed)
@@ -72,7 +72,7 @@ def _homes(parsed: Outline, sections: list[Section], names: list[str]) -> _Homes
     places: dict[Heading, tuple[str, str]] = {}
     staying = parsed.headings
     for section, name in zip(sections, names):
-        inside = [h for h in parsed.headings if section.heading.line <= h.line <= section.end]
+        inside = [h for h in parsed.headings if section.holds(h.line)]
         places.update({heading: (name, anchor) for heading, anchor in zip(inside, outline.anchors(inside))})
         staying = [h for h in staying if not section.heading.line < h.line <= section.end]
     places.update({heading: (SKILL_FILE, anchor) for heading, anchor in zip(staying, outline.anchors(staying))})

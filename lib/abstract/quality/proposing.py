@@ -46,8 +46,9 @@ def _stage(draft: Draft, review: Review, fixes: Iterable[Fix]) -> Proposal:
     """Each fix is scored on top of those before it, and dropped unless it earns its place."""
     kept, refusals, texts = Proposal([], None, []), [], dict[Path, str]()
     for fix in fixes:
-        findings = [finding for finding in review.findings if finding.rule in fix.rules]
-        made = fix.make(draft._replace(texts={**draft.texts, **texts}), findings) if findings else {}
+        findings = [finding for finding in review.findings if finding.rule in (*fix.rules, *fix.heeds)]
+        called_for = any(finding.rule in fix.rules for finding in findings)
+        made = fix.make(draft._replace(texts={**draft.texts, **texts}), findings) if called_for else {}
         if not made:
             continue
         titles = [*kept.titles, fix.title]

@@ -141,3 +141,21 @@ def test_locked_and_unreadable_skills_do_not_stop_the_others(job, project):
     assert result.code == 1
     assert "merge-pdfs is locked" in result.out
     assert "5 checked, 1 changed, 2 at 8.0 or more." in result.out
+
+
+def test_a_section_with_a_dead_link_stays_and_the_others_move(improve, project):
+    body = BODY + section("Examples", 280, "See [more](docs/gone.md).") + section("API reference", 280)
+
+    improve(make_skill(project, body=body), "--min-score", 10, "--yes")
+
+    assert os.listdir(project / "merge-pdfs/references") == ["api-reference.md"]
+
+
+def test_a_linked_file_is_not_written_through(improve, project):
+    real = make_skill(project, INVALID) / "SKILL.md"
+    (project / "link").mkdir()
+    (project / "link/SKILL.md").symlink_to(real)
+
+    result = improve("link", "--yes")
+
+    assert (result["diff"], result["obstacles"][-1]) == ("", f"SKILL.md is a link. Run the loop on {real}")

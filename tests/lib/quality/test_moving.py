@@ -12,7 +12,7 @@ def titles(text, limit=100, only_titled=False):
 def test_detail_goes_first_and_only_as_much_as_is_needed():
     text = skill_text(body=BODY + "".join(map(section, ["Safety rules", "Colours", "Advanced usage", "Workflow"])))
 
-    assert titles(text, 500) == titles(text, only_titled=True) == ["Advanced usage"]
+    assert titles(text, 520) == titles(text, only_titled=True) == ["Advanced usage"]
     assert titles(text) == ["Colours", "Advanced usage"]
 
 

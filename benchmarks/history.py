@@ -22,7 +22,9 @@ from timing import Command, Ratio, compare, npm_peer, scratch_home, script
 HISTORY_BYTES = 400 * 10**6
 
 _ID = re.compile(rb'"(?:msg_|req_)\w{9}|\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|\ba[0-9a-f]{7}(?=[0-9a-f]{9}\b)')
-_SKILL = "# Release\n\n" + "".join(f"{n}. Check part {n}:\n\n```bash\nmake check-{n}\n```\n\n" for n in range(60))
+_COMMANDS = ("git status", "git diff --stat", "make test", "gh pr view 12", "ls src", "npm run lint", "go vet ./...")
+_STEP = "Read what it prints, and stop if anything looks wrong. " * 15
+_SKILL = "".join(f"```bash\n{command}\n```\n\n{_STEP}\n\n" for command in _COMMANDS[:5])
 
 
 def measure(folder: Path | None) -> list[Ratio]:
@@ -130,9 +132,10 @@ def _session(chance: random.Random, session: str) -> Iterator[dict[str, object]]
             yield user("Now do the next part, please.")
         for _ in range(chance.randrange(22)):
             call, output = f"toolu_{chance.getrandbits(96):x}", prose(3400)
-            given = {"command": f"make check-{chance.randrange(120)}", "description": prose(2400)}
+            tool = chance.choice(("Bash", "Bash", "Read", "Edit"))
+            given = {"command": chance.choice(_COMMANDS)} if tool == "Bash" else {"file_path": "a", "text": prose(4800)}
             yield reply({"type": "text", "text": prose(3400)})
-            yield reply({"type": "tool_use", "id": call, "name": "Bash", "input": given})
+            yield reply({"type": "tool_use", "id": call, "name": tool, "input": given})
             result = {"tool_use_id": call, "type": "tool_result", "content": output, "is_error": chance.random() < 0.03}
             yield user([result], toolUseResult={"stdout": output})
             yield {"type": "last-prompt", "lastPrompt": "Now do the next part, please.", "sessionId": session}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from abstract import clock, store
 from abstract.errors import AbstractError
@@ -62,12 +62,16 @@ def recorded_text(db: sqlite3.Connection, version: str) -> str:
 
 
 def canonical_name(db: sqlite3.Connection, given: str) -> str:
-    """The stored name that a person means: `/x` is `x`, and a bare name finds a plugin's if only one has it."""
+    """The name among the stored runs that a person means."""
+    return meant_name(given, [row[0] for row in db.execute("SELECT DISTINCT skill FROM runs")])
+
+
+def meant_name(given: str, known: Sequence[str]) -> str:
+    """`/x` is `x`, and a bare name finds a plugin's if only one has it. An unknown name comes back as it is."""
     name = given.strip().removeprefix("/")
-    known = [str(row[0]) for row in db.execute("SELECT DISTINCT skill FROM runs ORDER BY skill")]
     if name in known:
         return name
-    matches = [skill for skill in known if f":{skill.lower()}".endswith(f":{name.lower()}")]
+    matches = sorted({skill for skill in known if f":{skill.lower()}".endswith(f":{name.lower()}")})
     if len(matches) > 1:
         raise AbstractError(f"{name} could be {' or '.join(matches)}", "Give the full name.")
     return matches[0] if matches else name

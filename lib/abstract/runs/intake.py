@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import sqlite3
 from collections import Counter
@@ -22,6 +23,7 @@ from abstract.runs.texts import Texts
 UNREADABLE = "unreadable file"
 
 _WORTH_A_PROCESS = 8 * 1024 * 1024
+_BATCH = 16  # files to a commit
 _PROMPT_LIMIT = 500
 _RANKS_PER_EDITION = 10**9
 
@@ -46,20 +48,18 @@ def take_in(db: sqlite3.Connection, due: list[Source], edition: int) -> tuple[in
     _collects.cache_clear()
     _project.cache_clear()
     count = min(workers.available(), len(due), 1 + sum(source.size for source in due) // _WORTH_A_PROCESS)
-    readings = workers.mapped(_read, due, count)
+    readings = terminal.progress(zip(workers.mapped(_read, due, count), due), "Reading transcripts", len(due))
     texts, cutoffs = Texts(db), forgotten.load()
     read, new, passed_over = 0, 0, Counter[str]()
-    for reading, source in zip(readings, terminal.progress(due, "Reading transcripts", len(due))):
-        if reading.found is None:
-            passed_over += reading.skipped
-            continue
-        kept = [found for found in reading.found if not forgotten.covers(cutoffs, found.run)]
+    while batch := list(itertools.islice(readings, _BATCH)):
         with store.transaction(db):
-            new += sum(_store(db, texts, found, edition) for found in kept)
-            sources.save(
-                db, source.path, f"{edition} {source.state}", reading.host, len(reading.found), reading.skipped
-            )
-        read += 1
+            for (found, skipped, host), source in batch:
+                if found is None:
+                    passed_over += skipped
+                    continue
+                new += sum(_store(db, texts, one, edition) for one in found if not forgotten.covers(cutoffs, one.run))
+                sources.save(db, source.path, f"{edition} {source.state}", host, len(found), skipped)
+                read += 1
     return read, new, passed_over
 
 

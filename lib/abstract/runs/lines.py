@@ -48,14 +48,15 @@ _decode = json.JSONDecoder(strict=False).decode
 class Lines:
     """Iterate for the records. Between records, the reader says through the two flags what it has a use for."""
 
-    def __init__(self, path: str, skipped: Counter[str]) -> None:
+    def __init__(self, path: str, skipped: Counter[str], buffer: int = 1 << 18) -> None:
         self._path = path
         self._skipped = skipped
+        self._buffer = buffer
         self.wants_work = True  # every reply and tool result, and not only those that start a run
         self.wants_snapshot = False
 
     def __iter__(self) -> Iterator[Record]:
-        with open(self._path, "rb", buffering=1 << 18) as file:
+        with open(self._path, "rb", buffering=self._buffer) as file:
             for line in iter(partial(file.readline, MAX_LINE_BYTES), b""):
                 opening = _OPENING.match(line)
                 if opening and line.endswith(b"}\n"):

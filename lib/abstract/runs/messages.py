@@ -46,12 +46,16 @@ def blocks(content: Any) -> list[Record]:
 def text(content: Any) -> str:
     if isinstance(content, str):
         return content
-    return "\n".join(string(block.get("text")) for block in blocks(content) if block.get("type") == "text")
+    return text_of(blocks(content))
+
+
+def text_of(content: list[Record]) -> str:
+    return "\n".join([string(block.get("text")) for block in content if block.get("type") == "text"])
 
 
 def own_text(content: Any) -> str:
     """A message without the blocks that the host or an editor put beside it."""
-    return text([block for block in blocks(content) if not _FROM_THE_HOST.match(string(block.get("text")))]).strip()
+    return text_of([block for block in blocks(content) if not _FROM_THE_HOST.match(string(block.get("text")))]).strip()
 
 
 def by_a_person(record: Record, said: str) -> bool:

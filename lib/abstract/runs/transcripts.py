@@ -47,4 +47,5 @@ def read(path: str) -> Transcript:
 
 def first_cwd(path: str) -> str:
     """Where the session began, from no more of it than it takes to learn that."""
-    return next((cwd for record in Lines(path, Counter()) if (cwd := string(record.get("cwd")))), "")
+    records = Lines(path, Counter(), buffer=8192)
+    return next((cwd for record in records if (cwd := string(record.get("cwd")))), "")

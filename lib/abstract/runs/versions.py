@@ -24,6 +24,7 @@ _ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS(?:\[(\d{1,9})\])?|(\d{1,9})(?!\w)
 _PLACEHOLDER = re.compile(r"\\?\$(?:ARGUMENTS(?:\[\d+\])?|\d+(?!\w))|" + _VARIABLE)
 _UNKNOWABLE = re.compile(f"({_VARIABLE}|{_INLINE_SHELL})", re.MULTILINE)
 _SESSION = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b")
+_SESSION_TAIL = re.compile("-[0-9a-f]{12}")  # far quicker to look for
 _PATH = r"(?<![^\s\"'`=(\[])(?:[A-Za-z]:)?[/\\](?:[^\s\"'`=()\[\]]{0,300}?[/\\])?"
 _INSTALLED = re.compile(_PATH + r"plugins[/\\](?:cache(?:[/\\][\w.@+-]+){3}|(?P<data>data)[/\\][\w-]+)")
 _MOST_WORDS, _MOST_TRIES = 10, 500
@@ -86,7 +87,7 @@ def _with_variables(text: str, trace: Trace, project: str) -> str:
         text = _INSTALLED.sub(lambda found: "${CLAUDE_PLUGIN_%s}" % ("DATA" if found["data"] else "ROOT"), text)
     if plugin and not root and plugin in text:  # a command or an agent is given no base directory
         text = re.sub(_PATH + re.escape(plugin) + r"(?![\w.:-])", "${CLAUDE_PLUGIN_ROOT}", text)
-    return _SESSION.sub("${CLAUDE_SESSION_ID}", _put_back(text, project, "PROJECT_DIR"))
+    return _without_ids(_put_back(text, project, "PROJECT_DIR"), "${CLAUDE_SESSION_ID}")
 
 
 def _put_back(text: str, path: str, name: str) -> str:
@@ -97,7 +98,12 @@ def _put_back(text: str, path: str, name: str) -> str:
 
 def _bare(text: str) -> str:
     """Without placeholders: the host leaves some as they are and empties others."""
-    return _PLACEHOLDER.sub("", _SESSION.sub("", text))
+    text = _without_ids(text, "")
+    return _PLACEHOLDER.sub("", text) if "$" in text else text
+
+
+def _without_ids(text: str, instead: str) -> str:
+    return _SESSION.sub(instead, text) if _SESSION_TAIL.search(text) else text
 
 
 def _words(arguments: str) -> list[str]:

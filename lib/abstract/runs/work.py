@@ -37,7 +37,7 @@ class Work:
         """Take in one block or more of a reply, and return the calls that it makes."""
         step = min(self.clock.advance(record), LONGEST_STEP)
         content = messages.blocks(message.get("content"))
-        said = messages.text(content)
+        said = messages.text_of(content)
         if record.get("isApiErrorMessage"):
             for run in self.active:
                 run.ending, run.error = "api-error", said

@@ -21,7 +21,7 @@ intake._WORTH_A_PROCESS = 1
 save, saved = sources.save, []
 def die(db, *arguments):
     saved.append(save(db, *arguments))
-    if len(saved) == 9:
+    if len(saved) == intake._BATCH + 2:
         assert db.in_transaction
         print("writing", flush=True)
         sys.stdin.read()

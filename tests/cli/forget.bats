@@ -4,7 +4,7 @@ load helpers
   cp -R "$ROOT/tests/fixtures/transcripts/stop-hook-block/projects" "$CLAUDE_CONFIG_DIR"
   job runs
   run -0 bare_job forget --all
-  contains "$output" "1 in runs"
+  contains "$output" "runs: 1"
   contains "$(job runs --days 0)" "abstract:alpha"
   run -0 bare_job forget --all --yes
   contains "$(job runs --days 0)" "No runs"

@@ -51,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
         if args.yes:
             for folder in doomed:
                 shutil.rmtree(folder)
+            (paths.state_dir() / "hooks" / "notice").unlink(missing_ok=True)
             forgetting.erase(db, folders)
     if args.yes and rewritten:
         with store.connect() as db:
@@ -70,14 +71,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _state_folders(db: sqlite3.Connection, held: Holdings, folders: list[str] | None) -> list[Path]:
-    """Draft plans quote runs of any project, and are made again on demand, so they all go."""
+    """Draft plans and reports quote runs of any project, and are made again on demand, so they all go."""
     state = paths.state_dir()
+    found = {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}
     if folders is None:
-        found = {state / name for name in ("plans", "snapshots", "backups", "worktasks")}
+        found |= {state / "snapshots", state / "worktasks"}
     else:
-        found = {snapshots.folder(project) for project in (*folders, *held.projects)}
-        found |= {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}
-        found |= {state / "plans"} if held.rows else set()
+        found |= {snapshots.folder(project) for project in (*folders, *held.projects)}
+    if held.rows or folders is None:
+        found |= {state / "plans", state / "reports"}
     return sorted(folder for folder in found if state in folder.parents and folder.is_dir() and any(folder.iterdir()))
 
 
@@ -85,11 +87,10 @@ def _show(args: argparse.Namespace, given: str, held: Holdings, doomed: list[Pat
     scope = "everything" if args.all else one_line(os.path.abspath(given))
     print(f"{'Forgot' if args.yes else 'This would forget'} {scope}:")
     lines = [f"project {one_line(project)}" for project in held.projects if project and project != scope]
-    lines += [f"{count:,} in {table.replace('_', ' ')}" for table, count in held.rows.items()] or [
-        "nothing in the store"
-    ]
+    counts = ", ".join(f"{table.replace('_', ' ')}: {count:,}" for table, count in held.rows.items())
+    lines.append(f"in the store, {counts or 'nothing'}")
     lines += [f"the folder {paths.shorten(folder)}" for folder in doomed]
-    lines += [f"what {paths.shorten(report)} says of it (your pinned section stays)"] if report else []
+    lines += [f"what {paths.shorten(report)} says of those runs (your pinned section stays)"] if report else []
     lines += ["the means to undo those changes"] if "changes" in held.rows else []
     print("\n".join(f"  {line}" for line in [*lines, "past runs in transcripts, which will not be read in again"]))
     for aside in sorted(paths.state_dir().glob("store.db*.corrupt")):

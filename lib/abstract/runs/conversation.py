@@ -92,7 +92,8 @@ class Conversation:
                 self.delegated[-1].prompt = string(pending.call["input"].get("prompt"))
             for early in [early for early in self._early if early[0] == pending.call["id"]]:
                 self._early.remove(early)
-                self._take(early[1])
+                if (messages.seconds(early[1]) or 0) >= (messages.seconds(record) or 0):  # not an older call's
+                    self._take(early[1])
 
     def _name(self, run: Draft, attributed: str) -> None:
         """The Skill tool echoes a bare name or an alias as it was given."""

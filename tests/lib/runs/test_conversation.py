@@ -110,7 +110,8 @@ def test_older_hosts_tell_a_denial_by_its_text_alone(session, text, status, word
 
 def test_a_result_written_before_its_call_is_paired_with_it(session):
     session.user("go").result("Launching skill: deploy").body("Deploy.", sourceToolUseID="call")
-    session.ask("Skill", skill="deploy").result("no match", error=True, call="edit").ask("Edit", call="edit").say()
+    session.wait(-3).ask("Skill", skill="deploy").result("stale", call="edit")
+    session.wait(5).result("no match", error=True, call="edit").wait(-2).ask("Edit", call="edit").say()
 
     (trace,) = session.traces()
 

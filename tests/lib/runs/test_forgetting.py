@@ -20,6 +20,8 @@ def sessions(config, home, job):
         write(snapshots.folder(home / folder) / "blobs/copy", f"a {skill} file")
         job("evaluate_skill", skill, "--rating", 1, "--friction", f"{skill} friction")
     write(config / "abstract/plans/draft.md", "hush evidence")
+    write(config / "abstract/reports/report.html", "hush prompt")
+    write(config / "abstract/hooks/notice", "hush failed")
     with store.connect() as db:
         db.execute("CREATE TABLE later (project TEXT, note TEXT)")
         db.execute("INSERT INTO later VALUES (?, 'hush note')", [str(home / "acme")])
@@ -35,7 +37,7 @@ def test_without_yes_it_shows_what_would_go(sessions, home, config, job):
 
     assert result["rows"] == {"later": 1, "ratings": 2, "runs": 2, "texts": 2}
     assert schemas.problems("forget", result) == []
-    assert "2 in runs" in shown
+    assert "runs: 2" in shown
     assert shown.rstrip().endswith("acme --yes")
     assert (stored_runs(), snapshot(config / "skills"), snapshot(config / "abstract/snapshots")) == before
 

@@ -68,8 +68,6 @@ def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) ->
 def resolve(path: Path, root: Path | None = None) -> Target:
     """A plugin's cached copy gives way to its source, where that is on this machine."""
     component = discovery.at(path)
-    if not languages.is_markdown(component.path.name):  # or a plan's Target field could name any file at all
-        raise Refused(f"{path} is not a skill, an agent or a command", "Give a skill's folder or a Markdown file.")
     origin = source.locate(component.path)
     if origin.cached and origin.editable:
         if not origin.editable.is_file():
@@ -80,6 +78,12 @@ def resolve(path: Path, root: Path | None = None) -> Target:
         root = Path(os.path.abspath(os.path.expanduser(root)))
         if not root.is_dir():
             raise AbstractError(f"--root {root} is not a folder", "Give the repository's folder.")
+    if not languages.is_markdown(component.path.name):  # a hook, say; but a plan alone must not name just any file
+        if not (root and real_path(component.path).is_relative_to(real_path(root))):
+            raise Refused(
+                f"{path} is not a skill, an agent or a command", "Give --root to change another kind of file."
+            )
+        _check_neighbour(real_path(component.path), str(path))
     return Target(component, origin, root)
 
 

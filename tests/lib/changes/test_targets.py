@@ -75,9 +75,16 @@ def test_a_locked_skill_is_never_changed(project, config, entry):
             attempt()
 
 
-def test_a_target_must_be_markdown(project):
+def test_a_script_is_a_target_only_within_a_root(project):
+    script, wanted = write(project / "hooks/guard.sh", "true\n"), item("true", "false", path="guard.sh")
     with pytest.raises(Refused, match="is not a skill"):
-        prepare(write(project / "profile.sh", "true\n"), item("", "false"))
+        prepare(script, wanted)
+
+    change = apply(script, wanted, root=project)
+
+    assert script.read_text() == "false\n"
+    undo.revert(change.id)
+    assert script.read_text() == "true\n"
 
 
 def test_the_target_comes_from_the_flag_the_field_or_the_title(project):

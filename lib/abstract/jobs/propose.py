@@ -1,6 +1,6 @@
 """Check edits against a draft plan's evidence, and show the proposal with its diff.
 
-The edits come on standard input, as a plan of at most four items that each cite an evidence id. They are saved
+The edits are a plan of at most four items that each cite an evidence id. They are saved
 beside the draft, ready for apply_plan. No skill is changed.
 """
 
@@ -14,11 +14,12 @@ from abstract.changes import bumping
 from abstract.improve import drafts, proposals
 from abstract.plan import reader
 
-EXAMPLE = "PLAN --bump patch < edits.md"
+EXAMPLE = "PLAN edits.md --bump patch"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("plan", type=Path, metavar="PLAN", help="a draft plan from improve_skills or fix_workflow")
+    parser.add_argument("edits", nargs="?", default="-", metavar="EDITS", help="a file of edits (standard input)")
     parser.add_argument("--bump", choices=bumping.LEVELS, default="patch", help="how to raise the version (patch)")
     parser.add_argument("--allow-growth", action="store_true", help="let the skill grow past the token limit")
 
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     draft = args.plan.expanduser().absolute()
     drafts.load(draft)  # name a wrong path before waiting for input
-    proposal = proposals.make(draft, reader.read("-"), args.bump, args.allow_growth)
+    proposal = proposals.make(draft, reader.read(args.edits), args.bump, args.allow_growth)
     digest = proposal.preview.digest
     print(f"{proposals.render(proposal)}\n\nProposal: {proposal.path}\nBump: {args.bump}\nDigest: {digest}")
     flags = ["--allow-growth"] * args.allow_growth + ["--keep"] * proposal.preview.target.in_cache

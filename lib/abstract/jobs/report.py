@@ -44,9 +44,9 @@ def run(args: argparse.Namespace) -> int:
         print(f"{plural(len(data['regressions']), 'change')} made things worse.")
     if first:
         name = one_line(skills[first[0]["skill"]]["name"])
-        print(f"{len(first):,} to fix. First is {name}. {first[0]['title']}: {first[0]['metric']}.")
+        print(f"Fix {name} first. {first[0]['title']} ({first[0]['metric']}).")
     if args.open and _opened(path):
-        terminal.next_step(f"{terminal.command('improve_skills', '--days', args.days)}")
+        terminal.next_step(terminal.command("improve_skills", "--days", args.days))
     else:
         terminal.next_step(f"open {path.as_uri()}")
     return 0

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import shlex
+import sqlite3
+import textwrap
 from typing import Any
 
 from abstract import paths
+from abstract.changes import diffing
+from abstract.changes.ledger import Change
 from abstract.improve import verdict_text
 from abstract.improve.opportunity import Evidence, Opportunity
 from abstract.improve.verdict import Verdict
 from abstract.report import chart
 from abstract.report.fitting import Quote, Some
+from abstract.runs import history, marks
 
 _TITLES = {
     "load_error": "It failed to load",
@@ -40,6 +45,10 @@ def place(file: object, line: int | None) -> str:
     return paths.shorten(str(file)) + (f":{line}" if line else "") if file else ""
 
 
+def quoted_lines(text: str | None) -> Quote:
+    return Quote(textwrap.dedent(text) if text and text[0].isspace() else text)
+
+
 def of_opportunity(found: Opportunity, days: int) -> dict[str, Any]:
     period = "" if days == 30 else f" --days {days}"
     return {
@@ -55,31 +64,47 @@ def of_opportunity(found: Opportunity, days: int) -> dict[str, Any]:
     }
 
 
-def of_change(verdict: Verdict) -> dict[str, Any]:
-    change = verdict.record
+def of_regression(verdict: Verdict) -> dict[str, Any]:
     return {
-        "id": verdict.change,
-        "summary": Quote(verdict.summary),
+        "summary": Quote(verdict.summary or verdict.change),
         "applied": chart.seconds(verdict.applied),
+        "counts": verdict_text.counts(verdict),
+        "undo": verdict_text.undo_command(verdict),
+    }
+
+
+def of_change(db: sqlite3.Connection, verdict: Verdict) -> dict[str, Any]:
+    change = verdict.record
+    diff = change.diff or _diff_of_texts(db, change)
+    return {
+        **of_regression(verdict),
         "undone": chart.seconds(change.undone) if change.undone else None,
         "state": verdict.state,
         "origin": "edit" if verdict.source == "edit" else change.origin,
         "verdict": verdict.verdict,
         "label": verdict_text.label(verdict),
-        "counts": verdict_text.counts(verdict),
         "details": Some(verdict_text.details(verdict), 20),
         "notes": verdict.notes,
-        "diff": Some(change.diff.removesuffix("\n").split("\n") if change.diff else [], _MOST_DIFF_LINES, Quote),
-        "undo": verdict_text.undo_command(verdict),
+        "recorded": not change.diff,
+        "diff": Some(diff.removesuffix("\n").split("\n") if diff else [], _MOST_DIFF_LINES, Quote),
     }
+
+
+def _diff_of_texts(db: sqlite3.Connection, change: Change) -> str:
+    """An edit made elsewhere left no diff, but runs may have recorded the text on each side of it."""
+    before, after = (history.recorded_text(db, version) for version in (change.version_before, change.version_after))
+    if not (before and after):
+        return ""
+    return diffing.unified("", before.strip() + "\n", after.strip() + "\n").split("\n", 2)[-1]  # less the file's names
 
 
 def _evidence(evidence: Evidence) -> dict[str, Any]:
     return {
         "summary": Quote(evidence.summary),
+        "error": evidence.kind in marks.IN_THE_TEXT,
         "runs": len(evidence.runs),
         "place": place(evidence.file, evidence.line),
-        "quote": Quote(evidence.quote),
+        "quote": quoted_lines(evidence.quote),
         "fix": Quote(evidence.fix),
         "cure": Quote(evidence.cure),
     }

@@ -10,7 +10,7 @@ from typing import Any
 from abstract.improve import tally
 from abstract.improve.subjects import Subject
 from abstract.report import chart
-from abstract.report.advice import place
+from abstract.report.advice import place, quoted_lines
 from abstract.report.fitting import Quote, Some
 from abstract.review import score
 from abstract.review.finding import Finding
@@ -89,8 +89,8 @@ def _fault(fault: diagnosis.Fault) -> dict[str, Any]:
         "summary": Quote(fault.summary),
         "runs": len(fault.runs),
         "place": place(fault.file, fault.line),
-        "quote": Quote(fault.quote),
-        "call": Quote(fault.call),
+        "quote": quoted_lines(fault.quote),
+        "call": Quote(fault.call if fault.call != fault.quote.strip() else ""),
         "fix": Quote(fault.fix),
     }
 
@@ -130,6 +130,6 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "points": score.out_of_ten(finding.costs),
         "summary": Quote(finding.message),
         "place": place(finding.file, finding.line),
-        "quote": Quote(finding.quote, 300),
+        "quote": quoted_lines(finding.quote),
         "cure": Quote(finding.cure),
     }

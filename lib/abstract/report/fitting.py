@@ -32,7 +32,7 @@ class Quote:
     """Text of any length, of which `most` characters are kept, or fewer on a crowded page."""
 
     def __init__(self, text: str | None, most: int = 600) -> None:
-        self._text, self._most = printable((text or "")[: 2 * most]), most
+        self._text, self._most = text or "", most
 
     def cut(self, share: float) -> object:
         room = max(_SHORTEST_QUOTE, round(self._most * share))

@@ -13,7 +13,18 @@ from abstract.report import fitting
 
 _ASSETS = Path(__file__).with_name("assets")
 _STYLES = ("base.css", "overview.css", "skill.css")
-_SCRIPTS = ("dom.js", "format.js", "parts.js", "advice.js", "table.js", "chart.js", "changes.js", "skill.js", "main.js")
+_SCRIPTS = (
+    "dom.js",
+    "format.js",
+    "parts.js",
+    "empty.js",
+    "advice.js",
+    "table.js",
+    "chart.js",
+    "changes.js",
+    "skill.js",
+    "main.js",
+)
 
 
 def render(data: dict[str, Any]) -> str:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from abstract import __version__, clock, paths, settings
+from abstract import __version__, clock, files, paths, settings
 from abstract.changes import kept
+from abstract.errors import UnreadableFile
 from abstract.improve import ranking, regressions
-from abstract.improve.opportunity import Opportunity
+from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
 from abstract.improve.ranking import Query, Ranking
 from abstract.improve.subjects import Subject
 from abstract.improve.verdict import Verdict
@@ -22,7 +23,8 @@ from abstract.report.fitting import Quote, Some
 from abstract.retro import evidence
 from abstract.review import score
 from abstract.runs import catch_up, ratings
-from abstract.skill import listing, tokens
+from abstract.skill import frontmatter, listing, tokens
+from abstract.skill.discovery import Component
 
 _MOST_CHANGES, _MOST_OPPORTUNITIES = 20, 12
 
@@ -32,26 +34,26 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
     found = ranking.survey(db, Query(days=days), evidence.kept_edits(db, days))
     now = clock.now().astimezone()
     offset = int((now.utcoffset() or timedelta()).total_seconds())
-    owner = _Owners(found.subjects)
+    last_runs = {subject.path or subject.name: last for subject, last in zip(found.subjects, found.last_runs)}
+    owner = _Owners(_worth_showing(found))
     opportunities_of: dict[int, list[Opportunity]] = defaultdict(list)
     for each in (*found.opportunities, *found.deferred):
         opportunities_of[owner.of(each.skill, each.path)].append(each)
     changes_of: dict[int, list[Verdict]] = defaultdict(list)
     for verdict in found.verdicts:
-        changes_of[owner.of(verdict.skill, verdict.record.path, verdict.record.version_after)].append(verdict)
+        changes_of[owner.of_change(verdict)].append(verdict)
     rated = {rating.run: rating for rating in ratings.load(db)}
     shown = partial(advice.of_opportunity, days=days)
-    last_runs = dict(db.execute("SELECT skill, max(started) FROM runs GROUP BY skill").fetchall())
     skills = [
         {
             **_identity(subject),
             **_reviewed(subject, found),
             **details.of_runs(subject, rated),
-            "last": chart.seconds(last) if (last := last_runs.get(subject.name)) else None,
+            "last": chart.seconds(last) if (last := last_runs.get(subject.path or subject.name)) else None,
             "chart": chart.bars(subject.runs, _events(changes_of[index], clock.window_start(days)), offset),
-            "action": _action(opportunities_of[index], found.threshold),
+            "action": _action(opportunities_of[index]),
             "opportunities": Some(opportunities_of[index], _MOST_OPPORTUNITIES, shown),
-            "changes": Some(changes_of[index][::-1], _MOST_CHANGES, advice.of_change),
+            "changes": Some(changes_of[index][::-1], _MOST_CHANGES, partial(advice.of_change, db)),
         }
         for index, subject in enumerate(owner.subjects)
     ]
@@ -66,10 +68,9 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
         "lost": kept.notice(db),
         "older": found.older_runs,
         "budget": settings.load()["review"]["listing_budget"],
-        "threshold": found.threshold,
         "regressions": [
-            {"skill": owner.of(v.skill, v.record.path, v.record.version_after), **advice.of_change(v)}
-            for v in regressions.standing(found.verdicts)
+            {"skill": owner.of_change(each), **advice.of_regression(each)}
+            for each in regressions.standing(found.verdicts)[::-1]
         ],
         "next": [{"skill": owner.of(each.skill, each.path), **shown(each)} for each in found.opportunities],
         "deferred": len(found.deferred),
@@ -97,26 +98,43 @@ class _Owners:
         by_text = [i for i in namesakes if version and any(run.version == version for run in self.subjects[i].runs)]
         return ((by_file + by_text if path else by_text + by_file) or namesakes)[0]
 
+    def of_change(self, verdict: Verdict) -> int:
+        return self.of(verdict.skill, verdict.record.path, verdict.record.version_after)
+
+
+def _worth_showing(found: Ranking) -> list[Subject]:
+    """This plugin's own parts would crowd a first report, so they appear only with something to say."""
+    named = {each.skill for each in (*found.opportunities, *found.deferred)} | {each.skill for each in found.verdicts}
+    return [subject for subject in found.subjects if not subject.name.startswith("abstract:") or subject.name in named]
+
 
 def _identity(subject: Subject) -> dict[str, Any]:
     component = subject.component
-    entry = listing.entry(component) if component else ""
+    entry, description = _listed(component) if component else ("", "")
     return {
         "name": subject.name,
         "kind": subject.kind,
         "scope": component.scope if component else None,
         "path": advice.place(subject.path, None),
-        "description": Quote(redact(listing.description(component)) if component else ""),
+        "description": Quote(redact(description)),
         "listing": {"characters": len(entry), "tokens": tokens.estimate(entry)} if entry else None,
     }
 
 
-def _reviewed(subject: Subject, found: Ranking) -> Mapping[str, Any]:
+def _listed(component: Component) -> tuple[str, str]:
+    try:
+        parsed = frontmatter.parse(files.read_text(component.path))
+    except UnreadableFile:  # the review has a finding for it
+        return "", ""
+    return listing.entry(component, parsed), listing.description(component, parsed)
+
+
+def _reviewed(subject: Subject, found: Ranking) -> dict[str, Any]:
     review = found.reviews.get(subject.path) if subject.path else None
     return {
-        "score": score.shown(review.score) if review else None,
+        "score": review.score if review else None,
         "tier": score.tier(review.score) if review else None,
-        "findings": details.of_findings(review.findings if review else []),
+        "findings": details.of_findings(found.findings.get(str(subject.path), [])),
     }
 
 
@@ -124,6 +142,5 @@ def _events(changes: Sequence[Verdict], since: str) -> list[str]:
     return [stamp for each in changes for stamp in (each.applied, each.record.undone) if stamp and stamp >= since]
 
 
-def _action(found: Sequence[Opportunity], threshold: float) -> str | None:
-    """The most urgent of what is not deferred."""
-    return min((each.action for each in found if not each.held and each.priority >= threshold), default=None)
+def _action(found: Sequence[Opportunity]) -> str | None:
+    return next((action for action in (ACT, DISCUSS) if any(each.action == action for each in found)), None)

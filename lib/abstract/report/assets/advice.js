@@ -1,74 +1,61 @@
-// `skill` is given where the list spans skills.
-function opportunity(found, open, skill) {
+const REGRESSIONS_SHOWN = 3;
+
+// A row that says what is wrong in two lines, and opens to show why. `skill` is given where the list spans skills.
+function adviceRow({ label, skill, title, metric, rank, why, open }, ...body) {
+  const heading = skill ? [h("strong", skillLink(skill)), h("span", title)] : h("strong", title);
   const summary = h(
     "summary",
-    badge(found.action),
-    h("span.line", skill && h("strong", skillLink(skill)), h(skill ? "span" : "strong", found.title), h("span.quiet", found.metric)),
-    h("span.priority.quiet.small.tight", `Priority ${found.priority.toFixed(1)}`),
-    h("span.why.quiet.small", found.held ? `It waits: ${found.held}.` : found.evidence.items[0]?.summary),
+    label,
+    h("span.line", heading, h("span.quiet", metric)),
+    h("span.priority.quiet.small.tight", rank),
+    h("span.why.quiet.small", why),
   );
-  const body = h(
-    "div.stack",
-    found.evidence.items.map(sighting),
-    leftOut(found.evidence, "reason"),
-    [...found.notes, found.held && `It waits: ${found.held}.`].map((text) => text && note(text)),
+  return h("li", h("details", { open: open && "" }, summary, h("div.stack", body)));
+}
+
+function opportunity(found, open, skill) {
+  const { title, metric, evidence } = found;
+  const waits = found.held && `It waits: ${found.held}.`;
+  const [rank, why] = [`Priority ${found.priority.toFixed(1)}`, waits || evidence.items[0]?.summary];
+  return adviceRow(
+    { label: badge(found.action), skill, title, metric, rank, why, open },
+    evidence.items.map(sighting),
+    leftOut(evidence, "reason"),
+    [...found.notes, waits].map((text) => text && note(text)),
     h(
       "div.line.ending",
       found.command && found.action !== "defer" && command("In Claude Code", found.command),
       note(`Priority is ${found.formula}`),
     ),
   );
-  return h("li", h("details", { open: open && "" }, summary, body));
 }
 
-function regression(change) {
-  return h(
-    "div.card.padded.stack.alert",
-    h("p.line", badge("regressed"), h("strong", skillLink(report.skills[change.skill])), h("span", "A change made it worse")),
-    h("p", `${change.summary} (${date(change.applied)}): ${change.counts}.`),
-    change.undo && command("To undo it", change.undo),
+function regression(change, open) {
+  const why = `${change.summary}: ${change.counts}.`;
+  const [skill, title] = [report.skills[change.skill], "A change made it worse"];
+  return adviceRow(
+    { label: badge("regressed", "undo"), skill, title, metric: date(change.applied), rank: "Regressed", why, open },
+    h("p", why),
+    change.undo
+      ? command("To undo it", change.undo)
+      : note("It was not applied here, so there is no backup: revert it by hand."),
   );
 }
 
-function emptyState(title, ...body) {
-  return h("div.card.stack.empty", h("h3", title), body);
-}
-
-function nothingFound() {
-  return emptyState(
-    "No skills and no runs yet",
-    h("p", "Nothing was found in ", h("code", report.config), " or in this project."),
-    h("p", "Put a skill in ", h("code", ".claude/skills/<name>/SKILL.md"), " or install a plugin, and use it as usual. ",
-      "Runs are read from Claude Code’s own transcripts, so there is nothing to switch on."),
-    h("p", "If your skills belong to another project, make the report from that project’s folder."),
-    command("Then, in Claude Code", "/abstract:report"),
-  );
-}
-
-function noRuns() {
-  const textOnly = "Only the text of your skills could be judged.";
-  if (report.older) {
-    const older = h("p", `${textOnly} Older than that: ${plural(report.older, "run")}.`);
-    return emptyState(`No runs ${period}`, older, command("To see them", "/abstract:report --days 0"));
-  }
-  const cause = report.collecting
-    ? "Use them in Claude Code as usual, then make the report again: runs are read from its transcripts."
-    : "Collection is off in the settings, so transcripts are not read.";
-  return emptyState("No runs on record yet", h("p", `${textOnly} ${cause}`));
-}
-
-function whatToFix(runs) {
-  const items = report.next.map((found, index) => opportunity(found, index === 0, report.skills[found.skill]));
-  const calm = !items.length && !report.regressions.length;
-  const deferred = `${plural(report.deferred, "more item")} can wait. Each is on its skill’s page.`;
+function whatToFix() {
+  const runs = sum(report.skills.map((skill) => skill.runs));
+  const worse = report.regressions.map((change, index) => regression(change, index === 0 && !report.next.length));
+  const ranked = report.next.map((found, index) => opportunity(found, index === 0, report.skills[found.skill]));
+  const older = worse.splice(REGRESSIONS_SHOWN);
+  const items = [...worse, ...ranked];
   return section(
     "What to fix next",
-    items.length > 1 && "Ranked by how often it happens, how much it hurts and how easy it is to fix",
-    report.regressions.map(regression),
+    ranked.length > 1 && "Ranked by how often it happens, how much it hurts and how easy it is to fix",
     report.lost && h("p.card.padded.alert", report.lost),
-    items.length && h("ol.card.advice", items),
-    calm && runs && emptyState("Nothing needs fixing now", h("p", `No fault, correction or low rating in ${plural(runs, "run")} calls for a change.`)),
-    report.deferred && note(deferred),
+    items.length ? h("ol.card.advice", items) : runs && nothingToFix(runs),
     !runs && noRuns(),
+    older.length &&
+      h("details", h("summary.quiet.small", plural(older.length, "older regression")), h("ol.card.advice", older)),
+    report.deferred && note(`Deferred: ${plural(report.deferred, "item")}, each on its skill’s page.`),
   );
 }

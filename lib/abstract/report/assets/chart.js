@@ -1,7 +1,12 @@
 const percent = (share) => `${100 * share}%`;
 
 function stepName(step) {
-  const units = [["week", 7 * DAY], ["day", DAY], ["hour", 3600], ["minute", 60]];
+  const units = [
+    ["week", 7 * DAY],
+    ["day", DAY],
+    ["hour", 3600],
+    ["minute", 60],
+  ];
   const [unit, length] = units.find(([, seconds]) => step >= seconds);
   return step === length ? unit : plural(step / length, unit);
 }
@@ -14,17 +19,19 @@ function outcomeChart(skill) {
   const tallest = Math.max(...bars.map(sum));
 
   const columns = bars.map((outcomes, index) => {
-    const piece = (count, kind) => count && h(`span.${OUTCOMES[kind]}`, { style: { height: percent(count / tallest) } });
+    const piece = (count, kind) =>
+      count && h(`span.${OUTCOMES[kind]}`, { style: { height: percent(count / tallest) } });
     return h("div.bar", { title: `${when(index)}: ${outcomesText(outcomes) || "no runs"}` }, outcomes.map(piece));
   });
-  const every = Math.ceil(bars.length / 6);
-  const ticks = bars.flatMap((_, index) => {
-    const fromEnd = bars.length - 1 - index;
-    const left = percent((index + 0.5) / bars.length);
-    return fromEnd % every === Math.floor(every / 2) && index > 0 ? h("span", { style: { left } }, when(index)) : [];
-  });
+  const every = Math.ceil(bars.length / 7);
+  const margin = step < DAY ? "2.5rem" : "1.25rem";
+  const tick = (index) => {
+    const left = `clamp(${margin}, ${percent((index + 0.5) / bars.length)}, 100% - ${margin})`;
+    return h("span", { style: { left } }, when(index));
+  };
+  const ticks = [...bars.keys()].filter((index) => (bars.length - 1 - index) % every === 0).map(tick);
   const markers = changeMarkers(skill.changes, at);
-  const band = versionBand(skill.versions.items, at);
+  const band = versionBand(skill.versions.items, at, bars.length);
 
   const chart = h(
     "div.chart",
@@ -40,7 +47,11 @@ function outcomeChart(skill) {
   const counts = table(
     [
       { title: "From", style: "tight", cell: (index) => when(index) },
-      ...OUTCOMES.map((name, kind) => ({ title: capital(name), style: "number", cell: (index) => whole(bars[index][kind]) })),
+      ...OUTCOMES.map((name, kind) => ({
+        title: capital(name),
+        style: "number",
+        cell: (index) => whole(bars[index][kind]),
+      })),
     ],
     [...bars.keys()].filter((index) => sum(bars[index])),
   );
@@ -57,21 +68,30 @@ function changeMarkers(changes, at) {
     time !== null && at(time) >= 0 && at(time) <= 1
       ? h("span.marker", { style: { left: percent(at(time)) } }, h(`span.flag.${style}`, { title }, String(number)))
       : [];
-  return changes.items.flatMap((change, index) => {
-    const number = size(changes) - index;
-    return [
-      marker(change.applied, number, `${change.summary}: ${change.label}`, ""),
-      marker(change.undone, number, `Undone: ${change.summary}`, "undone"),
-    ].flat();
-  }).reverse();
+  return changes.items
+    .flatMap((change, index) => {
+      const number = size(changes) - index;
+      return [
+        marker(change.applied, number, `${change.summary}: ${change.label}`, ""),
+        marker(change.undone, number, `Undone: ${change.summary}`, "undone"),
+      ].flat();
+    })
+    .reverse();
 }
 
-// Versions come newest first. Each reaches to the next one's first run.
-function versionBand(versions, at) {
+// Versions come newest first. Each reaches to the next one's first run, and the band covers whole bars.
+function versionBand(versions, at, count) {
+  const barStart = (time) => Math.floor(at(time) * count) / count;
+  const end = barStart(Math.max(...versions.map((version) => version.last))) + 1 / count;
   return versions.map((version, index) => {
-    const [from, to] = [at(version.first), index ? at(versions[index - 1].first) : 1];
+    const from = version.number === 1 ? barStart(version.first) : at(version.first);
+    const to = index ? at(versions[index - 1].first) : end;
     const style = { left: percent(from), width: percent(to - from) };
-    return h("span", { style, title: `Version ${version.number}, first run ${dateAndTime(version.first)}` }, `v${version.number}`);
+    return h(
+      "span",
+      { style, title: `Version ${version.number}, first run ${dateAndTime(version.first)}` },
+      `v${version.number}`,
+    );
   });
 }
 

@@ -7,7 +7,8 @@ function h(selector, ...children) {
   element.classList.add(...classes.filter(Boolean));
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name === "style") Object.assign(element.style, value); // the policy forbids a style attribute
+    if (name === "style")
+      Object.assign(element.style, value); // the policy forbids a style attribute
     else if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value !== null && value !== false) element.setAttribute(name, value);
   }

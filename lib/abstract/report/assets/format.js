@@ -36,6 +36,9 @@ function successText(outcomes) {
 }
 
 const outcomesText = (outcomes) =>
-  OUTCOMES.flatMap((name, index) => (outcomes[index] ? `${whole(outcomes[index])} ${name}` : [])).join(", ");
+  ["succeeded", "partial", "failed", "unknown"]
+    .flatMap((word, index) => (outcomes[index] ? `${whole(outcomes[index])} ${word}` : []))
+    .join(", ");
+const setbacksText = ([, partial, failure]) => outcomesText([0, partial, failure]);
 
 const period = report.days ? `in the last ${plural(report.days, "day")}` : "on record";

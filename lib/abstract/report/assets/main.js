@@ -8,10 +8,14 @@ function totals() {
   const over = listed(skills, "characters") > report.budget;
   return figures([
     ["Skills", whole(skills.length), anyRuns && `${whole(skills.filter((skill) => skill.runs).length)} used`],
-    ["Runs", whole(sum(outcomes))],
-    judged(outcomes) && ["Success", successText(outcomes), outcomes[2] && `${whole(outcomes[2])} failed`],
-    listed(skills, "tokens") && ["Listing cost", whole(listed(skills, "tokens")), `tokens a session${over ? ", over budget" : ""}`],
-    unused.length && ["Never used", whole(unused.length), `${plural(listed(unused, "tokens"), "token")} a session`],
+    ["Runs", whole(sum(outcomes)), report.older && `${whole(report.older)} more are older`],
+    judged(outcomes) && ["Success", successText(outcomes), setbacksText(outcomes)],
+    listed(skills, "tokens") && [
+      "Listing cost",
+      whole(listed(skills, "tokens")),
+      over ? "tokens, more than the listing holds" : "tokens a session",
+    ],
+    unused.length && ["Never used", whole(unused.length), `${plural(listed(unused, "tokens"), "token")} of that cost`],
   ]);
 }
 
@@ -19,8 +23,11 @@ function about() {
   const skipped = Object.entries(report.skipped).map(([cause, count]) => `${whole(count)} ${cause}`);
   return [
     skipped.length && h("p", `Skipped in transcripts and logs: ${skipped.join(", ")}.`),
-    h("p", `Made by abstract ${report.version}. This page loads and sends nothing. `,
-      "It quotes prompts and errors, with secrets redacted: read it before you share it."),
+    h(
+      "p",
+      `Made by abstract ${report.version}. This page loads and sends nothing. `,
+      "It quotes prompts and errors, with secrets redacted: read it before you share it.",
+    ),
   ];
 }
 
@@ -58,12 +65,12 @@ systemDark.addEventListener("change", () => setTheme(systemDark.matches));
 themeButton.addEventListener("click", () => setTheme(document.documentElement.dataset.theme !== "dark"));
 
 const covered = report.days ? `Last ${plural(report.days, "day")}` : "All history";
-fill(document.getElementById("period"), `${covered}, to ${dayAndMonth(report.made)} ${year(report.made)}, ${clockTime(report.made)}`);
+const made = `${dayAndMonth(report.made)} ${year(report.made)}, ${clockTime(report.made)}`;
 fill(document.getElementById("about"), about());
 fill(
   overview,
-  h("h1", "Skill report"),
-  report.skills.length ? [totals(), whatToFix(sum(report.skills.map((skill) => skill.runs))), skillTable()] : h("section", nothingFound()),
+  h("div.title", h("div", h("h1", "Skill report"), note(`${covered}, to ${made}`)), report.skills.length && totals()),
+  report.skills.length ? [whatToFix(), skillTable()] : h("section", nothingFound()),
 );
 history.scrollRestoration = "manual";
 addEventListener("hashchange", route);

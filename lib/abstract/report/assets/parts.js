@@ -1,7 +1,15 @@
 const TONES = { act: "bad", error: "bad", regressed: "bad", discuss: "warn", warning: "warn", improved: "good" };
 
+const MEANINGS = {
+  success: "Nothing went wrong that is held against the skill",
+  partial: "It met a fault in the skill and got past it",
+  failure: "It met a fault and did not get past it, or was corrected, stopped or rated low",
+  unknown: "It had no fair chance, so it stays out of the rate",
+};
+
 const badge = (key, label = key) => h(`span.badge.${TONES[key] ?? ""}`, capital(label));
 const swatch = (outcome) => h(`span.swatch.${outcome}`);
+const aside = (text) => [" ", h("span.quiet.small.tight", `· ${text}`)];
 const note = (...text) => h("p.quiet.small", text);
 
 // Namesakes from different projects are told apart by a number.
@@ -15,19 +23,19 @@ for (const skill of report.skills) {
 }
 const skillLink = (skill) => h("a", { href: skill.address }, skill.name);
 
-function section(title, aside, ...body) {
-  return h("section", { "aria-label": title }, h("div.line", h("h2", title), aside && note(aside)), body);
+function section(title, remark, ...body) {
+  return h("section", { "aria-label": title }, h("div.line", h("h2", title), remark && note(remark)), body);
 }
 
 // Each entry is [label, value, remark].
 function figures(entries) {
-  const figure = ([label, value, remark]) =>
-    h("div", h("dt", label), h("dd", h("strong", value), remark && h("span.small", remark)));
+  const figure = ([label, value, remark]) => h("div", h("dt", label), h("dd.value", value), remark && h("dd", remark));
   return h("dl.figures", entries.filter(Boolean).map(figure));
 }
 
 function legend() {
-  return h("ul.line.legend.quiet.small", OUTCOMES.map((outcome) => h("li", swatch(outcome), capital(outcome))));
+  const entry = (outcome) => h("li", { title: MEANINGS[outcome] }, swatch(outcome), capital(outcome));
+  return h("ul.line.legend.quiet.small", OUTCOMES.map(entry));
 }
 
 function outcomeMeter(outcomes) {
@@ -42,12 +50,12 @@ function quote(caption, text, tone = "") {
 }
 
 // An error or a finding: what was seen, the lines behind it, and what would mend it.
-function sighting({ summary, runs, place, quote: lines, call, fix, cure }) {
+function sighting({ summary, error, runs, place, quote: lines, call, fix, cure }) {
   return h(
     "div.stack",
-    h("p", summary, runs && [" ", h("span.quiet.small.tight", plural(runs, "run"))]),
+    h("p", error ? h("code", summary) : summary, runs && aside(plural(runs, "run"))),
     lines ? quote(place || "In the text that ran", lines, "bad") : place && note(place),
-    call !== lines && quote("The call that failed", call),
+    quote("The call that failed", call),
     quote("Then this worked", fix, "good"),
     cure && h("p", h("span.quiet", "Cure: "), cure),
   );
@@ -70,11 +78,18 @@ function command(label, text) {
 }
 
 function leftOut(some, noun, where = "") {
-  return some.more && note(`${plural(some.more, `more ${noun}`)} not shown.`, where && [" See ", h("code", where), "."]);
+  return (
+    some.more && note(`${plural(some.more, `more ${noun}`)} not shown.`, where && [" See ", h("code", where), "."])
+  );
 }
 
 function rows(some, render, noun, where) {
-  const list = some.items.length && h("ul.card.rows", some.items.map((item, index) => h("li", render(item, index))));
+  const list =
+    some.items.length &&
+    h(
+      "ul.card.rows",
+      some.items.map((item, index) => h("li", render(item, index))),
+    );
   return [list, leftOut(some, noun, where)];
 }
 

@@ -15,31 +15,32 @@ function skillFigures(skill) {
   const last = skill.last ? `last on ${date(skill.last)}` : neverUsed(skill) && "never used";
   return figures([
     ["Runs", whole(skill.runs), last],
-    skill.runs && ["Success", successText(skill.outcomes), skill.outcomes[0] < skill.runs && outcomesText([0, ...skill.outcomes.slice(1)])],
+    skill.runs && ["Success", successText(skill.outcomes), setbacksText(skill.outcomes)],
     skill.tokens && ["Median tokens", compact(skill.tokens)],
     skill.duration && ["Median time", duration(skill.duration)],
     skill.rating && ["Rating", skill.rating.toFixed(1), "of 5"],
-    skill.score && ["Score", skill.score, `of 10, ${skill.tier.toLowerCase()}`],
+    skill.tier && ["Score", skill.score.toFixed(2), `of 10, ${skill.tier.toLowerCase()}`],
     skill.listing && ["Listing cost", whole(skill.listing.tokens), "tokens a session"],
   ]);
 }
 
 function errorList({ errors, passing }) {
+  const error = (seen) => sighting({ ...seen, error: true });
   const others = h(
     "details",
     { open: !size(errors) && size(passing) <= 3 && "" },
     h("summary.quiet.small", `${plural(size(passing), "other error")}, not traced to its text`),
-    rows(passing, sighting, "error", "runs"),
+    rows(passing, error, "error", "runs"),
   );
-  const about = size(errors) ? "Traced to its text and not yet mended" : "None that is traced to its text and not yet mended";
-  return section("Errors", about, rows(errors, sighting, "error", "runs"), size(passing) && others);
+  const about = size(errors) ? "Traced to its text and not yet mended" : "None outstanding in its text";
+  return section("Errors", about, rows(errors, error, "error", "runs"), size(passing) && others);
 }
 
 function correction({ summary, runs, counts, when, request }) {
   const times = runs > 1 ? `${plural(runs, "run")}, last on ${date(when)}` : date(when);
   return h(
-    "div.stack",
-    h("p", summary, " ", h("span.quiet.small.tight", times), !counts && [" ", badge("doubtful", "may not be a correction")]),
+    "div.stack.correction",
+    h("p", summary, aside(times), !counts && [" ", badge("doubtful", "may not be a correction")]),
     request && note(`The request: ${request}`),
   );
 }
@@ -50,7 +51,12 @@ function finding(found) {
   return h(
     "div.finding",
     badge(found.severity),
-    h("div.stack", h("p", found.summary), found.quote ? quote(where, found.quote) : note(where), h("p", h("span.quiet", "Cure: "), found.cure)),
+    h(
+      "div.stack",
+      h("p", found.summary),
+      found.quote ? quote(where, found.quote) : note(where),
+      h("p", h("span.quiet", "Cure: "), found.cure),
+    ),
   );
 }
 
@@ -62,7 +68,8 @@ const RUN_COLUMNS = [
   {
     title: "Request",
     style: "wide",
-    cell: (run) => (run.request || run.reason) && [run.request && h("p", run.request), run.reason && note(run.reason)],
+    cell: (run) =>
+      (run.request || run.reason) && [run.request && h("p.small", run.request), run.reason && note(run.reason)],
   },
 ];
 
@@ -73,14 +80,35 @@ function skillPage(skill) {
   return [
     skillHeader(skill),
     skillFigures(skill),
-    size(opportunities) && section("What to fix", "", advice.length && h("ol.card.advice", advice), leftOut(opportunities, "item", "improve_skills")),
-    skill.chart ? outcomeChart(skill) : section("Outcomes over time", `No runs ${period}`),
+    size(opportunities) &&
+      section(
+        "What to fix",
+        "",
+        advice.length && h("ol.card.advice", advice),
+        leftOut(opportunities, "item", "improve_skills"),
+      ),
+    skill.chart && outcomeChart(skill),
     size(skill.versions) > 1 && versionTable(skill.versions),
-    skill.runs && errorList(skill),
-    skill.runs && section("Corrections", size(corrections) ? "Newest first" : "None", rows(corrections, correction, "correction", "runs")),
-    size(suggestions) && section("Suggestions", "From ratings", rows(suggestions, (text) => text, "suggestion")),
-    skill.score && section("Findings", reviewed, rows(findings, finding, "finding", "review")),
     size(skill.changes) && changeList(skill.changes),
-    latest.items.length && section("Latest runs", latest.more && `${latest.items.length} of ${whole(skill.runs)}`, table(RUN_COLUMNS, latest.items)),
+    skill.runs && errorList(skill),
+    skill.runs &&
+      section(
+        "Corrections",
+        size(corrections) ? "Newest first" : "None",
+        rows(corrections, correction, "correction", "runs"),
+      ),
+    size(suggestions) &&
+      section(
+        "Suggestions",
+        "From ratings",
+        rows(suggestions, (text) => text, "suggestion"),
+      ),
+    skill.tier && section("Findings", reviewed, rows(findings, finding, "finding", "review")),
+    latest.items.length &&
+      section(
+        "Latest runs",
+        latest.more && `${latest.items.length} of ${whole(skill.runs)}`,
+        table(RUN_COLUMNS, latest.items),
+      ),
   ];
 }

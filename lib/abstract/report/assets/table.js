@@ -1,7 +1,7 @@
 const anyRuns = report.older > 0 || report.skills.some((skill) => skill.runs);
 const neverUsed = (skill) => anyRuns && skill.last === null && skill.scope !== null;
 const regressed = new Set(report.regressions.map((change) => report.skills[change.skill]));
-const needsWork = (skill) => regressed.has(skill) || ["act", "discuss"].includes(skill.action);
+const needsWork = (skill) => regressed.has(skill) || skill.action !== null;
 
 function nameCell(skill) {
   const namesake = addresses.has(`${skill.address}/2`) || skill.address.split("/").length > 2;
@@ -20,29 +20,29 @@ const COLUMNS = [
   { title: "Runs", style: "number", key: (skill) => skill.runs, cell: (skill) => whole(skill.runs) },
   {
     title: "Success",
-    about: "Of the runs whose outcome is known",
+    about: "counted over the runs whose outcome is known",
     rising: true,
     key: (skill) => successRate(skill.outcomes),
     cell: (skill) => skill.runs && outcomeMeter(skill.outcomes),
   },
   {
     title: "Tokens",
-    about: "The median of its runs",
+    about: "the median for a run",
     style: "number",
     key: (skill) => skill.tokens,
     cell: (skill) => skill.tokens && compact(skill.tokens),
   },
   {
     title: "Score",
-    about: "The review of its text, out of 10",
+    about: "the review of the text, out of 10: it measures hygiene, not benefit",
     style: "number",
     rising: true,
-    key: (skill) => skill.score && Number(skill.score),
-    cell: (skill) => skill.score,
+    key: (skill) => skill.score,
+    cell: (skill) => skill.score?.toFixed(2),
   },
   {
     title: "Listing cost",
-    about: "Tokens that its description adds to every session",
+    about: "the tokens that a description adds to every session, used or not",
     style: "number",
     key: (skill) => skill.listing?.tokens ?? null,
     cell: (skill) => skill.listing && whole(skill.listing.tokens),
@@ -53,7 +53,7 @@ const COLUMNS = [
     key: (skill) => (neverUsed(skill) ? 0 : skill.last),
     cell: (skill) => (neverUsed(skill) ? badge("never used") : skill.last && date(skill.last)),
   },
-];
+].filter((column) => report.skills.some((skill) => column.key(skill) !== null));
 const FILTERS = {
   All: () => true,
   "Needs work": needsWork,
@@ -89,13 +89,20 @@ function skillTable() {
   const view = { column: COLUMNS[1], rising: false, filter: "All" };
   const entries = new Map(report.skills.map((skill) => [skill, { row: skillRow(skill), text: searchable(skill) }]));
   const label = "Search names, descriptions, errors";
-  const search = h("input", { type: "search", id: "search", placeholder: label, "aria-label": label, "aria-keyshortcuts": "/", oninput: () => update() });
+  const search = h("input", {
+    type: "search",
+    id: "search",
+    placeholder: label,
+    "aria-label": label,
+    "aria-keyshortcuts": "/",
+    oninput: () => update(),
+  });
   const status = h("span", { role: "status" });
   const body = h("tbody");
   const none = h("p.padded.quiet", "No skill matches. Try fewer words, or choose All.");
   const heads = COLUMNS.map((column) => {
     const onclick = () => update({ column, rising: column === view.column ? !view.rising : Boolean(column.rising) });
-    const button = h("button", { type: "button", title: column.about ?? null, onclick }, column.title);
+    const button = h("button", { type: "button", onclick }, column.title);
     return h(`th.${column.style ?? ""}`, { scope: "col" }, button);
   });
   const filters = Object.entries(FILTERS).flatMap(([filter, wanted]) => {
@@ -107,9 +114,13 @@ function skillTable() {
   function update(change) {
     Object.assign(view, change);
     const words = search.value.toLowerCase().split(/\s+/);
-    const matches = (skill) => FILTERS[view.filter](skill) && words.every((word) => entries.get(skill).text.includes(word));
+    const matches = (skill) =>
+      FILTERS[view.filter](skill) && words.every((word) => entries.get(skill).text.includes(word));
     const shown = sorted(report.skills.filter(matches), view.column, view.rising);
-    fill(body, shown.map((skill) => entries.get(skill).row));
+    fill(
+      body,
+      shown.map((skill) => entries.get(skill).row),
+    );
     none.hidden = shown.length > 0;
     status.textContent = shown.length < entries.size ? `${whole(shown.length)} of ${whole(entries.size)} shown` : "";
     for (const button of filters) button.setAttribute("aria-pressed", button.value === view.filter);
@@ -123,7 +134,6 @@ function skillTable() {
     status,
     h("div.tools", search, filters.length > 1 && filters, anyRuns && legend()),
     h("div.card", h("table.skills", h("thead", h("tr", heads)), body), none),
-    note("Tokens is the median for a run. Score is the review of the text, out of 10: it measures hygiene, not benefit. ",
-      "Listing cost is the tokens that a description adds to every session, used or not."),
+    note(COLUMNS.map(({ title, about }) => about && `${title} is ${about}. `)),
   );
 }

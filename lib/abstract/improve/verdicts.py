@@ -12,6 +12,7 @@ from abstract.improve.verdict import Recurrence, Side, Verdict, address, address
 from abstract.markup import one_line
 from abstract.runs import history
 from abstract.runs.records import Run
+from abstract.runs.withheld import sealed
 from abstract.terminal import plural
 
 __all__ = ["BAD_STREAK", "Verdict", "address", "compare", "decide"]
@@ -90,16 +91,16 @@ def _median(values: list[int]) -> int | None:
 
 def _errors(before: list[Run], since: list[Run], context: Mapping[str, str]) -> tuple[Recurrence, ...]:
     """The faults that the change aimed at, then the others whose share of runs moved most."""
-    aims = addressed(context)
+    aims = set(map(sealed, addressed(context)))  # a teammate's change or run has only this form
     summaries: dict[str, str] = {}
     was, now = defaultdict[str, int](int), defaultdict[str, int](int)
     for runs, counts in ((since, now), (before, was)):
         for marks in [run.marks for run in runs if run.marks]:
-            shown = {m.signature: m.summary for m in marks if m.counts or (aims and address(m.signature) in aims)}
+            shown = {m.signature: m.summary for m in marks if m.counts or (aims and sealed(m.signature) in aims)}
             summaries.update(shown)
             for signature in shown:
                 counts[signature] += 1
-    found = [Recurrence(key, text, address(key) in aims, was[key], now[key]) for key, text in summaries.items()]
+    found = [Recurrence(key, text, sealed(key) in aims, was[key], now[key]) for key, text in summaries.items()]
     found.sort(key=lambda e: (-abs(e.before / max(len(before), 1) - e.after / max(len(since), 1)), e.signature))
     return (*(e for e in found if e.aimed), *[e for e in found if not e.aimed][:_OTHER_ERRORS])
 

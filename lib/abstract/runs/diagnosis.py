@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract.runs import marks
+from abstract.runs import marks, withheld
 from abstract.runs.records import Mark, Run
 from abstract.runs.whereabouts import Page, Place
 
@@ -50,6 +50,8 @@ def _grouped(runs: Iterable[Run], file: Path | None, wanted: Callable[[Mark], bo
     groups: dict[str, list[_Sighting]] = {}
     for run, mark in marked:
         place = page.locate(mark, run.base_dir) if page and mark.quote else Place(None, mark.quote)
+        if page and (digests := withheld.line_digests(mark)):
+            place = page.recognise(digests, run.version)
         if place:
             groups.setdefault(mark.signature, []).append(_Sighting(run.id, mark, place))
     found = [_fault(group, file if page else None) for group in groups.values()]

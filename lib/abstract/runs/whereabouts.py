@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 from pathlib import Path
@@ -11,7 +12,7 @@ from abstract import files
 from abstract.errors import UnreadableFile
 from abstract.markup import printable
 from abstract.redaction import redact
-from abstract.runs import marks, symptoms
+from abstract.runs import marks, symptoms, versions, withheld
 from abstract.runs.prescriptions import BLANK, fits
 from abstract.runs.records import Mark
 from abstract.skill import frontmatter
@@ -27,13 +28,18 @@ class Place(NamedTuple):
     quote: str
 
 
+def digests(quote: str) -> list[str]:
+    """What lets a teammate find these lines in their own copy, without being shown them."""
+    return [withheld.digest(_squeezed(line)) for line in quote.split("\n")] if quote else []
+
+
 class Page:
     def __init__(self, file: Path, text: str) -> None:
         header, _, self._body_line = frontmatter.split(text)
         declared = re.search(r"(?m)^arguments:((?:.|\n[ -])*)", header or "")
         names = "".join(rf"|\${name}\b" for name in re.findall(r"\w+", declared[1])) if declared else ""
         self._substituted = re.compile(_SUBSTITUTED.pattern + names)
-        self._folder = file.parent
+        self._file, self._folder = file, file.parent
         self._lines = printable(redact(text)).split("\n")
         self._patterns = [self._pattern(_INLINE_SHELL.sub(BLANK, line)) for line in self._lines]
         self._known: dict[tuple[str, str, int | None], Place | None] = {}
@@ -54,6 +60,27 @@ class Page:
         if key not in self._known:
             self._known[key] = self._inline_shell(mark) if mark.kind == marks.LOAD_ERROR else self._quoted(mark)
         return self._known[key]
+
+    def recognise(self, wanted: list[str], version: str) -> Place | None:
+        """Lines that the host filled in have other digests, so they stand only while the whole text is the same."""
+        for row in self._rows.get(wanted[0], ()):
+            quote = "\n".join(self._lines[row : row + len(wanted)])
+            if len(wanted) == 1 or digests(quote) == wanted:
+                return Place(row + 1, quote)
+        return Place(None, "") if version == self._version else None
+
+    @functools.cached_property
+    def _rows(self) -> dict[str, list[int]]:
+        """By the digest of each line, and of each inline command, which is all that a load error quotes."""
+        rows: dict[str, list[int]] = {}
+        for row, line in enumerate(self._lines[self._body_line - 1 :], self._body_line - 1):
+            for each in digests("\n".join([line, *_INLINE_SHELL.findall(line)])):
+                rows.setdefault(each, []).append(row)
+        return rows
+
+    @functools.cached_property
+    def _version(self) -> str:
+        return versions.of_file(self._file)
 
     def _quoted(self, mark: Mark) -> Place | None:
         wanted = [_squeezed(line) for line in mark.quote.split("\n")]

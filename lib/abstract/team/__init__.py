@@ -1,0 +1,1 @@
+"""Share runs, ratings, changes and labels between machines."""

@@ -1,0 +1,81 @@
+"""Put a valid record where the rest of the program looks.
+
+No record has a field that becomes a path: a run gets no project or folder, and a change no file or backup.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import Any
+
+from abstract.changes import ledger
+from abstract.markup import printable
+from abstract.redaction import redact
+from abstract.retro import labels
+from abstract.runs import history, ratings, withheld
+from abstract.runs.records import Mark, Rating, Run
+from abstract.team.outgoing import CHANGE_FACTS, LABEL_FACTS, MARK_TEXT, RUN_COSTS, RUN_FACTS, Record
+
+_NOT_SHARED = "(not shared)"
+
+
+def cleaned(text: Any) -> Any:
+    """A record's `text`, held to the same rules as text from a transcript."""
+    if isinstance(text, dict):
+        return {printable(key): cleaned(value) for key, value in text.items()}
+    if isinstance(text, list):
+        return [cleaned(value) for value in text]
+    return redact(printable(text)) if text and isinstance(text, str) else text
+
+
+def save(db: sqlite3.Connection, record: Record) -> None:
+    """Add the record, or replace the one imported earlier."""
+    text = record.get("text", {})
+    if record["type"] == "run":
+        history.save(db, [_run(record, text)])
+    elif record["type"] == "rating":
+        friction, suggestions = tuple(text.get("friction", ())), tuple(text.get("suggestions", ()))
+        ratings.save(db, Rating(record["id"], record["rating"], friction, suggestions, record["rated"]), replace=True)
+    elif record["type"] == "change":
+        ledger.save(db, _change(record, text))
+    else:
+        db.execute("DELETE FROM retro_labels WHERE id = ?", [record["id"]])
+        labels.save(db, [_label(record, text)])
+
+
+def _run(record: Record, text: Record) -> Run:
+    told = dict(enumerate(text.get("marks", ())))
+    return Run(
+        **{name: record[name] for name in (*RUN_FACTS, *RUN_COSTS, "skill", "model")},
+        marks=tuple(_mark(mark, told.get(index)) for index, mark in enumerate(record["marks"])),
+        prompt=text.get("prompt", ""),
+        origin="team",
+    )
+
+
+def _mark(facts: Record, text: Record | None) -> Mark:
+    mark = withheld.stand_in(facts["kind"], facts["counts"], facts["signature"], facts["lines"])
+    return mark._replace(**{name: text[name] for name in (*MARK_TEXT, "line")}) if text else mark
+
+
+def _change(record: Record, text: Record) -> ledger.Change:
+    aims = f" for {record['issue'].replace('_', ' ')}" if record["issue"] else ""
+    context = {"Issue": record["issue"], **text.get("context", {}), "Addresses": " ".join(record["addresses"])}
+    return ledger.Change(
+        **{name: record[name] for name in (*CHANGE_FACTS, "skill")},
+        path="",
+        summary=text.get("summary", f"A teammate's change{aims}"),
+        titles=tuple(text.get("titles", ())),
+        diff=text.get("diff", ""),
+        context={key: value for key, value in context.items() if value},
+        origin="team",
+    )
+
+
+def _label(record: Record, text: Record) -> Record:
+    return {
+        **{name: record[name] for name in (*LABEL_FACTS, "target", "category", "confidence")},
+        **{name: text.get(name, _NOT_SHARED) for name in ("path", "summary")},
+        "worktask_id": record["worktask"],
+        "label_id": record["id"],
+    }

@@ -1,0 +1,97 @@
+"""Merge records by id, with one result whatever the order and however often.
+
+The newest facts win. The newest text is kept apart from them, and is used while it is about those same facts, so a
+later bundle without text takes nothing away. What was recorded here is never replaced.
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from abstract import store, terminal
+from abstract.runs.withheld import digest
+from abstract.team import bundle, incoming
+from abstract.team.outgoing import Record
+
+NEW, UPDATED, KNOWN = "new", "updated", "known"
+
+_OWN = {
+    "run": "SELECT id FROM runs WHERE origin != 'team'",
+    "change": "SELECT id FROM changes WHERE origin != 'team'",
+    "label": "SELECT id FROM retro_labels WHERE project != ''",
+    "rating": """SELECT run FROM ratings LEFT JOIN team_records ON type = 'rating' AND id = run
+                 WHERE facts IS NULL OR NOT instr(facts, '"' || rated || '"')""",
+}
+
+
+class Held(NamedTuple):
+    """`facts` and `text` are JSON. `text_of` is a digest of the facts that the text came with."""
+
+    as_of: str
+    facts: str
+    text_as_of: str = ""
+    text_of: str = ""
+    text: str = ""
+
+    @property
+    def content(self) -> tuple[str, str]:
+        return self.facts, self.text if self.text and self.text_of == digest(self.facts) else ""
+
+    def record(self, with_text: bool = True) -> Record:
+        facts, text = self.content
+        return {**json.loads(facts), "as_of": self.as_of, **({"text": json.loads(text)} if text and with_text else {})}
+
+
+Offer = dict[str, dict[str, Held]]  # by type, then by id
+
+
+def collect(records: Iterable[Record]) -> Offer:
+    """Join valid records that have one id. Nothing is stored."""
+    offer: Offer = {kind: {} for kind in bundle.TYPES}
+    for record in records:
+        as_of, text = record.pop("as_of"), record.pop("text", None)
+        held = Held(as_of, bundle.encode(record))
+        if text:
+            held = held._replace(
+                text_as_of=as_of, text_of=digest(held.facts), text=bundle.encode(incoming.cleaned(text))
+            )
+        offer[record["type"]][record["id"]] = _joined(offer[record["type"]].get(record["id"]), held)
+    return offer
+
+
+def merge(db: sqlite3.Connection, offer: Offer) -> dict[str, Counter[str]]:
+    """All or nothing. Counts, by type, the records that were new, updated and already known."""
+    counts = {kind: Counter[str]() for kind in bundle.TYPES}
+    with store.transaction(db):
+        for kind in bundle.TYPES:
+            own, before = own_ids(db, kind), imported(db, kind)
+            for key, offered in terminal.progress(offer[kind].items(), f"Merging {kind}s", len(offer[kind])):
+                counts[kind][KNOWN if key in own else _take(db, kind, key, before.get(key), offered)] += 1
+    return counts
+
+
+def own_ids(db: sqlite3.Connection, kind: str) -> set[str]:
+    return {row[0] for row in db.execute(_OWN[kind])}
+
+
+def imported(db: sqlite3.Connection, kind: str) -> dict[str, Held]:
+    rows = db.execute(f"SELECT id, {', '.join(Held._fields)} FROM team_records WHERE type = ?", [kind])
+    return {row[0]: Held(*row[1:]) for row in rows}
+
+
+def _take(db: sqlite3.Connection, kind: str, key: str, old: Held | None, offered: Held) -> str:
+    held = _joined(old, offered)
+    if held != old:
+        db.execute("REPLACE INTO team_records VALUES (?, ?, ?, ?, ?, ?, ?, '')", (kind, key, *held))
+    same = old is not None and old.content == held.content
+    if not same or kind == "rating":  # its run may have come only now
+        incoming.save(db, held.record())
+    return KNOWN if same else UPDATED if old else NEW
+
+
+def _joined(one: Held | None, other: Held) -> Held:
+    return Held(*max(one[:2], other[:2]), *max(one[2:], other[2:])) if one else other

@@ -1,0 +1,1 @@
+"""Look the installation over, and say how to put each problem right."""

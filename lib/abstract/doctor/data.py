@@ -1,0 +1,95 @@
+"""The store, the transcripts that feed it, and the changes that it records."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+import sqlite3
+from collections.abc import Iterator
+
+from abstract import clock, paths, settings, store, terminal
+from abstract.changes import journal, kept, ledger
+from abstract.doctor.check import NOTE, OK, PROBLEM, Check
+from abstract.errors import AbstractError
+from abstract.runs import catch_up, intake, lines, sources
+from abstract.terminal import plural
+
+
+def obstacle() -> Iterator[Check]:
+    """What keeps the store from being used. It only looks: opening a damaged one as usual would set it aside."""
+    path = store.location()
+    for each in (path.parent, path):
+        if each.exists() and not os.access(each, os.R_OK | os.W_OK):
+            raise AbstractError(f"{paths.shorten(each)} cannot be written", "Check its owner and permissions.")
+    if damage := path.exists() and _damage():
+        aside = f"mv {shlex.quote(str(path))} {shlex.quote(f'{path}.{clock.now():%Y%m%d%H%M%S}.corrupt')}"
+        cure = f"Restore a copy, or start anew from the transcripts, without ratings or undo: {aside}"
+        yield Check(PROBLEM, f"{paths.shorten(path)} is damaged ({damage}).", cure)
+    else:
+        with store.connect():  # which refuses the store of a newer release
+            pass
+
+
+def health() -> Iterator[Check]:
+    path = store.location()
+    with store.connect() as db:
+        runs, team = db.execute("SELECT count(*), count(nullif(origin = 'team', 0)) FROM runs").fetchone()
+        changes = db.execute("SELECT count(*) FROM changes").fetchone()[0]
+    shared = f" ({team:,} from teammates)" if team else ""
+    yield Check(OK, f"It is sound, and holds {plural(runs, 'run')}{shared} and {plural(changes, 'change')}.")
+    if os.name == "posix" and path.parent.stat().st_mode & 0o077:
+        message = f"Other users can read {paths.shorten(path.parent)}, which holds prompts and copies of files."
+        yield Check(NOTE, message, f"Run: chmod 700 {shlex.quote(str(path.parent))}")
+    for aside in sorted(path.parent.glob("store.db*.corrupt")):
+        yield Check(NOTE, f"{paths.shorten(aside)} is a damaged store that was set aside.", "Delete it when you wish.")
+
+
+def transcripts() -> Iterator[Check]:
+    with store.connect() as db:
+        summary, silent = catch_up.catch_up(db), sources.silent_hosts(db)
+    where = paths.shorten(paths.config_dir() / "projects")
+    if not summary.collecting:
+        yield Check(NOTE, f"Collection is off in {paths.shorten(settings.locations()[0])}, so none is read.")
+    elif summary.found:
+        yield Check(OK, f"Found {plural(summary.found, 'session')} in {where}, old logs included.")
+    else:
+        yield Check(NOTE, f"None in {where}.", "If Claude Code keeps them elsewhere, set CLAUDE_CONFIG_DIR.")
+    if settings.read(settings.locations()[1]).get("collect") is False:
+        yield Check(NOTE, "Collection is off in this project.")
+    for cause, count in summary.skipped.items():
+        if cause == intake.UNREADABLE:
+            yield Check(PROBLEM, f"{plural(count, 'file')} could not be read.", f"Check the permissions in {where}.")
+        else:
+            cure = "Update the abstract plugin, if runs are missing." if cause == lines.UNKNOWN_TYPE else ""
+            yield Check(NOTE, f"Skipped {plural(count, 'line')}: {cause}.", cure)
+    if silent:
+        read, versions = plural(sum(host.sessions for host in silent), "session"), ", ".join(h.version for h in silent)
+        message = f"No run was found in {read} of Claude Code {versions}, whose transcripts may have a new format."
+        yield Check(NOTE, message, "If you used a skill in them, update the abstract plugin, or report this.")
+
+
+def changes() -> Iterator[Check]:
+    if journal.unfinished():
+        cure = f"Run `{terminal.command('undo')}`, which rolls it back before it lists the others."
+        yield Check(PROBLEM, "A change to a skill was cut short, or is being made right now.", cure)
+    with store.connect() as db:
+        lost, standing = kept.lost(db), [c for c in ledger.load(db) if c.origin == "local" and not c.undone]
+    for change in lost:
+        message = f"A plugin update discarded change {change.id} to {change.skill}."
+        yield Check(PROBLEM, message, f"Run: {terminal.command('reapply', change.id, '--yes')}")
+    if bare := [change.id for change in standing if not os.path.isdir(change.backup)]:
+        yield Check(NOTE, f"The backup is gone for {', '.join(bare)}, so `undo` cannot restore the files.", "Use git.")
+    elif not lost and not journal.unfinished():
+        yield Check(OK, f"{plural(len(standing), 'change')} in force, and none lost.")
+
+
+def _damage() -> str:
+    try:
+        with contextlib.closing(sqlite3.connect(store.location(), timeout=60)) as db:
+            found = str(db.execute("PRAGMA integrity_check(1)").fetchone()[0])
+    except sqlite3.OperationalError:  # busy or out of reach, which connecting will report
+        return ""
+    except sqlite3.DatabaseError as error:
+        return str(error)
+    return "" if found == "ok" else found.splitlines()[-1]

@@ -1,0 +1,59 @@
+"""What is stored where, how large it is, and how long it stays."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import paths
+
+_FORGET, _DELETE = "until you forget it", "until you delete it"
+_IN_STATE = {
+    "store.db": ("runs, ratings, changes, labels", _FORGET),
+    "backups": ("skills before and after each change", _FORGET),
+    "snapshots": ("copies of files that skills delivered", "retro.snapshot_days"),
+    "plans": ("draft plans and their evidence", _FORGET),
+    "reports": ("the report page", "until the next one"),
+    "packages": ("PyYAML, jsonschema, GitPython", _DELETE),
+    "settings.json": ("your settings", _DELETE),
+    "crash.log": ("the last bug's traceback", "until the next one"),
+}
+_IN_SKILLS = {
+    "LEARNINGS.md": ("success rates and recent errors", "until it is rewritten"),
+    "improvement_memory.json": ("what each change taught", _DELETE),
+    "performance_history.json": ("each version's score", _DELETE),
+    "improvements": ("a tracking entry for each change", _DELETE),
+}
+_IN_PROJECT = {
+    ".abstract": ("project settings and work plans", _DELETE),
+    ".context": ("retrospectives", _DELETE),
+}
+
+
+class Place(NamedTuple):
+    path: str
+    bytes: int
+    what: str
+    kept: str
+
+
+def places() -> list[Place]:
+    """Only those that exist."""
+    state = paths.config_dir() / "abstract"
+    homes = ((state, _IN_STATE), (paths.skills_dir(), _IN_SKILLS), (paths.project_dir(), _IN_PROJECT))
+    wanted = {home / name: about for home, names in homes for name, about in names.items()}
+    for data in sorted((paths.config_dir() / "plugins" / "data").glob("abstract-*/self-improvement")):
+        wanted[data] = ("labels and counts", "until you uninstall")
+    found = [Place(str(path), _size(path), *about) for path, about in wanted.items() if os.path.exists(path)]
+    rest = _size(state) - sum(place.bytes for place in found if Path(place.path).parent == state)
+    return found + ([Place(str(state), rest, "all else there: locks and hook state", _DELETE)] if rest > 0 else [])
+
+
+def _size(path: Path) -> int:
+    total = 0
+    for file in (path, *(Path(folder, name) for folder, _, names in os.walk(path) for name in names)):
+        with contextlib.suppress(OSError):  # a hook may be at work
+            total += 0 if file.is_dir() else file.lstat().st_size
+    return total

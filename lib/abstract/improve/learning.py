@@ -18,7 +18,7 @@ from abstract import clock, files, paths, terminal
 from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
 from abstract.improve import sequential
-from abstract.improve.verdict import Verdict
+from abstract.improve.verdict import Verdict, can_affect_runs
 from abstract.improvement_memory import ImprovementMemory, ImprovementOutcome
 from abstract.performance_tracker import PerformanceTracker
 from abstract.plan.model import field
@@ -52,6 +52,8 @@ def record_applied(db: sqlite3.Connection, change: Change) -> None:
 
 
 def record_undone(db: sqlite3.Connection, change: Change) -> None:
+    if not can_affect_runs(change):
+        return
     insight = f"The user undid this: {redact(change.summary)}"
     titles = [redact(title) for title in change.titles]
     with _reporting_failure():

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from abstract import clock
 from abstract.changes import ledger
 from abstract.improve import learning, recap, regressions
-from abstract.improve.verdict import Verdict, address, addressed
+from abstract.improve.verdict import Verdict, address, addressed, can_affect_runs
 from abstract.markup import one_line
 from abstract.memory.document import is_number
 from abstract.performance_tracker import PerformanceTracker
@@ -82,9 +82,8 @@ def advise(db: sqlite3.Connection, verdicts: Sequence[Verdict], pending_days: fl
 
 def _refusals(db: sqlite3.Connection) -> list[tuple[str, str, str, tuple[str, ...], Mapping[str, str]]]:
     declined = [(each.declined, each.skill, "Declined", each.titles, each.context) for each in ledger.declined(db)]
-    undone = [
-        (c.undone, c.skill, "Undone", c.titles, c.context) for c in ledger.load(db) if c.undone and c.origin != "team"
-    ]
+    changes = filter(can_affect_runs, ledger.load(db))
+    undone = [(c.undone, c.skill, "Undone", c.titles, c.context) for c in changes if c.undone and c.origin != "team"]
     return sorted(declined + undone, key=lambda refusal: refusal[0])
 
 

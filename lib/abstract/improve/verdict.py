@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from abstract.changes.ledger import Change
 from abstract.improve.sequential import TOO_FEW_RUNS
 from abstract.improve.timeline import CURRENT, UNDONE
 from abstract.plan.model import field
+
+# The context of a change that only adds eval cases. It alters no run, so it gets no verdict and teaches nothing.
+CASES_ONLY: Mapping[str, str] = MappingProxyType({"Kind of change": "eval cases"})
 
 
 class Side(NamedTuple):
@@ -57,6 +61,10 @@ class Verdict(NamedTuple):
     @property
     def undoable(self) -> bool:
         return self.source == "plan" and self.record.origin != "team" and self.state != UNDONE
+
+
+def can_affect_runs(change: Change) -> bool:
+    return dict(change.context) != dict(CASES_ONLY)
 
 
 def address(signature: str) -> str:

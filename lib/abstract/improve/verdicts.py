@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from abstract.changes import ledger
 from abstract.improve import learning, sequential, timeline
-from abstract.improve.verdict import Recurrence, Side, Verdict, address, addressed
+from abstract.improve.verdict import Recurrence, Side, Verdict, address, addressed, can_affect_runs
 from abstract.markup import one_line
 from abstract.runs import history
 from abstract.runs.records import Run
@@ -40,7 +40,7 @@ def compare(runs: Sequence[Run], changes: Sequence[ledger.Change]) -> list[Verdi
     changes_of: dict[str, list[ledger.Change]] = defaultdict(list)
     for run in runs:
         runs_of[run.skill].append(run)
-    for change in changes:
+    for change in filter(can_affect_runs, changes):
         changes_of[change.skill].append(change)
     edits = [edit for skill in {**runs_of, **changes_of} for edit in timeline.edits(runs_of[skill], changes_of[skill])]
     return sorted(map(_verdict, edits), key=lambda verdict: verdict.applied)

@@ -64,10 +64,10 @@ def missed(runs: Iterable[Run], components: Iterable[Component]) -> list[Missed]
 
 def _asks_for(prompt: str, run: Run, description: str) -> bool:
     """The request has a word of the skill's name or two of its description, or was given again as its arguments."""
-    asked = _stems(prompt)
-    repeated = len(asked) >= 2 and 3 * len(asked & _stems(run.prompt)) >= 2 * len(asked)
-    return repeated or bool(asked & _stems(run.skill.rpartition(":")[2])) or len(asked & _stems(description)) >= 2
+    asked = stems(prompt)
+    repeated = len(asked) >= 2 and 3 * len(asked & stems(run.prompt)) >= 2 * len(asked)
+    return repeated or bool(asked & stems(run.skill.rpartition(":")[2])) or len(asked & stems(description)) >= 2
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     return {word.rstrip("s")[:6] for word in _WORD.findall(text.lower()) if not _COMMON.fullmatch(word)}

@@ -23,7 +23,10 @@ import yaml
 from timing import Ratio, scratch_home, script
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
-_FENCE = re.compile(r"^([ \t]*)(`{3,}|~{3,})[^`\n]*\n.*?^\1\2[ \t]*$", re.DOTALL | re.MULTILINE)
+_OPENER = r"[ \t]*(`{3,}|~{3,})"
+_INNER = r"[ \t]*\1[^`\s][^\n]*\n(?:(?![ \t]*\1)[^\n]*\n)*[ \t]*\1[ \t]*\n"  # a whole block within a Markdown one
+_CLOSER = r"[ \t]*\1[`~]*[ \t]*$"
+_FENCE = re.compile(rf"^{_OPENER}(?:markdown\n(?:{_INNER}|[^\n]*\n)*?|[^`\n]*\n(?:[^\n]*\n)*?){_CLOSER}", re.MULTILINE)
 _LINK = re.compile(r"\]\(<?([^()\s>]+)")
 
 Texts = Mapping[Path, str]

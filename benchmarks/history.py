@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import itertools
 import json
+import os
 import platform
 import random
 import re
 import shutil
+import subprocess
 import sys
 import uuid
 from collections.abc import Iterator
@@ -22,6 +24,9 @@ from timing import Command, Ratio, compare, npm_peer, scratch_home, script
 HISTORY_BYTES = 400 * 10**6
 
 _ID = re.compile(rb'"(?:msg_|req_)\w{9}|\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|\ba[0-9a-f]{7}(?=[0-9a-f]{9}\b)')
+_PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 _COMMANDS = ("git status", "git diff --stat", "make test", "gh pr view 12", "ls src", "npm run lint", "go vet ./...")
 _STEP = "Read what it prints, and stop if anything looks wrong. " * 15
 _SKILL = "".join(f"```bash\n{command}\n```\n\n{_STEP}\n\n" for command in _COMMANDS[:5])
@@ -40,13 +45,23 @@ def measure(folder: Path | None) -> list[Ratio]:
                 runs, small_env, small, before=lambda: shutil.rmtree(small / ".claude/abstract", ignore_errors=True)
             ),
         )
+        most, tenth_most = _megabytes(runs, large, env), _megabytes(runs, small, small_env)
+    processes = 1 + min(os.cpu_count() or 1, 4)  # an upper bound: workers share most of their pages
     return [
         Ratio("cold read of 400 MB", cold.seconds, "ccusage", peer.seconds, 1.5),
         Ratio("read with nothing new", warm.seconds, "ccusage", peer.seconds, 0.25),
         Ratio("cold read of 400 MB", cold.seconds, "the same of 40 MB", tenth.seconds, 11),
-        Ratio("memory for 400 MB", cold.megabytes, "the limit", 150, 1, "MB"),
-        Ratio("memory for 400 MB", cold.megabytes, "the same for 40 MB", tenth.megabytes, 1.5, "MB"),
+        Ratio("memory for 400 MB, all processes", most * processes, "the limit", 150, 1, "MB"),
+        Ratio("memory for 400 MB, largest process", most, "the same for 40 MB", tenth_most, 1.5, "MB"),
     ]
+
+
+def _megabytes(command: list[object], home: Path, env: dict[str, str]) -> float:
+    """Measured from a small process of its own: a child's peak starts at its parent's, and this one is large."""
+    shutil.rmtree(home / ".claude/abstract")
+    probe = [sys.executable, "-c", _PEAK, *map(str, command)]
+    peak = int(subprocess.run(probe, cwd=home, env=env, check=True, capture_output=True).stdout)
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def _ccusage() -> Path:

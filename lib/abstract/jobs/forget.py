@@ -51,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
         if args.yes:
             for folder in doomed:
                 shutil.rmtree(folder)
-            (paths.state_dir() / "hooks" / "notice").unlink(missing_ok=True)
+            for name in ("notice", "told"):  # they name skills
+                (paths.state_dir() / "hooks" / name).unlink(missing_ok=True)
             forgetting.erase(db, folders)
     if args.yes and rewritten:
         with store.connect() as db:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from abstract import clock, store
 from abstract.errors import AbstractError
-from abstract.runs import answers, ratings
+from abstract.runs import answers, ratings, withheld
 from abstract.runs.records import Mark, Run
 
 _MARKS = Run._fields.index("marks")
@@ -33,6 +33,7 @@ def load(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> 
         if (marks := decoded.get(row[_MARKS])) is None:
             marks = decoded[row[_MARKS]] = tuple(Mark(*fields) for fields in json.loads(row[_MARKS]))
         runs.append(Run._make((*row[:_MARKS], marks, *row[_MARKS + 1 :])))
+    runs = withheld.recognised(runs)
     rated, settled = {rating.run: rating for rating in ratings.load(db)}, answers.load(db)
     if not rated and not settled:
         return runs

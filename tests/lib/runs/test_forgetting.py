@@ -22,6 +22,7 @@ def sessions(config, home, job):
     write(config / "abstract/plans/draft.md", "hush evidence")
     write(config / "abstract/reports/report.html", "hush prompt")
     write(config / "abstract/hooks/notice", "hush failed")
+    write(config / "abstract/hooks/told", "hush")
     with store.connect() as db:
         db.execute("CREATE TABLE later (project TEXT, note TEXT)")
         db.execute("INSERT INTO later VALUES (?, 'hush note')", [str(home / "acme")])

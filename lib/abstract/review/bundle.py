@@ -41,8 +41,12 @@ class Document:
         return "\n".join(self.outline.prose)
 
     @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")
+    def paragraphs(self) -> list[str]:
+        """Some are empty, so that joining them again gives `prose`."""
+        return self.prose.split("\n\n")
+
+    def line(self, number: int) -> str:
+        return "".join(self.text.split("\n", number)[number - 1 : number])
 
     @cached_property
     def silences(self) -> list[suppression.Silence]:
@@ -74,7 +78,11 @@ class Bundle:
         while folders and len(names) < _MAX_FILES:
             prefix = folders.pop()
             try:
-                entries = [entry for entry in os.scandir(f"{self.root}/{prefix}") if entry.name[0] != "."]
+                entries = [
+                    entry
+                    for entry in os.scandir(f"{self.root}/{prefix}")
+                    if entry.name[0] != "." or entry.name == ".env"
+                ]
             except OSError:
                 continue
             if prefix and any(entry.name == "SKILL.md" for entry in entries):

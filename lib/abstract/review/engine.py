@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from abstract import markup, packages, settings, terminal
@@ -13,7 +12,7 @@ from abstract.review import score, workers
 from abstract.review.bundle import Document
 from abstract.review.finding import SEVERITIES, Finding, Review
 from abstract.review.library import Entry, Library
-from abstract.review.rule import Hit, Rule
+from abstract.review.rule import Check, Hit, Rule
 from abstract.review.rules import COMPONENT_RULES, LIBRARY_RULES, RULES
 from abstract.review.rules.safety import masked
 from abstract.review.subject import Subject
@@ -89,7 +88,7 @@ def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
             if any(silence.covers(rule.name, line) for silence in document.silences):
                 suppressed += 1
                 continue
-            quote = masked("".join(document.lines[line - 1 : line])[:_MAX_QUOTE]) if hit.line else ""
+            quote = masked(document.line(line)[:_MAX_QUOTE]) if hit.line else ""
         # Each repeat costs less than the last, so that points remain for one more fault to take.
         repeats[rule.name] = repeats.get(rule.name, 0) + 1
         costs = tally.charge(rule.costs, hit.scale / repeats[rule.name])
@@ -101,12 +100,27 @@ def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
     return Review(subject.path, subject.component.name, subject.kind, *scores, findings, suppressed)
 
 
-def _hits(subject: Subject, chosen: Mapping[str, str]) -> Iterator[tuple[Rule, str, Hit]]:
-    for rule in [RULES["unreadable-file"]] if subject.unreadable else COMPONENT_RULES:
-        fixed = chosen.get(rule.name) or (rule.portable if subject.portable else "")
-        if subject.kind in rule.kinds and (fixed or rule.severity) != "off":
-            for hit in islice(rule.check(subject), _MAX_HITS):
-                yield rule, fixed or hit.severity or rule.severity, hit
+def _hits(subject: Subject, chosen: Mapping[str, str]) -> list[tuple[Rule, str, Hit]]:
+    hits = []
+    for rule, check, fixed in _active(subject.kind, subject.portable, not subject.unreadable, tuple(chosen.items())):
+        count = 0
+        for hit in check(subject):
+            hits.append((rule, fixed or hit.severity or rule.severity, hit))
+            if (count := count + 1) == _MAX_HITS:
+                break
+    return hits
+
+
+@cache
+def _active(
+    kind: str, portable: bool, readable: bool, chosen: tuple[tuple[str, str], ...]
+) -> list[tuple[Rule, Check, str]]:
+    """The rules to run, each with the severity that the settings or the profile fix for it, if they do."""
+    rules = COMPONENT_RULES if readable else [RULES["unreadable-file"]]
+    levels = ((rule, dict(chosen).get(rule.name) or (rule.portable if portable else "")) for rule in rules)
+    return [
+        (rule, rule.check, level) for rule, level in levels if kind in rule.kinds and (level or rule.severity) != "off"
+    ]
 
 
 def _message(hit: Hit) -> str:

@@ -12,7 +12,7 @@ from itertools import islice
 from abstract.review.vocabulary import word_set
 
 _MAX_IMPORTS = 200
-_PYTHON = re.compile(r"\n(?:import (\w+)[\w., ]*(?=[\n#;])|from (\w+)[\w.]* import )")
+_PYTHON = re.compile(r"\n(?:import (\w[\w., ]*)(?=[\n#;])|from (\w+)[\w.]* import )")
 _JAVASCRIPT = re.compile(r"""(?:require\(|\nimport |\bfrom )['"]((?:@[\w.-]+/)?\w[\w.-]*)(?:/[^'"\n]*)?['"]""")
 _NODE = word_set("""
 assert async_hooks buffer bun child_process cluster console constants crypto dgram dns events fs http http2 https
@@ -36,9 +36,9 @@ def third_party(path: str, text: str) -> Iterator[tuple[str, int]]:
     """Each package with where it is imported. Indented Python imports are optional or guarded, and do not count."""
     if path.endswith(".py"):
         for match in islice(_PYTHON.finditer("\n" + text), _MAX_IMPORTS):
-            name = match[1] or match[2]
-            if name not in _standard_library() and not _in_a_string(text, match.start()):
-                yield name, match.start()
+            for name in re.findall(r"(?:^|, *)(\w+)", match[1] or match[2]):
+                if name not in _standard_library() and not _in_a_string(text, match.start()):
+                    yield name, match.start()
     elif not path.endswith((".sh", ".bash")):
         yield from ((match[1], match.end()) for match in _JAVASCRIPT.finditer("\n" + text) if match[1] not in _NODE)
 

@@ -38,7 +38,8 @@ class Entry(NamedTuple):
             home = os.path.dirname(subject.bundle.root) if subject.kind == "skill" else subject.bundle.root
         else:
             home = subject.plugin_root if component.plugin else subject.path.rpartition(f"{os.sep}.claude{os.sep}")[0]
-        offered = listing.description(component, subject.header) if subject.description else ""
+        entry = listing.entry(component, subject.header)
+        offered = subject.description if component.kind == "agent" else subject.description and entry.partition(": ")[2]
         return Entry(
             subject.path,
             component.name,
@@ -49,7 +50,7 @@ class Entry(NamedTuple):
             subject.header.text("name"),
             subject.line_of("name"),
             subject.line_of("description"),
-            len(listing.entry(component, subject.header)),
+            len(entry),
             language.whole_terms(offered[: listing.MAX_DESCRIPTION].lower()),
             subject.main.silences,
         )

@@ -27,6 +27,7 @@ _WRITES = re.compile(
     r"(?i)\b(?:like|optional|create|write|save|generate|add|output|put|store|move|place)\b"
     r"|(?:>|-o|--out\S*|touch|tee) $"
 )
+_PROJECT_COMMAND = re.compile(r"(?:python3? -m )?(?:pytest|docker|kubectl|helm|make|npm (?:run|test)|cargo) ")
 _SHELLS = ("bash", "sh", "shell", "zsh", "console", "")
 _MAX_MENTIONS = 200
 
@@ -43,7 +44,7 @@ def missing(subject: Subject) -> Iterator[Mention]:
     start = len(text) - len(subject.header.body)
     if "${CLAUDE_" in text:
         yield from _rooted(subject, start)
-    for folder in _FOLDERS if subject.kind == "skill" else ():
+    for folder in _FOLDERS if subject.kind == "skill" and ("s/" in text or "reference/" in text) else ():
         at = text.find(folder, start)
         for _ in range(_MAX_MENTIONS):
             if at < 0:
@@ -57,12 +58,7 @@ def missing(subject: Subject) -> Iterator[Mention]:
 
 def exists_above(subject: Subject, name: str) -> bool:
     """Whether the path leads somewhere from a folder around the skill, such as the project where the model works."""
-    folder = subject.bundle.root
-    while not os.path.exists(os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
-        folder = os.path.dirname(folder)
-        if os.path.exists(os.path.join(folder, name)):
-            return True
-    return False
+    return any(os.path.exists(f"{folder}/{name}") for folder in subject.surroundings)
 
 
 def _rooted(subject: Subject, start: int) -> Iterator[Mention]:
@@ -116,10 +112,18 @@ def _is_elsewhere(subject: Subject, name: str, at: int) -> bool:
 def _is_the_users(subject: Subject, name: str, start: int) -> bool:
     """`scripts/build.sh` may be in the user's project, or in one that the skill has them clone."""
     folder, text = name.partition("/")[0], subject.main.text
-    if folder.startswith("reference") or any(other.startswith(f"{folder}/") for other in subject.bundled):
+    if folder.startswith("reference"):
         return False
+    if any(other.startswith(f"{folder}/") for other in subject.bundled):
+        return _among_project_commands(subject, line_at(text, start))
     theirs = "git clone" in text or "github.com/" in text or re.search(r"project|repo", line_around(text, start))
     return folder != "scripts" or bool(theirs) or not _READS.search(_before(subject, start))
+
+
+def _among_project_commands(subject: Subject, number: int) -> bool:
+    parsed = subject.main.outline
+    fence = next((fence for fence in parsed.fences if fence.start < number < fence.end), None)
+    return bool(fence and any(map(_PROJECT_COMMAND.match, parsed.lines[fence.start : fence.end])))
 
 
 def _teaches_authoring(subject: Subject) -> bool:

@@ -32,8 +32,11 @@ class Hit(NamedTuple):
     scale: float = 1.0  # of the rule's costs
 
 
+Check = Callable[[Any], Iterable[Hit]]  # takes a Subject, or for a library rule a Library
+
+
 class Rule(NamedTuple):
-    check: Callable[[Any], Iterable[Hit]]  # takes a Subject, or for a library rule a Library
+    check: Check
     name: str
     severity: str
     summary: str
@@ -46,7 +49,7 @@ class Rule(NamedTuple):
     portable: str = ""  # the severity for skills under the portable profile, where it differs
 
 
-def rule(name: str, severity: str, **fields: Any) -> Callable[[Callable[[Any], Iterable[Hit]]], Rule]:
+def rule(name: str, severity: str, **fields: Any) -> Callable[[Check], Rule]:
     """Make a rule of a check. `severity` is the default one, and may be `off`."""
     return lambda check: Rule(check, name, severity, **fields)
 

@@ -24,7 +24,7 @@ class Subject:
         self.component = component
         self.kind = component.kind
         self.portable = profile == "portable" and self.kind == "skill"
-        self.path = os.path.abspath(component.path)
+        self.path = os.fspath(component.path)
         self.bundle = Bundle(os.path.dirname(self.path), overlay)
         read = self.bundle.read(self.path, MAX_BYTES)
         self.unreadable = read if isinstance(read, UnreadableFile) else None
@@ -75,9 +75,9 @@ class Subject:
 
     @cached_property
     def texts(self) -> list[Document]:
-        """The main file, and the bundled Markdown, scripts and configuration."""
-        suffixes = (".md", *SCRIPT_SUFFIXES, *_CONFIG_SUFFIXES)
-        return [self.main, *self.documents([name for name in self.bundled if name.endswith(suffixes)])]
+        """The main file, its references, and the bundled scripts and configuration."""
+        others = [name for name in self.bundled if name.endswith(SCRIPT_SUFFIXES + _CONFIG_SUFFIXES)]
+        return [self.main, *self.references, *self.documents(others)]
 
     @cached_property
     def plugin_root(self) -> str:
@@ -90,6 +90,16 @@ class Subject:
                 break
             folder = os.path.dirname(folder)
         return ""
+
+    @cached_property
+    def surroundings(self) -> list[str]:
+        """The folders above its own, up to the top of its repository or project."""
+        folders = [self.bundle.root]
+        while (above := os.path.dirname(folders[-1])) != folders[-1] and not os.path.exists(f"{folders[-1]}/.git"):
+            folders.append(above)
+            if os.path.basename(folders[-2]) == ".claude":
+                break
+        return folders[1:]
 
     def documents(self, names: list[str]) -> list[Document]:
         """Those of the named bundled files that can be read."""

@@ -36,21 +36,26 @@ FUNCTION_WORDS = {
 }
 # Words that could be said of any task, so that text made of them teaches nothing.
 STOCK = word_set("""
-able above according achieve add additional additionally advanced agent appropriate appropriately approach area aspect
-assist available bar based basic baz below benefit best better care careful carefully case certain check claude clear
-clearly common complete comprehensive conclusion consider consideration consistent consistently contain content context
-correct correctly cover create data depend describe description desired detail detailed different document documentation
-done during easy echo edge effective effectively efficient efficiently ensure error essential everything example expect
-expected explain feature filler final finally find first follow following foo furthermore general generally get give
-goal going good gracefully great guidance guide guideline handle hello help helpful here high important improve include
-information input instruction introduction issue item keep key kind know level like look lot main maintain make many
-matter meet mind more moreover much necessary need new next note offer often optimal option outcome output overall
-overview padding paragraph part perform placeholder please point possible powerful practice print problem procedure
-proceed process proper properly provide purpose quality really reference relevant remember require requirement result
-review right robust run sample second section see sentence several simple simply situation skill solution something
-specific standard start step stuff success successful successfully summary support sure take task test text thing third
-thorough thoroughly time tip tool topic troubleshooting try two type understand usage use useful user using validate
-value variety various verify want way well whenever word work workflow world
+able above according accurate achieve action add additional additionally adhere advanced agent apply approach
+appropriate appropriately area aspect assist attention available bar based basic baz behave behavior behaviour below
+benefit best better care careful carefully carry case certain check circumstance clarity claude clear clearly common
+complete comprehensive conclusion confirm consider consideration consistent consistently contain content context correct
+correctly cover create critical crucial data demonstrate depend describe description designed desired detail detailed
+different document documentation done double during easy echo edge effective effectively efficient efficiently effort
+enable ensure error essential everything example excellence execute expect expected explain feature feel filler final
+finally find first follow following foo free fully furthermore general generally get give goal going good gracefully
+great guarantee guidance guide guideline handle hello help helpful here high however ideal illustrate important improve
+include indeed information input instruction introduction invoke involve issue item keep key kind know level leverage
+like look lot main maintain make many matter maximize meet method mind more moreover much necessary need new next note
+obtain occur offer often optimal option outcome output overall overview padding paragraph part particular pay perform
+placeholder plan please point possible possibly powerful practice present print prior problem procedure proceed process
+produce proper properly provide purpose quality really recommend reference regularly relate relevant reliable remember
+representative require requirement respond result review right robust run sample scenario seamless seamlessly second
+section see sentence several show significant simple simply situation skill smooth smoothly solution something specific
+standard start step strive stuff success successful successfully suitable summary support sure take task test text
+therefore thing third thorough thoroughly throughout time tip tool topic troubleshooting try two type typical typically
+understand unexpected usage use useful user using utilize validate valuable value variety various verify vital want way
+well whenever wide word work workflow world wrong yield
 概述 使用 用法 示例 例子 步骤 说明 测试 重要 最佳 实践 内容 可以 进行 需要 确保 注意 技能 用户 任务 结果 一个
 概要 手順 確認 개요 사용
 resumen uso ejemplo importante pasos aperçu utilisation exemple étapes überblick verwendung beispiel wichtig schritte

@@ -24,12 +24,11 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         return
 
     import multiprocessing
-    import signal
     from concurrent.futures import ProcessPoolExecutor
 
     try:
         context = multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(processes, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+        pool = ProcessPoolExecutor(processes, context, _prepare_worker)
     except (OSError, NotImplementedError):  # a sandbox without semaphores
         yield from map(function, items)
         return
@@ -37,3 +36,12 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         yield from pool.map(function, items, chunksize=_CHUNK)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _prepare_worker() -> None:
+    import gc
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports the interrupt
+    gc.freeze()  # or each collection walks, and so copies, all that was inherited
+    gc.set_threshold(20_000)

@@ -12,7 +12,7 @@ from abstract.review.rule import CHOSEN, PRACTICES, SKILLS, WHOLE, Hit, header, 
 from abstract.review.subject import Subject
 from abstract.review.vocabulary import CHECK_CUES, EXAMPLE_CUES
 
-_HOLLOW, _SLIGHT = 6, 18  # distinct terms
+_HOLLOW, _SLIGHT = 6, 16  # distinct terms
 _MAX_TRIES = 40
 _BODY = [
     key for key in (*score.CRITERIA, *score.DIMENSIONS) if key not in ("description", "name", "description_quality")
@@ -70,7 +70,7 @@ def _is_brief_command(subject: Subject) -> bool:
 @rule(
     "thin-instructions",
     "note",
-    summary="The body adds little to the description: under about eighty words on its subject, references included.",
+    summary="The body adds little to the description: under about sixty words on its subject, references included.",
     cure="Add what the model would get wrong unaided: the steps, the limits and the pitfalls.",
     source=PRACTICES,
     costs=dict.fromkeys(_BODY, 0.5),
@@ -81,7 +81,7 @@ def _is_brief_command(subject: Subject) -> bool:
 def thin_instructions(subject: Subject) -> Iterator[Hit]:
     amount = _amount(subject)
     if _HOLLOW <= amount < substance.ENOUGH:
-        slight = amount < _SLIGHT or not _has_steps(subject)
+        slight = subject.kind == "skill" and (amount < _SLIGHT or not _has_steps(subject))  # an agent may be a brief
         message = f"the body says {'very ' * slight}little that is specific to the task"
         yield Hit(WHOLE, message, scale=1 if slight else 0.2)
 

@@ -11,7 +11,7 @@ from abstract.review.subject import Subject
 from abstract.review.vocabulary import TRIGGERS
 from abstract.skill.listing import MAX_DESCRIPTION
 
-_SHORTEST = 50
+_SHORTEST, _ENOUGH_TO_JUDGE = 50, 200  # characters
 _MAX_PORTABLE = 1024
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:todo|tbd|fixme)(?:\W*$|[:\]])|replace (?:this|with)\b|(?:your )?description (?:goes )?here)"
@@ -41,7 +41,7 @@ def _offered(subject: Subject) -> str:
 )
 def description_vague(subject: Subject) -> Iterator[Hit]:
     lowered = _offered(subject).lower()
-    found = language.words(lowered)
+    found = language.words(lowered[:_ENOUGH_TO_JUDGE])
     if _PLACEHOLDER.match(lowered):
         yield Hit(subject.line_of("description"), "the description is a placeholder")
     elif lowered and (len(language.terms(found)) < 2 or language.is_noise(found)):
@@ -78,7 +78,12 @@ def description_short(subject: Subject) -> Iterator[Hit]:
 )
 def description_no_trigger(subject: Subject) -> Iterator[Hit]:
     lowered = _offered(subject).lower()
-    if not lowered or subject.header.values.get("when_to_use") or re.search(TRIGGERS["en"], lowered):
+    if (
+        not lowered
+        or "use when" in lowered
+        or subject.header.values.get("when_to_use")
+        or re.search(TRIGGERS["en"], lowered)
+    ):
         return
     pattern = TRIGGERS.get(language.guess(lowered))
     if pattern and not re.search(pattern, lowered):

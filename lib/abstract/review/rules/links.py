@@ -16,13 +16,15 @@ from abstract.skill import outline
 _MAX_LINKS = 2000
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~#?]|www\.|[\w.-]+\.(?:com|org|io|dev|net|ai)(?:/|$)")
 _FILE = re.compile(r"\.[A-Za-z]\w{0,5}$|/$|^\.\.?/|^(?:references?|scripts|assets|examples)/")
-_RELATIVE_LINK = re.compile(r"\]\((?!http|[#/]|mailto)")
+_RELATIVE_LINK = re.compile(r"\]\((?!http|[#/]|mailto)([^\s)#]{1,300})")
 _FORMS = {"references/forms.md": "# Forms"}
 
 
 def _dead(subject: Subject, document: Document) -> Iterator[tuple[outline.Link, str]]:
     """Each link to a file that is not there, with the path that it leads to."""
     for link in document.outline.links[:_MAX_LINKS]:
+        if link.target.startswith(("http:", "https:", "#")) or link.target in subject.named:
+            continue
         target = _unquoted(link.target.partition("#")[0].partition("?")[0])
         if _ELSEWHERE.match(target) or not _FILE.search(target) or mentions.PLACEHOLDER.search(link.target):
             continue
@@ -32,6 +34,13 @@ def _dead(subject: Subject, document: Document) -> Iterator[tuple[outline.Link, 
             continue
         if target.startswith(".") or not mentions.exists_above(subject, target):
             yield link, path
+
+
+def _may_hold_dead_links(subject: Subject, document: Document) -> bool:
+    """Saves parsing most references."""
+    folder = os.path.dirname(document.path)
+    targets = set(_RELATIVE_LINK.findall(document.text))
+    return not all(subject.bundle.exists(os.path.join(folder, target)) for target in targets if _FILE.search(target))
 
 
 def _unquoted(target: str) -> str:
@@ -60,6 +69,8 @@ def _is_bundled(subject: Subject, link: outline.Link, path: str) -> bool:
 def broken_anchor(subject: Subject) -> Iterator[Hit]:
     known: dict[str, set[str]] = {}
     for link in subject.main.outline.links:
+        if "#" not in link.target:
+            continue
         target, _, anchor = _unquoted(link.target).partition("#")
         if not anchor or (target and (not target.endswith(".md") or _ELSEWHERE.match(target))):
             continue
@@ -96,8 +107,8 @@ def dead_link(subject: Subject) -> Iterator[Hit]:
     for name in sorted(set(subject.bundle.dangling) - set(subject.named)) if subject.bundled else ():
         yield Hit(WHOLE, f"`{name}` is a symbolic link that dangles or loops", subject.bundle.path(name))
     for reference in subject.references:
-        if "template" in reference.path[len(subject.bundle.root) :].lower() or not _RELATIVE_LINK.search(
-            reference.text
+        if "template" in reference.path[len(subject.bundle.root) :].lower() or not _may_hold_dead_links(
+            subject, reference
         ):
             continue
         if dead := [link for link, _ in _dead(subject, reference)]:

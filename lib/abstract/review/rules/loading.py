@@ -116,7 +116,8 @@ def frontmatter_dropped(subject: Subject) -> Iterator[Hit]:
 @rule(
     "invalid-yaml",
     "warning",
-    summary="The frontmatter is invalid YAML that Claude Code forgives and other tools refuse.",
+    summary="The frontmatter is invalid YAML that Claude Code forgives and other tools refuse. "
+    "In `argument-hint`, which only Claude Code reads, this is a note.",
     cure="Put the value in quotes, and indent with spaces.",
     source=SPECIFICATION,
     costs={"structure": 0.2, "structural_integrity": 0.1},
@@ -125,7 +126,8 @@ def frontmatter_dropped(subject: Subject) -> Iterator[Hit]:
     portable="error",
 )
 def invalid_yaml(subject: Subject) -> Iterator[Hit]:
-    yield from _problems(subject, "lenient")
+    for hit in _problems(subject, "lenient"):
+        yield hit._replace(severity="note") if hit.line == subject.line_of("argument-hint") else hit
 
 
 @rule(

@@ -21,7 +21,7 @@ _ISSUER = re.compile(r"[sr]k[-_]|AIza|whsec_|gh[pousr]_|github_pat|glpat|xox|npm
 _MADE_UP = re.compile(
     r"(?i)example|xxxx|your|1234|abcd|0000|fake|dummy|sample|placeholder|redacted|_test_|\.\.\.|(.)\1{5}"
 )
-_KEY_BODY = re.compile(r"PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60}")
+_KEY_BODY = re.compile(rb"PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60}")
 _HOME = re.compile(
     r"/(?:Users|home)/(?<![\w.}/]/home/)(?<![\w.}/]/Users/)([A-Za-z][\w.-]+)/(?=[\w.])(my|your|example|path|project)?"
 )
@@ -43,7 +43,7 @@ def masked(text: str) -> str:
 @rule(
     "secret",
     "warning",
-    summary="A key or token in a known issuer's form is in the text or a bundled file. Evident dummies are left alone.",
+    summary="A key or token in a known issuer's form is in the text, a reference, a script or its configuration.",
     cure="Revoke it, and read it from the environment instead.",
     source=PRACTICES,
     costs={"anti_patterns": 1, "error_handling": 0.5, "structural_integrity": 0.4},
@@ -55,12 +55,11 @@ def secret(subject: Subject) -> Iterator[Hit]:
         data = document.data
         for start, end in islice(_around_long_words(data), _MAX_LONG_WORDS):
             text = data[start:end].decode("ascii", "replace")
-            if _KEY_BODY.search(data[max(0, start - 40) : end].decode("ascii", "replace")):
-                kinds = ["private key"]
-            else:
-                kinds = _issued(text) if _ISSUER.search(text) else []
-            for kind in kinds:
-                yield Hit(data.count(b"\n", 0, start) + 1, f"this looks like a real {kind}", document.path)
+            if key := _KEY_BODY.search(data, max(0, start - 40), end):
+                yield Hit(data.count(b"\n", 0, key.start()) + 1, "this looks like a real private key", document.path)
+            elif _ISSUER.search(text):
+                line = data.count(b"\n", 0, start) + 1
+                yield from (Hit(line, f"this looks like a real {kind}", document.path) for kind in _issued(text))
 
 
 def _around_long_words(data: bytes) -> Iterator[tuple[int, int]]:

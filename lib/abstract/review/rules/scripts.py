@@ -116,8 +116,8 @@ def _declarations(subject: Subject) -> str:
 def script_not_executable(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
     for name in subject.named if os.name == "posix" else ():
-        path = subject.bundle.path(name)
-        if not name.endswith(SCRIPT_SUFFIXES) or not os.path.isfile(path) or os.stat(path).st_mode & 0o111:
+        direct = name.endswith(SCRIPT_SUFFIXES) and any(lead + name in text for lead in ("./", "}/", "\n", "$ "))
+        if not direct or not os.path.isfile(path := subject.bundle.path(name)) or os.stat(path).st_mode & 0o111:
             continue
         command = (
             rf"(?:\n(?:\$ )?\"?(?:\./|\$\{{CLAUDE_SKILL_DIR\}}/)?|`\./){re.escape(name)}\"?(?: [^:#\n-]| --?\w|[\n`])"

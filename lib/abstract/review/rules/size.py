@@ -16,8 +16,9 @@ MAX_LINES_WITHOUT_REFERENCES = 300
 CONTENTS_AFTER, REFERENCE_CONTENTS_AFTER = 200, 300  # lines
 
 _MAX_TOKENS = 5000
-_SHORTEST_FILLER, _LONG_PARAGRAPH = 20, 160  # characters
-_LIST_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+(.+)", re.MULTILINE)
+_LONG_PARAGRAPH = 160  # characters
+_TOP = 6000  # characters
+_LIST_ITEM = re.compile(r"\n(?:[-*+]|\d+[.)]) (.+)")
 _SECTION = re.compile(r"\n##+ +(.+)")
 _NOT_FOR_THE_MODEL = re.compile(r"(?i)(?:readme|license|licence|changelog|contributing|notice|third.party)")
 _SECTIONS = (
@@ -90,10 +91,11 @@ def missing_contents(subject: Subject) -> Iterator[Hit]:
 
 def _lacks_contents(document: Document) -> bool:
     """A contents list links to the sections or repeats their titles, whatever its own heading is."""
-    if document.text.count("](#") >= 3:
+    top = document.text[:_TOP]
+    if top.count("](#") >= 3:
         return False
-    items = _LIST_ITEM.findall(document.text, 0, 3000)
-    return len(items) < 3 or len(set(items) & set(_SECTION.findall(document.text))) < 3
+    items = _LIST_ITEM.findall(top)
+    return len(items) < 3 or len(set(items).intersection(_SECTION.findall(document.text))) < 3
 
 
 @rule(
@@ -138,39 +140,26 @@ def unlinked_reference(subject: Subject) -> Iterator[Hit]:
 def padding(subject: Subject) -> Iterator[Hit]:
     lines, headings = subject.main.outline.lines, subject.main.outline.headings
     for start, end, _, closed, _ in subject.main.outline.fences:
-        if closed and not any(map(str.strip, lines[start : end - 1])):
+        if closed and end - start < 5 and not any(map(str.strip, lines[start : end - 1])):
             yield Hit(start, "the code block is empty")
-    for heading, following in zip(headings, [*headings[1:], Heading(1, "", len(lines) + 1)]):
-        bare = following.line - heading.line < 4 and not any(map(str.strip, lines[heading.line : following.line - 1]))
-        # A heading of several words may be a statement or a step in itself.
-        if (
-            bare
-            and following.level <= heading.level > 1
-            and heading.title.count(" ") < 2
-            and heading.title[:1].isalpha()
-        ):
-            yield Hit(heading.line, f'the section "{heading.title[:60]}" is empty')
-    yield from _padded_paragraphs(subject.main.prose)
-
-
-def _padded_paragraphs(prose: str) -> Iterator[Hit]:
-    seen: set[str] = set()
-    end = 0
-    for paragraph in prose.split("\n\n"):
-        end += len(paragraph) + 2
-        if len(paragraph) < _SHORTEST_FILLER:
+    for (level, title, line), following in zip(headings, [*headings[1:], Heading(1, "", len(lines) + 1)]):
+        if following.line - line > 3 or following.level > level or any(lines[line : following.line - 1]):
             continue
-        paragraph = paragraph.lstrip("\n")
-        if len(paragraph) > _LONG_PARAGRAPH and paragraph in seen:
-            yield Hit(line_at(prose, end - 2 - len(paragraph)), "this paragraph repeats an earlier one word for word")
-        elif _looks_like_filler(paragraph) and language.is_noise(language.words(paragraph[:2000].lower())):
-            yield Hit(line_at(prose, end - 2 - len(paragraph)), "this paragraph is filler")
+        if level > 1 and title.count(" ") < 2 and title[:1].isalpha():  # a longer title may be a statement in itself
+            yield Hit(line, f'the section "{title[:60]}" is empty')
+    yield from _padded_paragraphs(subject.main)
+
+
+def _padded_paragraphs(document: Document) -> Iterator[Hit]:
+    prose, seen = document.prose, set()
+    for paragraph in [paragraph.strip() for paragraph in document.paragraphs if len(paragraph) > _LONG_PARAGRAPH]:
+        if paragraph in seen and len(paragraph) > _LONG_PARAGRAPH:
+            yield Hit(line_at(prose, prose.rfind(paragraph)), "this paragraph repeats an earlier one word for word")
+        elif paragraph.count(paragraph[-6:]) > 4 and language.is_noise(language.words(paragraph[:2000].lower())):
+            yield Hit(line_at(prose, prose.find(paragraph)), "this paragraph is a few words over and over")
         seen.add(paragraph)
-
-
-def _looks_like_filler(paragraph: str) -> bool:
-    """A quick sieve: lorem ipsum, or an ending that has already come twice."""
-    return "psum dolor" in paragraph or (paragraph.count(paragraph[-6:-1]) > 2 and paragraph[-4:-1].isalpha())
+    if "orem ipsum dolor" in prose:
+        yield Hit(line_at(prose, prose.find("orem ipsum dolor")), "this is lorem ipsum")
 
 
 RULES = (long_body, no_references, missing_contents, unlinked_reference, padding)

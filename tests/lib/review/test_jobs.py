@@ -1,0 +1,147 @@
+"""The three jobs, through their formats and files."""
+
+import json
+
+import pytest
+
+from abstract import schemas
+from abstract.plan import reader
+from support.repos import write
+from support.reviews import GOOD, make_skill
+
+END = GOOD.count("\n") + 1
+BROKEN = f"{GOOD}See [forms](forms.md).\n"
+
+
+def test_json_follows_its_schema_however_the_path_is_given(job, project, monkeypatch):
+    make_skill(project, BROKEN)
+    make_skill(project, name="join-pdf")
+    write(project / ".abstract/settings.json", '{"review": {"rules": {"name-mismatch": "warning"}}}')
+    result = job("review", ".", "--format", "json")
+    monkeypatch.chdir("/")
+
+    assert job("review", project, "--json") == result
+    assert schemas.problems("review", result.json) == []
+    assert (result.code, result.json["summary"]["errors"], len(result.json["findings"])) == (1, 1, 2)
+
+
+def test_text_gives_the_place_the_points_and_the_cure(job, project):
+    make_skill(project, BROKEN)
+    assert job("review", "merge-pdf").out.startswith(
+        "merge-pdf  8.95/10 Excellent, 91.2/100 A-\n"
+        f"  merge-pdf/SKILL.md:{END}: error: `forms.md` does not exist [missing-file, -1.05]\n"
+        "      Add the file, or correct the path.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "settings", "code"),
+    [
+        ([], {}, 0),
+        (["--strict"], {}, 1),
+        (["--min-score", "9.9"], {}, 1),
+        ([], {"min_score": 9.9}, 1),
+        (["--min-score", "0"], {"min_score": 9.9}, 0),
+        ([], {"profile": "portable"}, 1),
+        ([], {"profile": "strict"}, 2),
+        (["--min-score", "80"], {}, 2),
+        ([], {"exclude": ["merge-*/"]}, 2),
+    ],
+)
+def test_exit_codes(job, project, flags, settings, code):
+    make_skill(project, GOOD.replace("Use when", "Use when:"))
+    write(project / ".abstract/settings.json", json.dumps({"review": settings}))
+    assert job("review", ".", *flags).code == code
+
+
+def test_sarif_and_annotations_keep_odd_names_as_text(job, project):
+    make_skill(project / "a b,c", f"{GOOD}[a](100%25[x.md) [b](100%25.md)\n")
+
+    [run] = job("review", ".", "--format", "sarif").json["runs"]
+    result = run["results"][-1]
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "missing-file"
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%20b%2Cc/merge-pdf/SKILL.md", "uriBaseId": "SRCROOT"},
+        "region": {"startLine": END},
+    }
+    assert job("review", ".", "--format", "github", "--min-score", 9).out.splitlines() == [
+        "::error file=a b%2Cc/merge-pdf/SKILL.md,line=1,title=min-score::"
+        "merge-pdf scores 8.95, below the minimum of 9.0.",
+        f"::error file=a b%2Cc/merge-pdf/SKILL.md,line={END},title=missing-file::`100%2525.md` does not exist. "
+        "Add the file, or correct the path.",
+    ]
+
+
+def test_a_baseline_survives_moved_lines_and_folders_but_shows_what_is_new(job, project):
+    long = BROKEN + "".join(f"Page {number}.\n" for number in range(600))
+    make_skill(project / "old", long)
+    assert job("review", "old", "--write-baseline", "old/accepted.json").code == 0
+    assert schemas.problems("review_baseline", json.loads((project / "old/accepted.json").read_text())) == []
+
+    (project / "old").rename(project / "new")
+    make_skill(project / "new", long.replace("# Merge PDFs", "Moved.\n\n# Merge PDFs") + "See [more](forms2.md).\n")
+    result = job("review", "new", "--baseline", "new/accepted.json", "--json")
+
+    assert [finding["message"] for finding in result.json["skills"][0]["findings"]] == ["`forms2.md` does not exist"]
+    assert (result.code, result.json["summary"]["baselined"]) == (1, 3)
+
+
+def test_a_baseline_is_never_written_over_another_file(job, project):
+    make_skill(project)
+    other = write(project / "package.json", "[]")
+    assert job("review", ".", "--write-baseline", other).code == 2
+    assert other.read_text() == "[]"
+
+
+def test_out_writes_a_report_and_a_plan_that_applies(job, project):
+    skill = make_skill(project, GOOD.replace("Use when", "Use when:").replace("## Steps", "#### Steps") + "[a](<b>.md)")
+    before = job("review", skill, "--out", "out", "--json").json["skills"][0]
+
+    report = (project / "out/quality-report-merge-pdf.md").read_text(encoding="utf-8")
+    assert f"- **Overall Score**: {before['score100']:g}/100 ({before['grade']})" in report
+    assert "### 4. Structural Integrity (25%)" in report
+    plan = reader.read(project / "out/improvement-plan-merge-pdf.md")
+    assert [(item.title, item.applicable) for item in plan.items] == [
+        ("Repair the frontmatter", True),
+        ("Mend heading levels", True),
+    ]
+    assert job("apply_plan", "out/improvement-plan-merge-pdf.md", "--yes").code == 0
+    assert job("review", skill, "--json").json["skills"][0]["score"] == 10
+
+
+def test_out_gives_advice_for_the_rest_and_keeps_namesakes_apart(job, project):
+    make_skill(project / "a", BROKEN)
+    make_skill(project / "b")
+    job("review", "a", "b", "--out", "out")
+
+    plan = reader.read(project / "out/improvement-plan-merge-pdf.md")
+    assert [(item.priority, item.applicable, str(item.file)) for item in plan.items] == [
+        ("high", False, f"SKILL.md:{END}:{END}")
+    ]
+    assert plan.expected_score["After High Priority"] == "100/100 (A+)"
+    assert reader.read(project / "out/improvement-plan-merge-pdf-2.md").items == ()
+
+
+def test_token_estimator_counts_each_part_and_the_references(job, project):
+    text = "---\nname: merge-pdf\n---\nRead forms.md first\n```\n1234567\n```\n"
+    make_skill(project, text, forms_md="x" * 399 + "\n")
+    result = job("token_estimator", "-d", project, "-f", "json", "--include-dependencies").json
+
+    assert schemas.problems("token_estimator", result) == []
+    [size] = result["skills"]
+    assert [size[f"{part}_tokens"] for part in ("frontmatter", "prose", "code", "total")] == [7, 5, 6, 118]
+
+
+@pytest.mark.parametrize(
+    ("added", "flags", "reasons", "warned"),
+    [
+        ("", [], [], False),
+        ("", ["-t", 10], [f"{END - 1} lines, over 10"], False),
+        ("# B\n# C\n# D\n", [], ["4 top-level headings, over 3"], False),
+        ("x" * 6000, [], [], True),
+    ],
+)
+def test_skill_analyzer_advises_splitting(job, project, added, flags, reasons, warned):
+    result = job("skill_analyzer", "--file", make_skill(project, GOOD + added), "-f", "json", *flags).json
+    assert schemas.problems("skill_analyzer", result) == []
+    assert (result["skills"][0]["reasons"], bool(result["skills"][0]["warnings"])) == (reasons, warned)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from abstract import clock, store, terminal
 from abstract.changes import ledger
+from abstract.improve.verdict import can_affect_runs
 from abstract.markup import one_line
 from abstract.retro import labels
 from abstract.runs import history, ratings
@@ -47,10 +48,11 @@ def happened(record: Record) -> str:
 def _own(db: sqlite3.Connection, wanted: Selection) -> dict[str, Iterable[Record]]:
     ids, text = {kind: merging.own_ids(db, kind) for kind in bundle.TYPES}, wanted.with_text
     runs = [run for run in history.load(db, days=wanted.days, skill=wanted.skill) if run.id in ids["run"]]
+    changes = filter(can_affect_runs, ledger.load(db))  # without its context, any other would get a verdict
     return {
         "run": (outgoing.of_run(run, text) for run in terminal.progress(runs, "Exporting runs", len(runs))),
         "rating": (outgoing.of_rating(each, text) for each in ratings.load(db) if each.run in ids["rating"]),
-        "change": (outgoing.of_change(each, text) for each in ledger.load(db) if each.id in ids["change"]),
+        "change": (outgoing.of_change(each, text) for each in changes if each.id in ids["change"]),
         "label": (outgoing.of_label(row, text) for row in labels.load(db) if row["label_id"] in ids["label"]),
     }
 

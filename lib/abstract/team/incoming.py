@@ -6,6 +6,8 @@ No record has a field that becomes a path: a run gets no project or folder, and 
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Iterable
+from itertools import starmap
 from typing import Any
 
 from abstract.changes import ledger
@@ -28,19 +30,21 @@ def cleaned(text: Any) -> Any:
     return redact(printable(text)) if text and isinstance(text, str) else text
 
 
-def save(db: sqlite3.Connection, record: Record) -> None:
-    """Add the record, or replace the one imported earlier."""
-    text = record.get("text", {})
-    if record["type"] == "run":
-        history.save(db, [_run(record, text)])
-    elif record["type"] == "rating":
-        friction, suggestions = tuple(text.get("friction", ())), tuple(text.get("suggestions", ()))
-        ratings.save(db, Rating(record["id"], record["rating"], friction, suggestions, record["rated"]), replace=True)
-    elif record["type"] == "change":
-        ledger.save(db, _change(record, text))
+def save(db: sqlite3.Connection, kind: str, records: Iterable[Record]) -> None:
+    """Add records of one type, or replace those imported earlier."""
+    told = ((record, record.get("text", {})) for record in records)
+    if kind == "run":
+        history.save(db, starmap(_run, told))
+    elif kind == "rating":
+        for rating in starmap(_rating, told):
+            ratings.save(db, rating, replace=True)
+    elif kind == "change":
+        for change in starmap(_change, told):
+            ledger.save(db, change)
     else:
-        db.execute("DELETE FROM retro_labels WHERE id = ?", [record["id"]])
-        labels.save(db, [_label(record, text)])
+        rows = list(starmap(_label, told))
+        db.executemany("DELETE FROM retro_labels WHERE id = ?", [(row["label_id"],) for row in rows])
+        labels.save(db, rows)
 
 
 def _run(record: Record, text: Record) -> Run:
@@ -56,6 +60,11 @@ def _run(record: Record, text: Record) -> Run:
 def _mark(facts: Record, text: Record | None) -> Mark:
     mark = withheld.stand_in(facts["kind"], facts["counts"], facts["signature"], facts["lines"])
     return mark._replace(**{name: text[name] for name in (*MARK_TEXT, "line")}) if text else mark
+
+
+def _rating(record: Record, text: Record) -> Rating:
+    friction, suggestions = tuple(text.get("friction", ())), tuple(text.get("suggestions", ()))
+    return Rating(record["id"], record["rating"], friction, suggestions, record["rated"])
 
 
 def _change(record: Record, text: Record) -> ledger.Change:

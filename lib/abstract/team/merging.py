@@ -19,6 +19,7 @@ from abstract.team.outgoing import Record
 
 NEW, UPDATED, KNOWN = "new", "updated", "known"
 
+_CACHE_KB = 64_000  # or a large import writes each page of the indexes many times
 _OWN = {
     "run": "SELECT id FROM runs WHERE origin != 'team'",
     "change": "SELECT id FROM changes WHERE origin != 'team'",
@@ -65,13 +66,9 @@ def collect(records: Iterable[Record]) -> Offer:
 
 def merge(db: sqlite3.Connection, offer: Offer) -> dict[str, Counter[str]]:
     """All or nothing. Counts, by type, the records that were new, updated and already known."""
-    counts = {kind: Counter[str]() for kind in bundle.TYPES}
+    db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
     with store.transaction(db):
-        for kind in bundle.TYPES:
-            own, before = own_ids(db, kind), imported(db, kind)
-            for key, offered in terminal.progress(offer[kind].items(), f"Merging {kind}s", len(offer[kind])):
-                counts[kind][KNOWN if key in own else _take(db, kind, key, before.get(key), offered)] += 1
-    return counts
+        return {kind: _merge_type(db, kind, offer[kind]) for kind in bundle.TYPES}
 
 
 def own_ids(db: sqlite3.Connection, kind: str) -> set[str]:
@@ -83,14 +80,15 @@ def imported(db: sqlite3.Connection, kind: str) -> dict[str, Held]:
     return {row[0]: Held(*row[1:]) for row in rows}
 
 
-def _take(db: sqlite3.Connection, kind: str, key: str, old: Held | None, offered: Held) -> str:
-    held = _joined(old, offered)
-    if held != old:
-        db.execute("REPLACE INTO team_records VALUES (?, ?, ?, ?, ?, ?, ?, '')", (kind, key, *held))
-    same = old is not None and old.content == held.content
-    if not same or kind == "rating":  # its run may have come only now
-        incoming.save(db, held.record())
-    return KNOWN if same else UPDATED if old else NEW
+def _merge_type(db: sqlite3.Connection, kind: str, offered: dict[str, Held]) -> Counter[str]:
+    own, before = own_ids(db, kind), imported(db, kind)
+    after = {key: _joined(before.get(key), offered[key]) for key in sorted(offered.keys() - own)}
+    rows = ((kind, key, *held) for key, held in after.items() if held != before.get(key))
+    db.executemany("REPLACE INTO team_records VALUES (?, ?, ?, ?, ?, ?, ?, '')", rows)
+    changed = [key for key, held in after.items() if key not in before or held.content != before[key].content]
+    due = list(after) if kind == "rating" else changed  # a rating's run may have come only now
+    incoming.save(db, kind, (after[key].record() for key in terminal.progress(due, f"Storing {kind}s", len(due))))
+    return Counter([UPDATED if key in before else NEW for key in changed] + [KNOWN] * (len(offered) - len(changed)))
 
 
 def _joined(one: Held | None, other: Held) -> Held:

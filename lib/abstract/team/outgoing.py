@@ -113,7 +113,7 @@ def _word(text: str, otherwise: str) -> str:
 
 
 def _texts(values: Mapping[str, Any], names: Iterable[str]) -> dict[str, str]:
-    return {name: _homeless(values[name]) for name in names}
+    return {_homeless(name): _homeless(values[name]) for name in names}
 
 
 def _homeless(text: str) -> str:

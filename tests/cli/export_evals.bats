@@ -1,5 +1,3 @@
-#!/usr/bin/env bats
-
 load helpers
 
 @test "shows the cases, and writes them only with --yes" {

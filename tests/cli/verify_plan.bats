@@ -1,5 +1,3 @@
-#!/usr/bin/env bats
-
 load helpers
 
 @test "with no cases it is no measurement, and says how to get some" {

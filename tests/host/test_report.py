@@ -13,4 +13,4 @@ def test_the_command_writes_the_page_on_its_own_permissions(host, config):
     assert not failed
     assert "Fix deploy first" in text
     skills = data_of(config / "abstract/reports/report.html")["skills"]
-    assert sorted(skill["name"] for skill in skills) == ["deploy", "lint", "prices", "spare"]
+    assert {"deploy": 10, "spare": 0}.items() <= {skill["name"]: skill["runs"] for skill in skills}.items()

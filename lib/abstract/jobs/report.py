@@ -1,7 +1,8 @@
-"""Write the health of your skills as one HTML page, which needs no server or network.
+"""Write the health of your skills as one HTML page that works offline.
 
-It says what to fix next and why, and has each skill's runs, errors, corrections, findings and changes.
-It quotes prompts and errors, with secrets redacted, so read it before you share it.
+It says what to fix next and why, and has each skill's runs, errors,
+corrections, findings and changes. It quotes prompts and errors, with secrets
+redacted, so read it before you share it.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ _NAME = "report.html"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _options.add_days(parser)
-    parser.add_argument("--out", metavar="FILE", help=f"where to write it (abstract/reports/{_NAME} in ~/.claude)")
+    parser.add_argument("--out", metavar="FILE", help=f"where to write it (~/.claude/abstract/reports/{_NAME})")
     parser.add_argument("--open", action="store_true", help="show it in the default browser")
 
 

@@ -27,7 +27,8 @@ def of_runs(subject: Subject, ratings: Mapping[str, Rating]) -> dict[str, Any]:
     runs = subject.runs
     counted = tally.count(subject.name, runs, ratings)
     newest_first = [(run, mark) for run in reversed(runs) for mark in run.marks]
-    faults = [fault for fault in diagnosis.faults(runs, subject.path) if fault.kind in marks.IN_THE_TEXT]
+    faulty = [run for run in runs if run.marks and any(mark.kind in marks.IN_THE_TEXT for mark in run.marks)]
+    faults = [fault for fault in diagnosis.faults(faulty, subject.path) if fault.kind in marks.IN_THE_TEXT]
     reactions = _grouped((mark.summary, run, mark) for run, mark in newest_first if mark.kind in _REACTIONS)
     passing = _grouped((mark.signature, run, mark) for run, mark in newest_first if mark.kind in _PASSING_ERRORS)
     return {

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 MOST_BYTES = 4_500_000
 
-_SHARES = (1, 0.5, 0.25, 0.1, 0)
+_SHARES = (1, 0.5, 0.25, 0.1, 0.02, 0)
 _SHORTEST_QUOTE = 120
 
 
@@ -43,10 +43,10 @@ def to_json(data: dict[str, Any]) -> str:
     """With as much detail as fits, and no `<`, so that nothing in it can end the element that holds it."""
     for share in _SHARES:
         text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=partial(_cut, share))
-        text = printable(text).replace("<", "\\u003c")
-        if len(text.encode("utf-8")) <= MOST_BYTES:
+        text = text.replace("<", "\\u003c")
+        if len(text.encode("utf-8", "replace")) <= MOST_BYTES:
             break
-    return text
+    return printable(text)
 
 
 def _cut(share: float, part: Some[Any] | Quote) -> object:

@@ -75,13 +75,17 @@ def region(page, title):
 
 def test_what_to_fix_comes_first_with_the_line_at_fault(show, config):
     stock(config)
-    page = show()
+    page = show(permissions=["clipboard-read", "clipboard-write"])
 
     assert page.locator("h2").all_text_contents() == ["What to fix next", "Skills"]
     first, second = page.locator(".advice > li").all_inner_texts()[:2]
     assert "5 of 5 runs succeeded before, 0 of 5 since" in first
     for part in ("Its own command fails", "No rule to make target", "SKILL.md:9", "improve-skills --skill deploy"):
         assert part in second
+
+    press(page, "Copy")
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == "/abstract:improve-skills --skill deploy"
 
 
 def test_columns_sort_both_ways_with_blanks_last(show, config):

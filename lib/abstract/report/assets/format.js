@@ -1,7 +1,7 @@
 const OUTCOMES = ["success", "partial", "failure", "unknown"];
 const DAY = 86400;
 
-const whole = (number) => number.toLocaleString("en");
+const whole = new Intl.NumberFormat("en").format;
 const plural = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

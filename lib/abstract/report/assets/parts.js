@@ -79,7 +79,11 @@ function command(label, text) {
 
 function leftOut(some, noun, where = "") {
   return (
-    some.more && note(`${plural(some.more, `more ${noun}`)} not shown.`, where && [" See ", h("code", where), "."])
+    some.more &&
+    note(
+      `${plural(some.more, some.items.length ? `more ${noun}` : noun)} not shown.`,
+      where && [" See ", h("code", where), "."],
+    )
   );
 }
 
@@ -106,5 +110,5 @@ function tableRow(columns, item) {
 function table(columns, items) {
   const head = columns.map(({ title, style = "" }) => h(`th.${style}`, { scope: "col" }, title));
   const body = items.map((item) => tableRow(columns, item));
-  return h("div.card", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  return items.length && h("div.card", h("table", h("thead", h("tr", head)), h("tbody", body)));
 }

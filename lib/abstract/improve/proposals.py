@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files, terminal
+from abstract import files, redaction, terminal
 from abstract.changes import applier, targets
 from abstract.changes.preview import Preview
 from abstract.errors import Refused
@@ -19,6 +20,7 @@ from abstract.plan.model import Item, Plan, field
 from abstract.skill import tokens
 
 _WORDED_BY_THE_MODEL = ("Hypothesis", "Kind of change", "Expected impact", "Examples tried")
+_REQUEST = re.compile(r"The user asked:\s*\S", re.IGNORECASE)
 _LEVELS = {ACT: "HIGH", DISCUSS: "MEDIUM"}
 
 
@@ -57,13 +59,14 @@ def render(proposal: Proposal) -> str:
     context, before, after = preview.plan.context, preview.review_before, preview.review_after
     size = sum(line.startswith(("+", "-")) for line in preview.diff.split("\n"))
     text = preview.contents.get(Path(context["Target"]))
+    requests = dict.fromkeys(words for item in preview.plan.items for words in _requests(item))
     lines = [
         f"## Improvement Proposal: {escape(lead.skill)}",
         "",
         f"**Issue**: {escape(context['Issue'])}",
         f"**Priority Score**: {lead.priority:.1f} ({_LEVELS.get(lead.action, 'LOW')}): {lead.formula}",
         f"**Frequency**: {terminal.plural(lead.frequency, 'run')}" if lead.evidence[0].runs else "**Frequency**: 1",
-        *_block("Root Cause", [*(each.citation for each in proposal.evidence), context["Hypothesis"]]),
+        *_block("Root Cause", [*(each.citation for each in proposal.evidence), *requests, context["Hypothesis"]]),
         "",
         "**Proposed Changes**:",
         *(f"{number}. {escape(each.item.title)}" for number, each in enumerate(preview.applied, 1)),
@@ -98,11 +101,18 @@ def _problems(edits: Plan, known: dict[str, Evidence]) -> list[str]:
         problems.append(f"there are {len(edits.items)} items, and a proposal takes 1 to {MOST_EDITS}")
     for number, item in enumerate(edits.items, 1):
         ids = cited_ids(item.evidence)
-        if not ids or not set(ids) <= known.keys():
+        if not (ids or _requests(item)) or not set(ids) <= known.keys():
             problems.append(f"item {number} must cite its **Evidence** by id, from {', '.join(known)}")
         if not item.applicable:
             problems.append(f"item {number}: {item.why_not}")
+    if not problems and not any(cited_ids(item.evidence) for item in edits.items):
+        problems.append(f"at least one item must cite its **Evidence** by id, from {', '.join(known)}")
     return problems
+
+
+def _requests(item: Item) -> list[str]:
+    """What the user asked for on seeing a proposal has no id, since no run showed it."""
+    return [redaction.redact(text) for text in item.evidence if _REQUEST.match(text)]
 
 
 def _answered(draft: Draft, cited: Sequence[Evidence]) -> list[Opportunity]:
@@ -113,7 +123,7 @@ def _answered(draft: Draft, cited: Sequence[Evidence]) -> list[Opportunity]:
 
 
 def _with_citations(item: Item, known: dict[str, Evidence]) -> Item:
-    citations = tuple(known[each].citation for each in dict.fromkeys(cited_ids(item.evidence)))
+    citations = (*(known[each].citation for each in dict.fromkeys(cited_ids(item.evidence))), *_requests(item))
     return item._replace(evidence=citations, dimension=item.dimension or "Structural Integrity")
 
 

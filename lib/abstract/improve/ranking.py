@@ -82,7 +82,8 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ())
     found: list[Opportunity] = []
     for subject, ever in zip(in_period, wanted):
         own = from_runs.opportunities(subject, rated, answered[subject.name])
-        own += from_text.of_findings(subject, findings[str(subject.path)])
+        shown = [each for each in findings[str(subject.path)] if each.severity == "error" or not query.session]
+        own += from_text.of_findings(subject, shown)  # a standing warning is not what went wrong in a session
         own += from_edits.opportunities(subject.name, edits_of[subject.name, subject.path], answered[subject.name])
         if subject.name in reported and not ever.runs:
             own += from_rates.opportunities(reported[subject.name], (), {})

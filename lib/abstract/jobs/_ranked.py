@@ -9,8 +9,11 @@ from abstract import terminal
 from abstract.improve import drafts, opportunity, ranking, ranking_text
 from abstract.improve.ranking import Query, Ranking
 from abstract.jobs import _options
+from abstract.plan import reader
 from abstract.retro import evidence
 from abstract.runs import marks
+
+ALL_WAITING = "Everything found is waiting, for the reasons below."
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -48,11 +51,10 @@ def show(found: Ranking, period: str, doubtful: int, nothing: str) -> None:
 
 
 def next_step(found: Ranking) -> str:
-    plan = next((each.plan for each in found.opportunities if each.plan), None)
-    if plan:
-        return (
-            f"have the edits drafted with /abstract:improve-skills, or preview: {terminal.command('apply_plan', plan)}"
-        )
+    if plans := dict.fromkeys(each.plan for each in found.opportunities if each.plan):
+        ready = next((plan for plan in plans if any(item.applicable for item in reader.read(plan).items)), None)
+        preview = f", or preview: {terminal.command('apply_plan', ready)}" if ready else "."
+        return f"have the edits drafted with /abstract:improve-skills{preview}"
     if any(each.path for each in found.opportunities):
         return "run it again without --dry-run to get draft plans."
     return f"give the folder that holds these skills: {terminal.command('improve_skills', 'PATH')}"

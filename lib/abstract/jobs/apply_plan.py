@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import os
 from pathlib import Path
 
 from abstract import files, markup, paths, store, terminal
@@ -24,7 +25,7 @@ EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --bump patch
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("plan", metavar="PLAN", help="the plan file, or - for standard input")
+    add("plan", metavar="PLAN", type=os.path.expanduser, help="the plan file, or - for standard input")
     add("--skill", metavar="DIR", help="a skill's folder, an agent's or command's file, or a name (the plan's own)")
     add("--root", metavar="DIR", type=Path, help="also allow files anywhere in this repository")
     add("--only", metavar="ITEMS", action="append", help="only these items, such as 1,3-5 or high")
@@ -70,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
 def _preview(plan: Plan, target: Path, args: argparse.Namespace) -> Preview:
     options = {"root": args.root, "only": args.only, "bump": args.bump, "allow_growth": args.allow_growth}
     preview = applier.prepare(plan, target, keep=args.keep or bool(args.patch), **options)
-    if args.expect is not None and preview.writes and args.expect != preview.digest:
+    if args.expect is not None and preview.writes and not preview.refusals and args.expect != preview.digest:
         preview.refusals.append("this diff is not the one that was previewed. Look at it, and ask again.")
     return preview
 
@@ -117,7 +118,8 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
                 f"Commit: {change.commit[:12] or 'none, as this is not in a repository of yours; the backup is enough'}"
             )
         print(f"Report: {paths.shorten(report)}" if report else f"Backup: {paths.shorten(change.backup)}")
-        terminal.next_step(f"use the skill as usual. To take this back: {terminal.command('undo', change.id, '--yes')}")
+        undo = terminal.command("undo", change.id, "--yes", *["--commit"] * bool(change.commit))
+        terminal.next_step(f"use the skill as usual. To take this back: {undo}")
     elif ready and args.patch and not args.keep:
         terminal.next_step("send the patch upstream, where `git apply` takes it. No skill was changed.")
     elif ready:

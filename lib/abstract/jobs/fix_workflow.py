@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         found, doubtful = _ranked.rank(db, query, args.dry_run)
     catch_up.show_skipped(read)
     why = "Nothing went wrong that a skill's text explains." if session else "No session has run a skill yet."
-    why = "" if found.opportunities else why
+    why = "" if found.opportunities else _ranked.ALL_WAITING if found.deferred else why
     if args.json:
         terminal.print_json({**_ranked.as_json(found, doubtful, why), "skipped": read.skipped, "session": session})
     else:

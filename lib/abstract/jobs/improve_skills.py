@@ -69,5 +69,5 @@ def _nothing(found: Ranking, read: catch_up.Summary, args: argparse.Namespace) -
         lower = command("improve_skills", *same, "--days", args.days, "--threshold", 0)
         return f"Nothing reaches priority {found.threshold:g}.", lower
     if found.deferred:
-        return "Everything found is waiting, for the reasons below.", command("verdicts")
+        return _ranked.ALL_WAITING, command("verdicts")
     return "No fault, correction, low rating or slow command was found.", "rate a run with /abstract:evaluate-skill."

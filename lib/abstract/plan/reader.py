@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,7 +34,7 @@ class _Section(NamedTuple):
 def read(path: Path | str) -> Plan:
     """`-` is standard input. Text with no sign of being a plan is an error."""
     name = "standard input" if str(path) == "-" else path
-    plan = parse(files.read_stdin() if str(path) == "-" else files.read_text(Path(path)))
+    plan = parse(files.read_stdin() if str(path) == "-" else files.read_text(Path(os.path.expanduser(path))))
     missing = sum(problem.kind == "missing-section" for problem in plan.problems)
     if missing == len(PRIORITIES) and not plan.skill:
         cure = "It needs a heading such as `## High Priority Improvements`; see docs/plans.md."

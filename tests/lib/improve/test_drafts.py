@@ -9,7 +9,7 @@ from abstract.improve.opportunity import Evidence, cited_ids
 from abstract.plan import reader
 from abstract.runs.records import Words
 from support.ranked import BODY, BROKEN, RETRY, ran, skill
-from support.repos import snapshot, write
+from support.repos import commit_all, git, snapshot, write
 
 HEADER = """# Skill Improvement Plan: ship
 - **Hypothesis**: It is never told which key to use.
@@ -162,3 +162,48 @@ def test_the_briefing_shows_the_file_and_what_the_user_turned_down(project, job,
     assert "  10|" + BODY.split("\n")[5] in briefing
     assert re.search(r"declined or undone\n\n```text\nDeclined on .*: Look into the correction", briefing)
     assert "Kinds of change to avoid\n\n```text\noptions" in briefing
+
+
+def test_an_edit_that_the_user_asked_for_rides_along_with_the_evidence(corrected, propose):
+    plan, evidence = corrected
+    words = "The user asked: say build, not ship"
+    wish = ITEM.format(evidence=words, current="1. Build the release").replace("# Ship with", "1. Build it with")
+
+    assert "at least one item must cite" in propose(plan, HEADER + wish).err
+    result = propose(plan, HEADER + ITEM.format(evidence=evidence, current="# Ship") + wish.replace("### 1", "### 2"))
+
+    assert f"- {words}\n" in result.out, result.err
+    assert reader.read(re.search("Proposal: (/.*)", result.out)[1]).items[1].evidence == (words,)
+
+
+def test_a_preview_is_offered_only_of_a_draft_that_has_an_edit(project, job):
+    skill(project)
+    ran("ship", BROKEN)
+    assert "apply_plan" not in job("improve_skills").out
+    ran("ship", BROKEN, RETRY)
+    assert "apply_plan" in job("improve_skills").out
+
+
+@pytest.mark.parametrize("name", ["parse_plan", "apply_plan", "show_evidence"])
+def test_a_plans_path_works_as_printed_even_in_quotes(project, job, name):
+    skill(project)
+    ran("ship", BROKEN, RETRY)
+    assert job(name, re.search("plan: (~.*)", job("improve_skills").out)[1]).code == 0
+
+
+def test_the_printed_undo_of_a_commit_leaves_a_clean_tree(project, job):
+    skill(project)
+    commit_all(project, "Add ship")
+    ran("ship", BROKEN, RETRY)
+    applied = job("apply_plan", draft(job), "--commit", "--yes")
+    assert job("undo", *applied.out.rpartition("undo.py")[2].split()).code == 0
+    assert git(project, "status", "--porcelain") == ""
+
+
+def test_a_refusal_is_not_also_blamed_on_the_digest(project, job):
+    skill(project)
+    ran("ship", BROKEN, RETRY)
+    plan = draft(job)
+    write(plan, plan.read_text().replace("--jobs 4 VERSION=<version>", "--jobs 4\n" + "word " * 30_000))
+    result = job("apply_plan", plan, "--yes", "--expect", "0")
+    assert (result.code, result.err.count("nothing was changed"), "previewed" in result.err) == (1, 1, False)

@@ -237,3 +237,18 @@ def test_fix_workflow_takes_the_current_session_else_the_latest(job, monkeypatch
     assert (found(), found("--session", "a"), found("--focus", "agents")) == (["late"], ["early"], [])
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "aaa")
     assert found() == ["early"]
+
+
+def test_fix_workflow_does_not_call_a_standing_warning_what_went_wrong(project, job, rank):
+    skill(project, body="# Ship\n\nDo it.\n")
+    ran("ship", session="aaa")
+    assert [each["type"] for each in rank()["deferred"]] == ["review_warning"]
+    result = job("fix_workflow", "--json").json
+    assert (result["opportunities"], result["deferred"]) == ([], [])
+
+
+def test_fix_workflow_does_not_deny_a_fault_whose_fix_was_declined(project, job):
+    skill(project)
+    ran("ship", BROKEN, RETRY, session="aaa")
+    job("apply_plan", job("fix_workflow", "--json").json["opportunities"][0]["plan"], "--decline")
+    assert "Everything found is waiting" in job("fix_workflow").out

@@ -44,10 +44,13 @@ def _show(path: Path) -> int:
     if not report["valid"]:
         terminal.next_step(f"mend those lines, then {terminal.command('check_plan', '--plan', path)}")
     elif not report["done"]:
-        finish = terminal.command("update_plan", "--plan", paths.shorten(path), "--finish", report["now"])
+        finish = terminal.command("update_plan", "--plan", path, "--finish", report["now"])
         terminal.next_step(f"when item {report['now']} is finished, {finish} --as built --note '…'")
     elif report["status"] == "done" and not acceptance.recorded(plan, path):
         terminal.next_step("have the abstract:stakeholder agent review it.")
+    elif acceptance.recorded(plan, path) == "rejected":
+        review = paths.shorten(acceptance.location(path))
+        terminal.next_step(f"add an item for each outcome that {review} has as not met, which reopens the plan.")
     else:
         terminal.next_step("/improve-yourself learns from your edits to what was delivered.")
     return 0 if report["valid"] else 1

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from abstract import markup, terminal
 from abstract.errors import AbstractError
 from abstract.jobs._options import count
-from abstract.workplan import check, links, needs, saving, splicing, updates
+from abstract.workplan import check, document, links, needs, saving, splicing, updates
 from abstract.workplan.document import Plan
 
 EXAMPLE = '--plan .abstract/issues/42/specs/plan.md --finish 2 --as built --note "On its branch, not merged."'
@@ -86,7 +87,9 @@ def _change(args: argparse.Namespace, action: str, plan: Plan, note: str) -> upd
     if action == "drop":
         return updates.drop(plan, args.drop, links.children(plan, args.plan, args.drop))
     if action == "add":
-        return updates.add(plan, splicing.inline(args.add), _fields(args), args.before, args.after)
+        own = document.number(plan.value("plan_for"))
+        fields = {**({"Issue": f"#{own}."} if own else {}), **_fields(args)}
+        return updates.add(plan, splicing.inline(args.add), fields, args.before, args.after)
     if action == "edit":
         return updates.edit(plan, args.edit, _fields(args))
     if action == "move":
@@ -108,6 +111,12 @@ def _fields(args: argparse.Namespace) -> dict[str, str]:
     return fields
 
 
+def _without_old_warnings(saved: saving.Saved, path: Path) -> dict[str, Any]:
+    """They would be repeated after every update, under another line number."""
+    old = {warning.partition(": ")[2] for warning in check.report(saved.before, path)["warnings"]}
+    return {**saved.report, "warnings": [w for w in saved.report["warnings"] if w.partition(": ")[2] not in old]}
+
+
 def _show(saved: saving.Saved, args: argparse.Namespace) -> None:
     if args.dry_run:
         import difflib
@@ -116,7 +125,7 @@ def _show(saved: saving.Saved, args: argparse.Namespace) -> None:
         print(markup.printable("\n".join(difflib.unified_diff(old, new, str(args.plan), str(args.plan), lineterm=""))))
     else:
         print(markup.printable(markup.unescape(saved.entry)))
-    for line in check.remarks(saved.report):
+    for line in check.remarks(_without_old_warnings(saved, args.plan)):
         terminal.notice(markup.printable(line))
     if args.dry_run:
         when = "once the user agrees" if saved.big else "to make this change"

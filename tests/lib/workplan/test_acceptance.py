@@ -72,3 +72,8 @@ def test_a_summary_is_reviewed_against_the_outcomes_given(review, project):
     assert review(summary, "met").code == 1
     assert review(summary, "met", outcome="It builds").code == 0
     assert json.loads((project / ".context/acceptance-3.json").read_bytes())["decision"] == "accepted"
+
+
+def test_rejected_work_points_at_what_is_not_met(job, review):
+    review(place(DONE), "met", "not_met")
+    assert "Next: add an item for each outcome that " in job("show_worktask", 42).out

@@ -244,3 +244,10 @@ def test_any_sequence_of_updates_keeps_the_plan_valid_and_done_when_empty(job, s
         assert len(document.bullets(plan.prose, plan.sections[document.LOG])) == step + 1
         assert opening in "".join(plan.lines)
         assert {line[len(line.rstrip("\r\n")) :] for line in plan.lines} == {ending}
+
+
+def test_an_added_item_is_for_the_plans_issue_and_is_warned_of_once(job):
+    added = job("update_plan", "--plan", place(), "--add", "Map", "--what", "count", "--before", 2, "--note", "no map")
+    assert "item 5 is missing Why here, Done when, Needs" in added.err
+    assert "**Issue:** #42.\n**What:** count" in plan_path().read_text(encoding="utf-8")
+    assert job("update_plan", "--plan", plan_path(), "--now", 2, "--where", "Mapped.").err == ""

@@ -1,4 +1,5 @@
 import json
+import shlex
 import sys
 from pathlib import Path
 
@@ -120,3 +121,11 @@ def test_the_list_has_every_state(job):
     assert rows == ["#7", "#42", "#100"]
     assert "done, not reviewed  1/1   gardeners can book" in job("show_worktask", "--all").out
     assert job("show_worktask", 7).code == 1
+
+
+def test_the_next_command_names_the_plan_so_that_it_is_found_from_a_subfolder(job, project, monkeypatch):
+    plan = place()
+    (project / "src").mkdir()
+    monkeypatch.chdir(project / "src")
+    words = shlex.split(job("show_worktask", "--plan", plan).out.splitlines()[-1])
+    assert words[words.index("--plan") + 1] == str(plan)

@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    Glances = dict[str, tuple[float, list[int], str]]
+
 _MOST_TRANSCRIPT = 1024 * 1024
 _MOST_EARLY = 1024 * 1024
 _MOST_NAMED = 100
@@ -33,18 +35,14 @@ def handle(event: dict[str, Any]) -> dict[str, str] | None:
     written, more = _read_on(event, project, folder)
     # Read here and now: by the time a detached process has started, the user may have edited.
     early = _glances(project, [*written, *changed])
-    if written or changed or more:
+    starting = event["hook_event_name"] == "SessionStart" and event.get("source") != "compact"
+    reply = _notice(project, folder, listed["edited"], early) if starting and settings.get("notices", True) else None
+    if written or changed or more or reply:
         marker = os.path.join(folder, f"{watch.WORKING}{os.urandom(4).hex()}")  # `retrospect` waits for it to go
         open(marker, "wb").close()
         work = {"project": project, "checked": checked, "time": time.time(), "early": early, "marker": marker}
-        runtime.detach(snapshot, {**event, "deliveries": work})
-    if event["hook_event_name"] != "SessionStart" or event.get("source") == "compact" or not settings.get("notices", 1):
-        return None
-    edited = {*listed["edited"]}
-    for path, (_, state, text) in early.items():
-        if watch.looks_edited(project, folder, path, text.encode("latin-1"), state[1] / 1e9 if state else 0):
-            edited.add(path)
-    return _notice(project, folder, sorted(edited))
+        runtime.detach(snapshot, {**event, "deliveries": {**work, "told": bool(reply) and _is_seen()}})
+    return reply
 
 
 def snapshot(event: dict[str, Any]) -> None:
@@ -60,6 +58,8 @@ def snapshot(event: dict[str, Any]) -> None:
     stopped = work["time"] if event["hook_event_name"] == "Stop" else 0
     try:
         capture.after_hook(Path(work["project"]), event.get("transcript_path") or "", stopped, work["checked"], early)
+        if work["told"]:
+            capture.acknowledge(Path(work["project"]))
     finally:
         Path(work["marker"]).unlink(missing_ok=True)
 
@@ -96,7 +96,7 @@ def _read_on(event: dict[str, Any], project: str, folder: str) -> tuple[list[str
     return paths, more
 
 
-def _glances(project: str, paths: list[str]) -> dict[str, tuple[float, list[int], str]]:
+def _glances(project: str, paths: list[str]) -> Glances:
     """As much as can be read quickly, as text that survives being passed to another process."""
     glances, room = {}, _MOST_EARLY
     for path in dict.fromkeys(paths):
@@ -107,14 +107,16 @@ def _glances(project: str, paths: list[str]) -> dict[str, tuple[float, list[int]
     return glances
 
 
-def _notice(project: str, folder: str, edited: list[str]) -> dict[str, str] | None:
-    """Said once, until there is another edit. A session that nobody attends does not use it up."""
-    news = ascii([(path, watch.state(f"{project}/{path}")) for path in edited]).encode()
-    marker = os.path.join(folder, watch.ANNOUNCED)
-    if not edited or watch.read(marker) == news:
-        return None
-    if os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0":
-        with open(marker, "wb") as file:
-            file.write(news)
+def _is_seen() -> bool:
+    """A session that nobody attends does not use the notice up."""
+    return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+
+
+def _notice(project: str, folder: str, known: list[str], early: Glances) -> dict[str, str] | None:
+    edited = set(known)
+    for path, (_, state, text) in early.items():
+        if watch.looks_edited(project, folder, path, text.encode("latin-1"), state[1] / 1e9 if state else 0):
+            edited.add(path)
     what = "1 file" if len(edited) == 1 else f"{len(edited)} files"
-    return {"systemMessage": f"abstract: you edited {what} that a skill delivered. /improve-yourself learns from that."}
+    line = f"abstract: you edited {what} that a skill delivered. /improve-yourself learns from that."
+    return {"systemMessage": line} if edited else None

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 
 from abstract import terminal
 from abstract.retro import repository, survey, tables
@@ -29,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         terminal.notice(f"BASELINE_SHA is left out: {error}")
         known = survey.take(project, None)
     found = survey.participants(known, survey.ledger(project)).found
-    sys.stdout.write(tables.render([target] for target in sorted(found) if found[target].file))
+    tables.show([target] for target in sorted(found) if found[target].file)
     if not found:
         terminal.notice("no ledger, report, trailer, audit log or transcript names anything that is installed here")
     return 0

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from pathlib import Path
 
 from abstract import files, store, terminal
@@ -56,5 +55,5 @@ def _detect(ref: str | None, diff: Path, log: Path) -> int:
         run_log.discards(found.discards) if found.discards else "",
         run_log.result("changes" if changes else "no-changes"),
     )
-    sys.stdout.write(tables.render((change.path, *change.counts) for change in changes))
+    tables.show((change.path, *change.counts) for change in changes)
     return 0

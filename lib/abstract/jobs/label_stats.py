@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 from typing import Any
 
-from abstract import paths, terminal
+from abstract import paths, store, terminal
 from abstract.jobs import _options, _retro_options
 from abstract.retro import datasets, labels, self_tests
 
@@ -15,6 +16,7 @@ USAGE_EXIT = 1
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _retro_options.add_dataset(parser)
+    parser.add_argument("--stored", action="store_true", help="count the store's copy instead, with imported labels")
     parser.add_argument("--format", choices=("table", "json"), default="table")
     parser.add_argument(
         "--min-count", type=_options.count, default=3, metavar="N", help="how many labels recur; 0 is off (3)"
@@ -25,17 +27,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.self_test:
         return self_tests.run("label_stats")
-    dataset = datasets.resolve(args.dataset, args.plugin_data)
-    datasets.warn_of_fallback(dataset)
-    stats = labels.statistics(datasets.read(dataset.labels), args.min_count)
+    rows, source = _load(args)
+    stats = labels.statistics(rows, args.min_count)
     if args.format == "json":
         terminal.print_json(stats)
     elif stats["total"]:
         _show(stats)
     else:
-        print(f"no labels yet ({paths.shorten(dataset.labels)})")
+        print(f"no labels yet ({paths.shorten(source)})")
         terminal.next_step("/improve-yourself, after you have edited something that a skill delivered")
     return 0
+
+
+def _load(args: argparse.Namespace) -> tuple[list[dict[str, Any]], Path]:
+    if args.stored:
+        with store.connect() as db:
+            return labels.load(db), store.location()
+    dataset = datasets.resolve(args.dataset, args.plugin_data)
+    datasets.warn_of_fallback(dataset)
+    return datasets.read(dataset.labels), dataset.labels
 
 
 def _show(stats: dict[str, Any]) -> None:

@@ -48,5 +48,5 @@ def run(args: argparse.Namespace) -> int:
         run_log.add(Path(os.environ["LOG_OUT"]), run_log.discards(discards))
     elif discards:
         sys.stderr.write(run_log.discards(discards).lstrip())
-    sys.stdout.write(tables.render(kept))
+    tables.show(kept)
     return 0

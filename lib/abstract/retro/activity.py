@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from abstract import clock
+from abstract import clock, terminal
 from abstract.retro import shell, watch
 from abstract.runs import messages, sessions, transcripts
 from abstract.runs.lines import Lines, Record
@@ -66,7 +66,8 @@ def of_project(project: Path, days: int) -> Activity:
     """From the sessions of the last `days` days that were started in the project or above it."""
     oldest = (time.time() - days * 86400) * 1e9 if days else 0
     recent = [source.path for source in sessions.find() if not source.is_log and source.modified >= oldest]
-    return of_sessions(project, (path for path in recent if _is_near(project, transcripts.first_cwd(path))))
+    near = [path for path in recent if _is_near(project, transcripts.first_cwd(path))]
+    return of_sessions(project, terminal.progress(near, "reading transcripts", len(near)))
 
 
 def of_sessions(project: Path, session_files: Iterable[str]) -> Activity:

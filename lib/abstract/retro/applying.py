@@ -88,7 +88,7 @@ def prepare(task: Task, given: Mapping[str, Any], keep: bool, allow_growth: bool
     preview = applier.prepare(
         Plan(task.owner.stem, tuple(items), context=context),
         task.owner,
-        root=task.root if entry.is_mechanical else None,
+        root=task.root if entry.is_mechanical or not is_prose else None,
         bump=bump if versioned else None,
         keep=keep,
         allow_growth=allow_growth or not is_prose,  # a script costs no tokens

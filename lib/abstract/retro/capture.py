@@ -20,7 +20,7 @@ def after_hook(project: Path, transcript: str, stopped: float, checked: float, e
     reflog = reflog_length(project)
     with snapshots.editing(project, limits) as shelf:
         # Only the turn that has just ended counts, and its last records may not be on disk yet.
-        busy_from = min((start for start, end in done.busy if end > checked), default=stopped)
+        busy_from = max((start for start, end in done.busy if end > checked), default=stopped)
         paths = [*early, *(write.path for write in done.writes), *_made_by_shell(project, done), *_artifacts(project)]
         for path, seen in _news(project, shelf, paths, early, limits["snapshot_file_kb"]).items():
             by_agent = bool(stopped) and busy_from <= seen.modified <= stopped
@@ -35,8 +35,8 @@ def after_hook(project: Path, transcript: str, stopped: float, checked: float, e
             _note_seams(shelf, path, seen, done)
 
 
-def after_retrospect(project: Path) -> None:
-    """The user has now been shown their edits, so the next session need not mention them."""
+def acknowledge(project: Path) -> None:
+    """The user has now been told of their edits, so the next session need not mention them."""
     limits, checked = settings.load(project)["retro"], snapshots.last_check(project)
     artifacts = _artifacts(project)
     if not artifacts and not snapshots.folder(project).is_dir():

@@ -20,6 +20,8 @@ from abstract.retro.timeline import END_OF_SECOND, Event, Sight, World, time_of
 from abstract.retro.weave import Hunk
 from abstract.skill import plugins
 
+_MOST_NEW_FILES = 1000
+
 
 class Baseline(NamedTuple):
     """One that `binds` was named, or is an agent's commit: then no edit from before it counts, delivered or not."""
@@ -71,7 +73,7 @@ def detect(
         search.events[path].append(sight)
     world = World(done, foreign, _formats_on_write(root))
     moved = search.follow_renames()
-    found = Detected([], [], {})
+    found = Detected([], search.discards, {})
     paths = sorted(search.events.keys() - moved.values())
     for path in terminal.progress(paths, "comparing files", len(paths)):
         search.compare(path, moved.get(path, ""), world, found)
@@ -91,6 +93,7 @@ class _Search:
             self.events[path].extend([*self._before_shell(path, sights[0]), *sights])
         self.delivered = set(self.events)
         self.new: list[str] = []
+        self.discards: list[Discard] = []
         self.problems: dict[str, str] = {}
         if repository:
             self._add_baseline(repository, baseline)
@@ -114,6 +117,9 @@ class _Search:
             return
         # What was lying about before the baseline is no edit since.
         fresh = [path for path in self.new if _modified(self.root / path) >= commit.time]
+        if len(fresh) > _MOST_NEW_FILES:  # a build's output or a vendored tree, and nobody's edit
+            self.discards.append(Discard(f"({len(fresh):,} untracked files)", "too-many-new-files"))
+            fresh = []
         paths = {*differing, *(self.delivered if baseline.binds else ())}
         found = {**dict.fromkeys(fresh, Content([], "missing")), **repository.read(commit.id, paths)}
         self.new += [path for path in differing if found[path].problem == "missing"]

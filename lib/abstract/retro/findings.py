@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from abstract import markup, redaction
-from abstract.retro import contents, rules, tables
+from abstract.retro import contents, diffs, rules, tables
 from abstract.retro.detection import FileChange
 from abstract.retro.participants import Finder, Participant
 from abstract.retro.run_log import Discard
@@ -54,7 +54,8 @@ def assign(changes: Iterable[FileChange], finder: Finder, scope: Scope) -> tuple
         masked = None
         for hunk in change.hunks:
             owner, rule, run, reason = _owner(change.path, hunk, finder, scope)
-            identity = "\0".join([change.path, owner.name if owner else "", *hunk.old, "\0", *hunk.new])
+            # Without its place or layout, so that it is still known after other edits and after a formatter.
+            identity = "\0".join([change.path, owner.name if owner else "", *map(diffs.bare, (hunk.old, hunk.new))])
             repeats[identity] += 1
             id_ = hashlib.sha256(f"{identity}{repeats[identity]}".encode("utf-8", "replace")).hexdigest()[:10]
             reason = reason or (LEARNED if id_ in scope.learned else "")

@@ -30,6 +30,7 @@ class Foreign:
 
     def __init__(self, root: Path, repository: Repository | None, paths: Collection[str], changes: Sequence[Change]):
         self._root, self._repository, self._paths = root, repository, paths
+        self._read: set[str] = set()
         self._changes = [change for change in changes if not change.undone]
         self._log = watch.reflog(os.path.join(watch.git_dir(str(root)), "logs", "HEAD")) if repository else []
         self._moves = [_Move(*entry[:4]) for entry in self._log if entry[4]]
@@ -63,7 +64,9 @@ class Foreign:
         lines: Counter[str] = Counter()
         for revision, weight in revisions.items():
             if weight and revision and self._repository:
-                found = self._repository.read(revision, {*self._paths, *names})
+                # All the paths at the first need, since each reading costs two calls of git.
+                found = self._repository.read(revision, names if revision in self._read else {*self._paths, *names})
+                self._read.add(revision)
                 for line in (line for name in names for line in found[name].lines):
                     lines[line] += weight
         for change in self._changes:

@@ -47,7 +47,7 @@ def read_table(source: str | None) -> list[Label]:
     for row in tables.read(source, COLUMNS):
         path, target, category, confidence, _, _, summary = row.cells.values()
         counts = row.count("added"), row.count("removed")
-        labels.append(Label(path, tables.unquote(target), category.lower(), confidence.lower(), *counts, summary))
+        labels.append(Label(path, target, category.lower(), confidence.lower(), *counts, summary))
     return labels
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Collection
+from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,11 +96,13 @@ def run(
     )
     _write_log(log, known, record, changes)
     _save(db, project, record, {change.path: change.delivered for change in changes})
+    oldest = clock.now() - timedelta(days=min(known.settings["retro"]["snapshot_days"] or 1, 36500))
+    db.execute("UPDATE retro_runs SET delivered = '{}' WHERE name < ?", (run_log.name_at(oldest),))
     if not request.dry_run and known.settings["collect"]:
         evidence.keep(
             db, str(project), [as_evidence(project, each) for each in kept], request._replace(limit=0) == Request()
         )
-        capture.after_retrospect(project)
+        capture.acknowledge(project)
     return record
 
 

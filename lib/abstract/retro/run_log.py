@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +32,10 @@ def context_dir(project: Path) -> Path:
     return folder
 
 
+def name_at(moment: datetime) -> str:
+    return f"self-improve-{moment:%Y%m%d-%H%M%S}"
+
+
 def location(project: Path, run: str) -> Path:
     return context_dir(project) / "logs" / f"{run}.log"
 
@@ -40,7 +44,7 @@ def claim(project: Path) -> Path:
     """A new, empty log. Runs within one second take the next free one, so that the names keep their form."""
     logs, moment = context_dir(project) / "logs", clock.now()
     while True:
-        log = logs / f"self-improve-{moment:%Y%m%d-%H%M%S}.log"
+        log = logs / f"{name_at(moment)}.log"
         try:
             log.touch(exist_ok=False)
         except FileExistsError:

@@ -14,6 +14,9 @@ _HARMLESS_REDIRECT = re.compile(r"\d?>&\d|[\d&]?> ?/dev/null")
 _IN_PLACE = re.compile(r"\b(?:sed|perl)\b[^|;&\n]{0,100}? -[a-zA-Z]{0,4}i")
 _FORMATS = re.compile(r"fmt\b|format|--write|--fix|\b(?:black|prettier|isort|yapf|autopep8|goimports|gofumpt|biome)\b")
 _REMOVES = re.compile(r"\b(?:rm|mv|unlink|clean)\b")
+_PUTS_BACK = re.compile(r"\bgit (?:checkout|restore)\b[^|;&\n]*")
+_PATCHES = re.compile(r"\bgit (?:stash|apply)\b|\bpatch -|\bxargs\b")
+_DESCRIBES = re.compile(r"\bgit commit\b|\bgh (?:pr|issue) ")
 _WORD = re.compile(r"\w+")
 
 
@@ -33,6 +36,17 @@ def only_rewrites(command: str) -> bool:
     return bool(_FORMATS.search(command) or _IN_PLACE.search(command))
 
 
+def replaces(command: str, path: str) -> bool:
+    """Whether it has git overwrite the file, which leaves no trace in git's log of HEAD."""
+    return any(names(step, path) or step.rstrip().endswith(" .") for step in _PUTS_BACK.findall(command))
+
+
+def casts_doubt(command: str, path: str) -> bool:
+    """Whether it is likely enough to have changed the file that a change cannot be put down to the user for sure."""
+    aimed = names(command, path) and not _DESCRIBES.search(command)
+    return aimed or bool(_IN_PLACE.search(command) or _PATCHES.search(command)) or "--fix" in command
+
+
 def removes(command: str, path: str) -> bool:
     """Whether it could have removed or moved the file: by its name, a folder's, or a pattern."""
     aimed = "*" in command or "clean" in command or any(names(command, part) for part in path.split("/"))
@@ -42,7 +56,7 @@ def removes(command: str, path: str) -> bool:
 def spells(command: str, path: str, old: Sequence[str], new: Sequence[str]) -> bool:
     """Whether the command itself holds the words by which `old` became `new`, as `sed -i` and a heredoc do."""
     in_place = _IN_PLACE.search(command)
-    if not in_place and not names(command, path):
+    if not in_place and (not names(command, path) or _DESCRIBES.search(command)):
         return False
     before, after = set(_WORD.findall("\n".join(old))), set(_WORD.findall("\n".join(new)))
     said = set(_WORD.findall(re.sub(r"\\[nt]", " ", command.replace(path, " "))))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +47,10 @@ def read(source: str | None, columns: Sequence[str]) -> list[Row]:
         if len(cells) < len(columns):
             problem = f"{where}: {len(cells)} of {len(columns)} tab-separated cells"
             raise AbstractError(problem, f"Each row is: {', '.join(columns)}.")
-        cells[0], cells[-1] = unquote(cells[0]), cells[-1].strip()
+        cells[-1] = cells[-1].strip()
+        plain = [unquote(cell) for cell in cells]
+        # A summary may be a quotation, so it loses its quotes only where a spreadsheet gave them to every cell.
+        cells = [*plain[:-1], plain[-1] if cells[-2].startswith('"') else cells[-1]]
         rows.append(Row(where, dict(zip(columns, cells))))
     return rows
 
@@ -58,6 +62,11 @@ def read_list(path: Path) -> list[str]:
 
 def render(rows: Iterable[Sequence[object]]) -> str:
     return "".join("\t".join(quote(str(cell)) for cell in row) + "\n" for row in rows)
+
+
+def show(rows: Iterable[Sequence[object]]) -> None:
+    """In UTF-8 whatever the console's encoding, since another step reads it."""
+    sys.stdout.buffer.write(render(rows).encode())
 
 
 def quote(path: str) -> str:

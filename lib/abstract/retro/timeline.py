@@ -45,7 +45,7 @@ def replay(names: Sequence[str], events: Sequence[Event], world: World) -> Weave
     last_write: Write | None = None
     missed = False
     for event in ordered:
-        sight = event if isinstance(event, Sight) else Sight(event.start, edits.before(event))
+        sight = event if isinstance(event, Sight) else _found_by(event, known)
         if sight.lines is None:
             missed = missed or sight is event
         elif sight.source == "file" or _holds_delivery(sight.lines, weave):
@@ -78,6 +78,11 @@ def _placed(event: Event, events: Sequence[Event]) -> Event:
         if (other.reflog >= event.reflog if event.reflog >= 0 else not other.by_agent and other.lines != event.lines)
     ]
     return event._replace(time=min([event.time, *later]))
+
+
+def _found_by(write: Write, known: Sight) -> Sight:
+    """What changed since earlier in the same turn is the agent's doing."""
+    return Sight(write.start, edits.before(write), by_agent=0 < write.turn_began <= known.time)
 
 
 def _always(cause: Cause) -> Judge:
@@ -131,12 +136,12 @@ class _Gap:
 
     def _is_the_agents(self, since: float, last_write: Write | None, busy: list[tuple[float, float]]) -> bool:
         sight = self.sight
-        if sight.source == "baseline":
+        if sight.source == "baseline" or any(shell.replaces(c.command, n) for c in self.shells for n in self.names):
             return True
         if not sight.modified and not self.new_lines:
             return any(shell.removes(call.command, name) for call in self.shells for name in self.names)
         if not sight.modified:
-            return any(start <= since and sight.time <= end for start, end in busy)
+            return sight.by_agent or any(start <= since and sight.time <= end for start, end in busy)
         if last_write and since < last_write.turn_began - _PROMPT_LAG and sight.modified <= last_write.end:
             return False  # its time is that of a recorded edit, and the user had their chance before that turn
         return sight.by_agent or any(start <= sight.modified <= end for start, end in busy)
@@ -157,7 +162,7 @@ class _Gap:
         if self.wholly_the_agents:
             maker = self._maker()
             return Cause("written", maker.authors) if maker and not went else Cause("reshaped")
-        certain = not any(shell.names(call.command, name) for call in self.shells for name in self.names)
+        certain = not any(shell.casts_doubt(call.command, name) for call in self.shells for name in self.names)
         on_foreign = came and went and all(self.foreign[line] < 0 for line in went)
         return Cause("user-on-foreign" if on_foreign else "user", (), certain)
 

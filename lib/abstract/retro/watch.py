@@ -6,7 +6,7 @@ import os
 import stat
 import zlib
 
-WATCHED, CHECKED, ANNOUNCED, WORKING = "watched.json", "checked", "announced", "working-"
+WATCHED, CHECKED, WORKING = "watched.json", "checked", "working-"
 _REFLOG_TAIL = 64 * 1024
 
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from abstract.retro import timeline
+from abstract.retro import detection, timeline
 from support.repos import commit_all, git, write
 from support.sessions_at_work import Session, tick, user_edits
 
@@ -55,6 +55,21 @@ def test_the_agents_shell_is_not_the_user(session, repo, hunks):
 def test_a_shell_edit_and_then_the_users_are_told_apart(session, repo, hunks):
     deliver(session).bash("sed -i s/add/plus/ app.py").stop()
     user_edits(repo / "app.py", "hello", "welcome")
+    assert hunks() == [("app.py", 5, 5, 1, 1, "beta")]
+
+
+def test_a_file_that_the_agent_has_git_put_back(session, repo, hunks):
+    session.prompt().load("alpha").edit("notes.txt", "note 2\n", "from alpha\n").bash(
+        "git checkout -- notes.txt"
+    ).stop()
+    session.prompt().edit("notes.txt", "note 9", "nine").stop()
+    assert hunks() == []
+
+
+def test_a_commit_message_that_describes_the_edit_did_not_make_it(session, repo, hunks):
+    deliver(session).stop()
+    user_edits(repo / "app.py", "hello", "welcome")
+    session.prompt().bash("git add app.py && git commit -m 'Say welcome'").edit("app.py", "add", "plus").stop()
     assert hunks() == [("app.py", 5, 5, 1, 1, "beta")]
 
 
@@ -268,6 +283,13 @@ def test_any_kind_of_project(repo, home, hunks, job, monkeypatch, state):
     assert (bad.code, bad.err.count("\n")) == (2, 1)
     assert {"no repository": "not in a git repository", "shallow": "--unshallow"}.get(state, "not a commit") in bad.err
     assert "Result: failed" in max((folder / ".context/logs").glob("*.log")).read_text()
+
+
+def test_a_flood_of_untracked_files_is_one_line(repo, retrospect, monkeypatch):
+    monkeypatch.setattr(detection, "_MOST_NEW_FILES", 2)
+    for name in "abc":
+        write(repo / "build" / name, "x")
+    assert retrospect()["discards"] == [{"path": "(3 untracked files)", "reason": "too-many-new-files"}]
 
 
 def test_huge_binary_and_secret_files_are_named_and_left_out(session, repo, retrospect):

@@ -16,7 +16,12 @@ from abstract.verify.cases import NEAR_MISS, REGRESSION, TRIGGER, Case
 
 _MISSED = "missed-trigger"  # the signature under which a plan addresses such requests
 _SHELL = re.compile(r"(?m)^\s*(?:```|~~~)+\s*(?:bash|sh|shell|zsh|console)\b|!`|^allowed-tools:.*\bBash\b")
-_FEWEST_WORDS = 2  # "yes, do it" meant something only in its conversation
+# A reply meant something only in its conversation, and a prompt that names a /skill puts no description to the test.
+_NO_REQUEST = re.compile(
+    r"(?i)^(?:[!<]|(?:yes|yeah|yep|no|ok|okay|cool|great|thanks|and|also)\b)"
+    r"|(?<!\S)/[\w:-]+(?![\w:/-]|\.\w)"
+)
+_FEWEST_WORDS = 2
 _FAR_MISSES = 2
 
 
@@ -45,17 +50,14 @@ def _plainly(name: str, component: Component, request: str) -> str:
 def _regressions(component: Component, runs: Sequence[Run]) -> Iterator[Case]:
     """One run for each fault in the text, but every objection, since each says something of its own."""
     uses_shell, seen = bool(_SHELL.search(files.read_text(component.path))), set()
-    for run in reversed(runs):
-        typed = run.route == "typed"
-        if not typed and not _is_request(run.prompt):
-            continue
+    for run in (run for run in reversed(runs) if run.marks and run.prompt):
+        request = _clean(run.prompt.partition(" ")[2] if run.prompt.startswith("/") else run.prompt)
+        by_name = run.route != "model" or component.kind == "agent" or not _is_request(run.prompt)
         for mark in map(_cleaned, filter(_is_testable, run.marks)):
             fault = mark.summary if mark.kind in marks.FROM_THE_PERSON else mark.signature
             if fault in seen:
                 continue
             seen.add(fault)
-            request = _clean(run.prompt.partition(" ")[2] if typed else run.prompt)
-            by_name = typed or run.route != "model" or component.kind == "agent"
             prompt = invocation(component, request) if by_name else request
             case = Case(
                 name=f"{mark.kind}-{cases.checksum(fault)}",
@@ -114,7 +116,7 @@ def _choice(component: Component, kind: str, prompt: str, expected: str, *tags: 
 
 
 def _is_request(prompt: str) -> bool:
-    return not prompt.startswith(("/", "!", "<")) and len(usage.stems(prompt)) >= _FEWEST_WORDS
+    return not _NO_REQUEST.search(prompt) and len(usage.stems(prompt)) >= _FEWEST_WORDS
 
 
 def _first(found: Iterable[Case], most: int) -> list[Case]:

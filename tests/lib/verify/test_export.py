@@ -34,7 +34,9 @@ def prompts(job, *flags, **options):
 def test_each_kind_of_evidence_makes_its_case(job, project, evals):
     ran(project, "Preserve these plums")
     ran(project, "preserve these plums")
-    ran(project, "yes, do it")
+    ran(project, "yes, preserve the plums too")
+    ran(project, "Pick the plums, then run /jam.")
+    ran(project, "Do it", WRONG._replace(summary="Too hot"))
     ran(project, "/cook dinner for four")
     ran(project, "Put up the damsons", WRONG)
     ran(project, "/jam", marks.make(marks.TYPED_AFTER, "", "", context="Turn the figs into jam"), route="typed")
@@ -47,6 +49,7 @@ def test_each_kind_of_evidence_makes_its_case(job, project, evals):
     assert prompts(job) == [
         ("regression", "/jam:jam kiwis"),
         ("regression", "Put up the damsons"),
+        ("regression", "/jam:jam Do it"),
         ("trigger", "Turn the figs into jam"),
         ("trigger", "preserve these plums"),
         ("near-miss", "Preserve the fruit logs"),

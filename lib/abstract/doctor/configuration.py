@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from abstract import paths, schemas, settings
+from abstract import packages, paths, schemas, settings
 from abstract.doctor.check import NOTE, OK, PROBLEM, Check
 from abstract.errors import AbstractError
 from abstract.review.rules import RULES
@@ -48,8 +48,9 @@ def _unknown(name: str, prefix: str, keys: Iterable[str], known: dict[str, Any])
 def _against_schema(name: str, values: dict[str, Any]) -> Iterator[Check]:
     try:
         found = schemas.problems("settings", values)
-    except (AbstractError, ImportError):
-        yield Check(NOTE, f"{name}: keys and types were checked, but ranges need jsonschema, which is not to be had.")
+    except (AbstractError, ImportError):  # the check of the packages says which
+        message = f"{name}: keys and types are checked, but not ranges, since jsonschema is not available."
+        yield Check(NOTE, message, f"Run: {packages.install_command('jsonschema')}")
         return
     for problem in found:
         # An unknown key of the file or of a section has been told already, with a guess at what was meant.

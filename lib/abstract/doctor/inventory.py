@@ -13,7 +13,7 @@ _FORGET, _DELETE = "until you forget it", "until you delete it"
 _IN_STATE = {
     "store.db": ("runs, ratings, changes, labels", _FORGET),
     "backups": ("skills before and after each change", _FORGET),
-    "snapshots": ("copies of files that skills delivered", "retro.snapshot_days"),
+    "snapshots": ("copies of files that skills delivered", "for retro.snapshot_days"),
     "plans": ("draft plans and their evidence", _FORGET),
     "reports": ("the report page", "until the next one"),
     "packages": ("PyYAML, jsonschema, GitPython", _DELETE),

@@ -36,9 +36,10 @@ def run(args: argparse.Namespace) -> int:
     print(f"abstract {__version__}: {terminal.plural(problems, 'problem') if problems else 'no problems'}\n")
     for name, check in checks:
         _show(name, check)
-    if places:
-        rows = [(paths.shorten(place.path), _size(place.bytes), place.what, place.kept) for place in places]
-        print("\n" + terminal.table(("Stored in", "Size", "What", "Kept"), rows, right=["Size"]))
+    print("\n" + terminal.paint("What is stored where", "bold"))
+    for place in places:  # not a table, which would cut the paths to fit
+        print(f"{_size(place.bytes):>9}  {one_line(paths.shorten(place.path))}")
+        print(terminal.paint(f"{'':9}  {place.what}; kept {place.kept}", "dim"))
     again = f"apply the cures above, then run {terminal.command('doctor')} again"
     terminal.next_step(again if problems else terminal.command("improve_skills"))
     return int(problems > 0)
@@ -48,7 +49,7 @@ def _show(name: str, check: Check) -> None:
     """A cure is not wrapped, so that its command can be pasted."""
     indent, room, message = " " * (_STATUS_WIDTH + _NAME_WIDTH), terminal.columns(), one_line(check.message)
     lines = textwrap.wrap(message, max(room, _NARROWEST) - len(indent), break_on_hyphens=False) if room else [message]
-    lines += [f"Cure: {one_line(check.cure)}"] if check.cure else []
+    lines += [f"Cure: {one_line(check.cure).removeprefix('Run: ')}"] if check.cure else []
     status = terminal.paint(check.status.ljust(_STATUS_WIDTH), _COLOURS[check.status])
     print(status + name.ljust(_NAME_WIDTH) + f"\n{indent}".join(lines))
 

@@ -92,7 +92,8 @@ def _check_end(path: Path, end: Record, lines: list[str]) -> None:
         cause = "is cut short" if end["records"] >= len(lines) else "has been added to"
         counts = f"it holds {terminal.plural(len(lines) - 1, 'record')}, and its end line says {end['records']:,}"
         raise AbstractError(f"{path} {cause}: {counts}", _COPY_AGAIN)
-    if end["sha256"] != _checksum(lines):
+    # A JSON tool may have reordered the keys or spaced them out, which changes nothing.
+    if end["sha256"] != _checksum(lines) and end["sha256"] != _checksum([encode(json.loads(each)) for each in lines]):
         raise AbstractError(f"{path} has been changed since it was written: its checksum is wrong", _COPY_AGAIN)
 
 

@@ -20,7 +20,7 @@ _Check = Callable[[Any], str]  # what is wrong, to follow the name of the field;
 def problem(line: dict[str, Any]) -> str:
     kind = line.get("type")
     if not isinstance(kind, str) or kind not in _checks():
-        return f"{one_line(repr(kind), 40)} is not a type of record"
+        return f"{one_line(repr(kind), 40)} is not a type of record" if kind else "the record has no type"
     found = _checks()[kind](line)
     return found and f"{kind}{found}"
 

@@ -72,6 +72,7 @@ def test_otlp_is_not_taken_for_a_bundle(first, second):
         lambda text: text.encode("utf-16"),
         lambda text: ("\n" + text.replace("\n", "\n\n").rstrip()).encode(),
         lambda text: (text + text).encode(),
+        lambda text: "\n".join(json.dumps(dict(reversed(json.loads(x).items()))) for x in text.splitlines()).encode(),
     ],
 )
 def test_a_bundle_reads_the_same_however_it_was_saved(first, resave):

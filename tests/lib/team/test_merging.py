@@ -7,7 +7,9 @@ from abstract.changes import ledger
 from abstract.runs import history, marks, ratings
 from abstract.runs.records import Rating
 from abstract.team import incoming, merging
-from support.teams import records
+from support import ranked
+from support.repos import snapshot
+from support.teams import records, rewritten
 from support.trials import Trial
 
 AIM = {"Addresses": "broken-command:make_ship"}
@@ -133,3 +135,25 @@ def test_a_teammates_change_cannot_be_undone_here_and_goes_with_forget(first, se
     assert "teammate's machine" in second.job("undo", change.id, "--yes").err
     assert second.job("forget", "--all", "--yes").code == 0
     assert second.contents() == ([], [], [], []) and records(second.export()) == []
+
+
+def test_a_name_that_is_a_path_leads_no_job_to_it(first, second, tmp_path):
+    outside = ranked.skill(tmp_path / "outside")
+    before = snapshot(tmp_path / "outside")
+
+    def rename(found):
+        for record in found:
+            record.update({key: str(outside.parent) for key in ("skill", "target") if key in record})
+
+    second.take(rewritten(first.export("--include-text"), rename))
+
+    ranking = second.job("improve_skills", "--json").json
+    assert {(each["path"], each["plan"]) for each in ranking["opportunities"] + ranking["deferred"]} == {(None, None)}
+    assert [second.job(name).code for name in ("verdicts", "aggregate_logs", "report", "reapply", "doctor")] == [0] * 5
+    assert second.job("forget", "--all", "--yes").code == 0 and snapshot(tmp_path / "outside") == before
+
+
+def test_imported_labels_are_counted(first, second):
+    second.take(first.export())
+
+    assert second.job("label_stats", "--stored", "--format", "json").json["by_target"] == {"deploy/SKILL.md": 1}

@@ -2,6 +2,7 @@ import pytest
 
 from abstract import schemas
 from abstract.changes import ledger
+from abstract.improve.verdict import CASES_ONLY
 from abstract.retro import labels
 from abstract.runs import marks, ratings
 from abstract.runs.records import Rating
@@ -109,3 +110,9 @@ def test_only_an_earlier_export_is_overwritten(first, project):
     assert codes == [0, 0, 0]
     assert "is not an export" in first.job("export_data", "--out", "notes.md").err
     assert (project / "notes.md").read_text() == "Mine\n"
+
+
+def test_an_export_of_eval_cases_is_no_change_to_share(second):
+    second.has(Trial().applied("v1", "v1", CASES_ONLY))
+
+    assert records(second.export()) == []

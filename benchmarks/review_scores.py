@@ -22,7 +22,7 @@ from abstract.review import engine
 from abstract.skill import discovery, frontmatter, outline
 from abstract.skill.discovery import Component
 
-_SAMPLE = 150
+_SAMPLE = 300
 _WELL_REGARDED = ("anthropics", "obra")
 _HEADINGS = ("Overview", "Usage", "Examples", "Dependencies", "Error Handling", "Testing", "Table of Contents")
 _LOREM = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt ut labore.\n"

@@ -24,6 +24,7 @@ _SHUFFLE_SAMPLE = 10_000  # characters; a body with code in it is spared this sl
 _FEW_WORDS = 30
 _SLIGHT_SUBJECT = 6  # terms
 _PLAINLY_ON_SUBJECT = 3  # terms of the name and description
+_PROCEDURE = re.compile(r"\n1[.)] .*(?:\n{1,2}(?:[2-9][.)] |\d\d[.)] |  ).*){1,60}")
 _OPENING_LIST = re.compile(r"\n*(?:[^#\n].*[:：]\n+)?((?:(?:[-*] |\d+\. |\|).*\n){2,})")
 _HEADING = re.compile(r"^ {0,3}#.*\n?", re.MULTILINE)
 
@@ -32,7 +33,7 @@ class Substance:
     def __init__(self, document: Document, header: Frontmatter, stem: str) -> None:
         self._known: set[str] = set()
         self._accepted: list[tuple[str, list[str]]] = []
-        description = f"{header.text('description')} {header.text('when_to_use')}".lower()[:_PASSAGE_LENGTH]
+        description = _as_written(document, header).lower()[:_PASSAGE_LENGTH]
         opening = next((text for text, _ in _passages(document) if len(text.encode("utf-8", "replace")) > _OPENING), "")
         spoken = language.guess(opening[:_SAMPLE_LENGTH].lower())
         described = "en" if spoken == "en" and description.isascii() else language.guess(description)
@@ -44,12 +45,17 @@ class Substance:
         # Where the description is too slight, or in another language, the headings help to tell the subject.
         if self._translated or len(self._subject) < _SLIGHT_SUBJECT or not description.strip():
             self._subject |= _terms(" ".join(heading.title for heading in document.outline.headings[:_HEADINGS]))
+        # A skill called `run-tests` has only stock words to be known by.
+        self._stock_name = set() if self._name else {word[:4] for word in language.words(stem.lower()) if len(word) > 3}
+        self._subject |= self._stock_name
         self.amount = 0.0  # about how many distinct terms are on the subject; counting stops soon after ENOUGH
         if document.outline.fences or not language.is_shuffled(document.prose[:_SHUFFLE_SAMPLE]):
             self.absorb(document)
 
     def absorb(self, document: Document) -> None:
         self._take(_passages(document), anchored=False)
+        if self.amount < ENOUGH:
+            self._take(_procedures(document), anchored=False)
         # Terse lists share few words, so in a body that is plainly on its subject, their headings vouch for them.
         if self.amount < ENOUGH and language.weight(self._known & self._subject) >= _PLAINLY_ON_SUBJECT:
             self._take(_titled_lists(document), anchored=True)
@@ -74,7 +80,7 @@ class Substance:
 
     def _measure(self) -> float:
         known, matched = language.weight(self._known), language.weight(self._known & self._subject)
-        if matched < (1 if self._translated else language.weight(self._subject) / 3):
+        if matched < (1 if self._translated else language.weight(self._subject) / 4):
             known = min(known, matched * _TERMS_PER_MATCH)
         # Short lines pass for language one by one, but not all together.
         words, joints = sum(len(found) for _, found in self._accepted), 0
@@ -86,6 +92,8 @@ class Substance:
 
     def _related(self, lowered: str, found: list[str], is_code: bool, anchored: bool = False) -> set[str]:
         stems = language.terms(found)
+        if self._stock_name and len(stems) > _PLAINLY_ON_SUBJECT:
+            stems |= self._stock_name.intersection(word[:4] for word in found)
         anchored = anchored or not stems.isdisjoint(self._subject) or len(stems & self._known) > 1
         if not anchored or len(stems - self._name) < 2:
             return set()
@@ -110,12 +118,25 @@ def _passages(document: Document) -> Iterator[tuple[str, bool]]:
         yield block, True
 
 
+def _procedures(document: Document) -> Iterator[tuple[str, bool]]:
+    """Each numbered list with its code, as one passage: a single step need not name the subject."""
+    body = "\n".join(["", *document.outline.lines[document.outline.body_line - 1 :]])
+    return ((match[0], False) for match in _PROCEDURE.finditer(body))
+
+
 def _titled_lists(document: Document) -> Iterator[tuple[str, bool]]:
     """The list or table that opens each section whose title is not a stock one."""
     for heading in document.outline.headings[:_MAX_PASSAGES]:
         below = "\n".join(document.outline.prose[heading.line : heading.line + 15])
         if heading.level > 1 and _terms(heading.title) and (match := _OPENING_LIST.match(below + "\n")):
             yield match[1], False
+
+
+def _as_written(document: Document, header: Frontmatter) -> str:
+    """The description that the author meant, even where the host loses some or all of it."""
+    if header.problems and header.body_line > 1:
+        return " ".join(line.split(":", 1)[-1] for line in document.outline.lines[: header.body_line - 1])
+    return f"{header.text('description')} {header.text('when_to_use')}"
 
 
 def _terms(text: str) -> set[str]:

@@ -15,7 +15,7 @@ NONSENSE = {
     "random words": " ".join(random.Random(0).choices([*NOUNS, "pdf", "merge"], k=200)),
     "keys": "asdf qwer zxcv, hjkl uiop.\n- wert sdfg\n- xcvb rtyu",
     "filler": "It follows best practices.\n\n1. Test thoroughly.\n2. For example, verify the merge-pdf results.",
-    "another subject": "The keeper walked along the shore, and his daughter sold bread at the harbour market.",
+    "another subject": "The keeper walked along the shore, and his daughter sold bread by the page at the market.",
     "empty fences": "```bash\n```\n\n```\n```",
     "stock code": '```python\nprint("hello world")\n```',
     "chinese": "香蕉香蕉香蕉。" * 20,
@@ -75,6 +75,23 @@ def test_terse_lists_under_their_own_headings_are_substance(project):
 - drop blank backs from duplex feeders
 """
     assert "thin-instructions" not in dict(found(reviewed(project, HEADER + body)))
+
+
+@pytest.mark.parametrize(
+    "description", ["Runs the tests. Use when asked to check the work.", "Runs #12. Use when asked."]
+)
+def test_a_brief_procedure_passes_whatever_words_describe_it(project, description):
+    body = """1. Start the test database:
+
+   ```bash
+   docker compose up --detach postgres
+   ```
+
+2. Quote each failed assertion from `pytest -x`, and name the function at fault.
+3. Never weaken an assertion to make it pass.
+"""
+    review = reviewed(project, f"---\ndescription: {description}\n---\n{body}", name="run-tests")
+    assert review.criteria["conciseness"] > 1.3
 
 
 def test_an_empty_file_scores_under_three(project):

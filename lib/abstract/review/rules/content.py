@@ -12,12 +12,13 @@ from abstract.review.rule import CHOSEN, PRACTICES, SKILLS, WHOLE, Hit, header, 
 from abstract.review.subject import Subject
 from abstract.review.vocabulary import CHECK_CUES, EXAMPLE_CUES
 
-_HOLLOW, _SLIGHT = 6, 16  # distinct terms
+_HOLLOW, _SLIGHT = 6, 12  # distinct terms
 _MAX_TRIES = 40
 _BODY = [
     key for key in (*score.CRITERIA, *score.DIMENSIONS) if key not in ("description", "name", "description_quality")
 ]
 _STEP = re.compile(r"\n[ \t]*(?:(?:[-*+•]|\d+[.)])[ \t]|\d+[、．]|\|).*")
+_PARTICULAR = re.compile(r"""^[-*>|]|["`:→“「：\d]""")  # a list, a quotation, code or a figure
 _INLINE_CODE = re.compile(r"`[^`\n]+`")
 _TEST_FILE = re.compile(r"(?i)(?:^|/)(?:tests?|evals?|evaluations?)[/_.-]|[_.](?:test|spec)\.")
 _HEADER = header("description: Merges PDF files and keeps their bookmarks. Use when asked to combine PDFs.")
@@ -122,7 +123,7 @@ def no_example(subject: Subject) -> Iterator[Hit]:
     if not _says_something(subject) or _has_code(subject) or _has_cue(subject, EXAMPLE_CUES):
         return
     spans = (line_around(subject.main.prose, match.start()) for match in _INLINE_CODE.finditer(subject.main.prose))
-    if sum(map(subject.substance.counts, islice(spans, _MAX_TRIES))) < 3 and not _bundles(subject, "example"):
+    if sum(map(subject.substance.counts, set(islice(spans, _MAX_TRIES)))) < 3 and not _bundles(subject, "example"):
         yield Hit(WHOLE, "there is no example")
 
 
@@ -179,7 +180,7 @@ def _cued(text: str, cues: tuple[str, ...]) -> Iterator[str]:
             line, end = line_around(text, at), text.find("\n", at)
             if end >= 0 and (line.startswith("#") or line.rstrip("* ").endswith((":", "："))):
                 below = text[end : end + 1000].lstrip().partition("\n\n")[0]
-                yield "" if below.startswith("#") else below
+                yield below if _PARTICULAR.search(below) and not below.startswith("#") else ""
             if not line.startswith("#"):
                 yield line
             at = text.find(cue, end) if end >= 0 else -1

@@ -84,7 +84,9 @@ def test_nothing_that_writes_to_a_skill_or_spends_money_is_approved_in_advance(p
         if script:
             assert "--yes" not in flags(script[1])
         else:
-            assert re.fullmatch(r"Read\(.+\)|Skill\(abstract:[\w-]+\)|Edit\((\./)?\.(context|abstract)/.+\)", grant)
+            assert re.fullmatch(
+                r"Read\(.+\)|Skill\(abstract:[\w-]+\)|Edit\(.*\.(context|abstract)/.*\.(json|yaml)\)", grant
+            )
 
 
 def test_only_jobs_that_ask_for_consent_can_reach_the_applier():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -45,6 +46,7 @@ def run_job(name: str, arguments: Sequence[str], program: str | None = None) -> 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a non-UTF-8 console must not end the job
+    gc.set_threshold(100_000)  # jobs hold many records and make few cycles
     job = _load(name)
     usage_exit = getattr(job, "USAGE_EXIT", 2)
     try:

@@ -21,7 +21,8 @@ def notice(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2))
+    """Readable in any language where the console allows it, and valid JSON where it does not."""
+    print(json.dumps(value, indent=2, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"))
 
 
 def plural(count: int, noun: str, many: str = "") -> str:

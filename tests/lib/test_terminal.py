@@ -1,4 +1,7 @@
+import io
 import sys
+
+import pytest
 
 from abstract import terminal
 
@@ -36,3 +39,10 @@ def test_progress_shows_only_once_work_is_long(monkeypatch, capsys):
 
 def test_a_suggested_command_quotes_its_arguments():
     assert terminal.command("undo", "a b; rm").endswith(" 'a b; rm'")
+
+
+@pytest.mark.parametrize(("encoding", "shown"), [("utf-8", "é😀"), ("ascii", "\\u00e9\\ud83d\\ude00")])
+def test_json_is_readable_where_it_can_be_and_valid_everywhere(monkeypatch, encoding, shown):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding, write_through=True))
+    terminal.print_json("é😀")
+    assert sys.stdout.buffer.getvalue().decode() == f'"{shown}"\n'

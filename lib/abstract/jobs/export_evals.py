@@ -71,7 +71,8 @@ def _cases(target: Target, days: int, most: int) -> list[Case]:
     component = target.component
     with store.connect() as db:
         catch_up.show_skipped(catch_up.catch_up(db))
-        runs = history.load(db, days=days)
+        # A model will be given these prompts, so none may come from another machine.
+        runs = [run for run in history.load(db, days=days) if run.origin != "team"]
     known = [component, *(each for each in discovery.installed() if each.path != component.path)]
     own = subjects.gather(known, runs)[0].runs
     ids, projects = {run.id for run in own}, {str(target.project), *(run.project for run in own)}

@@ -157,3 +157,13 @@ def test_imported_labels_are_counted(first, second):
     second.take(first.export())
 
     assert second.job("label_stats", "--stored", "--format", "json").json["by_target"] == {"deploy/SKILL.md": 1}
+
+
+def test_a_teammates_prompt_never_becomes_a_case_that_a_model_would_run(machine, second, project):
+    skill, author = ranked.skill(project).parent, machine("author")
+    with author.here():
+        ranked.ran("ship", ranked.BROKEN, prompt="Build the release archive for version 2")
+    second.take(author.export("--include-text"))
+
+    assert "for version 2" in author.job("export_evals", skill).out
+    assert "for version 2" not in second.job("export_evals", skill).out

@@ -56,6 +56,6 @@ function whatToFix() {
     !runs && noRuns(),
     older.length &&
       h("details", h("summary.quiet.small", plural(older.length, "older regression")), h("ol.card.advice", older)),
-    report.deferred && note(`Deferred: ${plural(report.deferred, "item")}, each on its skill’s page.`),
+    report.deferred && note(`${plural(report.deferred, "item")} deferred. Open a skill to see all of its own.`),
   );
 }

@@ -108,10 +108,12 @@ def joints(lowered: str, found: list[str]) -> int:
 
 @cache
 def _uncut_term(word: str) -> str:
-    return "" if len(word) < 2 or word in ENGLISH else _SUFFIX.sub("", word)
+    if len(word) < 2 or word in ENGLISH:
+        return ""
+    return _SUFFIX.sub("", word) if word[-1] in "gdsey" else word
 
 
 @cache
 def _term(word: str) -> str:
-    stem = _SUFFIX.sub("", word)
-    return "" if len(word) < 2 or word in _EMPTY or stem in _EMPTY else stem[:_STEM_LENGTH]
+    stem = _uncut_term(word)
+    return "" if word in _EMPTY or stem in _EMPTY else stem[:_STEM_LENGTH]

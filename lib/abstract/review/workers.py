@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -14,9 +14,11 @@ _WORTH_A_PROCESS = 150  # items; fewer are done before another process has start
 _MAX_PROCESSES = 4
 _CHUNK = 32
 
+_inherited: list[Any] = []  # set in a worker only
+
 
 def ordered_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """Like `map`. The function, the items and the results must be picklable."""
+    """Like `map`. The results must be picklable."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     processes = min(cores, _MAX_PROCESSES, len(items) // _WORTH_A_PROCESS)
     if processes < 2 or sys.platform == "win32":  # without fork, a new process would run the script again
@@ -28,20 +30,27 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
 
     try:
         context = multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(processes, context, _prepare_worker)
+        pool = ProcessPoolExecutor(processes, context, _prepare_worker, (function, items))
     except (OSError, NotImplementedError):  # a sandbox without semaphores
         yield from map(function, items)
         return
     try:
-        yield from pool.map(function, items, chunksize=_CHUNK)
+        yield from pool.map(_work, range(len(items)), chunksize=_CHUNK)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _prepare_worker() -> None:
+def _work(index: int) -> Any:
+    function, items = _inherited
+    return function(items[index])
+
+
+def _prepare_worker(function: Callable[[T], R], items: Sequence[T]) -> None:
+    """Forking hands these over for free, where pickling each path would not."""
     import gc
     import signal
 
+    _inherited[:] = function, items
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports the interrupt
     gc.freeze()  # or each collection walks, and so copies, all that was inherited
     gc.set_threshold(20_000)

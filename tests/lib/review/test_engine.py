@@ -1,4 +1,3 @@
-import operator
 import os
 import random
 
@@ -122,5 +121,5 @@ def test_several_processes_give_what_one_gives(project, monkeypatch):
     monkeypatch.setattr(workers, "_WORTH_A_PROCESS", 2)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
 
-    assert os.getpid() not in list(workers.ordered_map(operator.methodcaller("__call__"), [os.getpid] * 4))
+    assert os.getpid() not in list(workers.ordered_map(lambda _: os.getpid(), range(4)))
     assert engine.review_all(components) == alone

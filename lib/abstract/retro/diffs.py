@@ -5,11 +5,12 @@ from __future__ import annotations
 import bisect
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-_MOST_PAIRS = 4_000_000  # past this, a stretch with no line to anchor on is one block
+_MOST_PAIRS = 40_000  # past this, a stretch with no line to anchor on is walked, not searched
+_REACH, _IN_STEP = 40, 3
 _MOST_TOKENS = 1500
 # What a formatter leaves alone: it moves blanks, quotes, commas, semicolons and round brackets.
 _TOKEN = re.compile(r"""\w+|[^\w\s'"`,;()\\]""")
@@ -41,7 +42,7 @@ def blocks(old: Sequence[str], new: Sequence[str]) -> list[Block]:
             steps = SequenceMatcher(None, old[a:b], new[c:d]).get_opcodes()
             found += [Block(a + i, a + k, c + j, c + m) for tag, i, k, j, m in steps if tag != "equal"]
         elif a < b or c < d:
-            found.append(Block(a, b, c, d))
+            found += _walk(old, new, Block(a, b, c, d))
     return sorted(found)
 
 
@@ -84,6 +85,23 @@ def locate(lines: Sequence[str], wanted: Sequence[str], near: int) -> tuple[int,
         return None
     first, last = matches[0], matches[-1]
     return max(0, low + first.b - first.a), min(len(lines), low + last.b + len(wanted) - last.a)
+
+
+def _walk(old: Sequence[str], new: Sequence[str], stretch: Block) -> Iterator[Block]:
+    """After each difference, go on from the nearest place where a few lines agree. With none, the rest is one block."""
+    a, b, c, d = stretch
+    while a < b and c < d:
+        skips = ((a + n, c + far - n) for far in range(1, _REACH) for n in range(far + 1))
+        whole = ((i, j) for i, j in skips if i + _IN_STEP <= b and j + _IN_STEP <= d)
+        met = next(((i, j) for i, j in whole if old[i : i + _IN_STEP] == new[j : j + _IN_STEP]), None)
+        if not met:
+            break
+        yield Block(a, met[0], c, met[1])
+        a, c = met
+        while a < b and c < d and old[a] == new[c]:
+            a, c = a + 1, c + 1
+    if a < b or c < d:
+        yield Block(a, b, c, d)
 
 
 def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:

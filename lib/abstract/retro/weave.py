@@ -123,8 +123,9 @@ class Weave:
             certain = all(line.certain for line in (*delivered[a:b], *now[c:d]))
             hunk = Hunk(c + 1, a + 1, old_texts[a:b], new_texts[c:d], authors, certain)
             if last and (_names(last.authors) == _names(authors) or not diffs.bare(last.old)):
-                old, new = last.old + hunk.old, last.new + hunk.new
-                hunks[-1] = Hunk(last.start, last.old_start, old, new, authors, last.certain and certain)
+                last.old.extend(hunk.old)
+                last.new.extend(hunk.new)
+                hunks[-1] = last._replace(authors=authors, certain=last.certain and certain)
             else:
                 hunks.append(hunk)
         return hunks

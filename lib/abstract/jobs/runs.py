@@ -6,9 +6,11 @@ It first reads the transcripts that are new since last time.
 from __future__ import annotations
 
 import argparse
+import json
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
 from abstract import clock, paths, store, terminal
 from abstract.jobs import _options
@@ -22,6 +24,7 @@ _KEYS = (
     *("id", "skill", "kind", "route", "version", "started", "duration_ms", "tool_calls", "tool_errors", "tokens"),
     *("outcome", "prescribed_ms", "model", "session", "project"),
 )
+_values = attrgetter(*_KEYS)
 _FORMULA = ("=", "+", "-", "@")
 
 
@@ -46,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     limit = args.limit if args.limit is not None else 0 if args.format in ("json", "csv") else 50
     shown = runs[-limit:]
     if args.format == "json":
-        terminal.print_json({"runs": [_fields(one) for one in shown], "skipped": summary.skipped})
+        _print_json(shown, summary.skipped)
     elif args.format == "csv":
         _print_csv(shown)
     elif runs:
@@ -61,8 +64,17 @@ def _reasons(run: Run) -> list[str]:
     return list(dict.fromkeys(mark.summary for mark in sorted(run.marks, key=lambda mark: not mark.counts)))
 
 
-def _fields(run: Run) -> dict[str, object]:
-    return {**{key: getattr(run, key) for key in _KEYS}, "reasons": _reasons(run) if run.marks else []}
+def _print_json(runs: Sequence[Run], skipped: dict[str, int]) -> None:
+    """What `terminal.print_json` would print. Told to indent, Python leaves its fast encoder for a slow one."""
+    plain = (sys.stdout.encoding or "").lower() != "utf-8"
+    members, items = (json.JSONEncoder(ensure_ascii=plain, separators=(",\n" + " " * n, ": ")).encode for n in (6, 8))
+
+    def entry(run: Run) -> str:
+        reasons = f"[\n        {items(_reasons(run))[1:-1]}\n      ]" if run.marks else "[]"
+        return f'\n    {{\n      {members(dict(zip(_KEYS, _values(run))))[1:-1]},\n      "reasons": {reasons}\n    }}'
+
+    before, _, after = json.dumps({"runs": [], "skipped": skipped}, indent=2).partition("[]")
+    print(before, "[", ",".join(map(entry, runs)), "\n  ]" if runs else "]", after, sep="")
 
 
 def _print_csv(runs: Sequence[Run]) -> None:
@@ -71,7 +83,7 @@ def _print_csv(runs: Sequence[Run]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow([*_KEYS, "reasons"])
     for run in runs:
-        cells = [*(getattr(run, key) for key in _KEYS), " | ".join(_reasons(run))]
+        cells = [*_values(run), " | ".join(_reasons(run))]
         writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
 
 

@@ -43,8 +43,10 @@ def blame(trace: Trace, index: int) -> Mark | None:
                 fix=retries.fix(trace, index, finding.step, finding.culprit),
                 context=mentions.relative(trace, finding.culprit.rpartition(BLANK)[2]),
             )
-    unread = (mentions.missing_file(trace, index, *missing) for missing in _unread(command, call.output, found))
-    return next(filter(None, unread), None)
+    for path, error in _unread(command, call.output, found):
+        if mark := mentions.missing_file(trace, index, path, error):
+            return mark
+    return None
 
 
 def _findings(trace: Trace, index: int, steps: list[Step], found: list[Symptom]) -> Iterator[_Finding]:
@@ -102,6 +104,6 @@ def _unread(command: str, output: str, found: list[Symptom]) -> Iterator[tuple[s
     for symptom in found:
         if symptom.cause == symptoms.ABSENT and symptom.line.partition(":")[0] in shell.READERS:
             yield from ((name, symptom.line) for name in symptom.names)
-    for path, fallback in _FALLBACK.findall(command):
+    for path, fallback in _FALLBACK.findall(command) if "|| echo " in command else ():
         if fallback in output.split("\n"):
             yield path.strip("\"'"), "it could not be read"

@@ -84,7 +84,8 @@ class Conversation:
             for run in self._listening:
                 run.last_reply = said or run.last_reply
         calls = self._work.reply(record, record["message"])
-        self._loading = [run for run in self._loading if run in self._work.active and not run.tokens]
+        if self._loading:
+            self._loading = [run for run in self._loading if run in self._work.active and not run.tokens]
         for pending in calls:
             if pending.call["name"] in AGENT_TOOLS:
                 agent = string(pending.call["input"].get("subagent_type")) or "general-purpose"
@@ -206,7 +207,7 @@ class Conversation:
                 run.words.append(Words("mid-turn", said))
 
     def _notified(self, said: str) -> None:
-        agent = tag("task-id", said) if tag("status", said) == "completed" else ""
+        agent = tag("task-id", said) if self.delegated and tag("status", said) == "completed" else ""
         for run in self.delegated if agent else ():
             if run.agent == agent:
                 usage = tag("usage", said[said.rfind("<usage>") :])

@@ -11,6 +11,7 @@ from abstract.runs.prescriptions import Prescription
 from abstract.runs.records import Call, Mark, Trace
 
 _INLINE_SHELL = re.compile(r'for pattern "(!`.*?`|```!.*?```)": (?:\[stderr\]\s)?', re.DOTALL)
+_ERROR_TAG = re.compile(r"</?(?:tool_use_error|local-command-stderr)>")
 _QUICK = shell.INCIDENTAL | {"git", "gh", "jq", "sed", "awk", "cp", "mv", "rm"}
 _LONG_ERRANDS = frozenset({"clone", "fetch", "gc", "submodule", "download", "watch", "--watch"})
 _NOTICEABLE_MS = 250  # most calls are shorter, and parsing them all would slow the reading of a history
@@ -33,14 +34,14 @@ def find(trace: Trace) -> list[Mark]:
 
 def timing(trace: Trace) -> tuple[int, list[Mark]]:
     """The time spent in the text's own commands and, if that is slow, the lines that took most of it."""
-    spent: Counter[Prescription] = Counter()
-    for call in trace.calls:
+    spent: dict[Prescription, int] = {}
+    for call in trace.calls if trace.text else ():
         ran = call.tool in shell.TOOLS and call.status in ("ok", "error") and call.duration_ms >= _NOTICEABLE_MS
-        if ran and trace.text and (given := _prescribed(trace, call)):
-            spent[given] += call.duration_ms
+        if ran and (given := _prescribed(trace, call)):
+            spent[given] = spent.get(given, 0) + call.duration_ms
     total = sum(spent.values())
-    slowest = [(given, ms) for given, ms in spent.most_common(_MOST_NOTES) if total > marks.SLOW_MS and 5 * ms >= total]
-    return total, [_slow(trace, given, ms) for given, ms in slowest]
+    slowest = Counter(spent).most_common(_MOST_NOTES) if total > marks.SLOW_MS else []
+    return total, [_slow(trace, given, ms) for given, ms in slowest if 5 * ms >= total]
 
 
 def _prescribed(trace: Trace, call: Call) -> Prescription | None:
@@ -66,7 +67,7 @@ def _slow(trace: Trace, given: Prescription, ms: int) -> Mark:
 
 
 def _ending(trace: Trace) -> Iterator[Mark]:
-    error = re.sub(r"</?(?:tool_use_error|local-command-stderr)>", "", trace.error).removeprefix("Error: ")
+    error = _ERROR_TAG.sub("", trace.error).removeprefix("Error: ")
     if trace.ending == "load-error":
         inline = _INLINE_SHELL.search(error)
         cause = symptoms.gist(error[inline.end() :] if inline else error)

@@ -19,7 +19,8 @@ class Judgement(NamedTuple):
 
 
 def judge(trace: Trace) -> Judgement:
-    trace = trace._replace(text=files.unix_newlines(trace.text))
+    if "\r" in trace.text:
+        trace = trace._replace(text=files.unix_newlines(trace.text))
     prescribed_ms, slow = grounds.timing(trace)
     found = (*grounds.find(trace), *slow)
     return Judgement(outcome(found), found, prescribed_ms)

@@ -11,7 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import IO, Any, cast
+from typing import IO, Any
 
 MAX_LINE_BYTES = 10 * 1024 * 1024
 
@@ -42,7 +42,8 @@ _OPENING = re.compile(
 )
 _LAUNCH = re.compile(rb',"name":"(?:Skill|Agent|Task|SlashCommand)"')
 _LAUNCHED = b"Launching skill"  # it can be written ahead of its call
-_decode = json.JSONDecoder(strict=False).decode
+_NAMED = b',"name":"'  # quicker to look for than `_LAUNCH`, and most replies lack it
+_DECODER = json.JSONDecoder(strict=False)
 
 
 class Lines:
@@ -62,9 +63,9 @@ class Lines:
                 if opening and line.endswith(b"}\n"):
                     kind = opening.lastgroup
                     if kind == "reply":
-                        wanted = self.wants_work or _LAUNCH.search(line) is not None
+                        wanted = self.wants_work or ((at := line.find(_NAMED)) > 0 and bool(_LAUNCH.search(line, at)))
                     elif kind == "result":
-                        wanted = self.wants_work or _LAUNCHED in line[opening.end() : opening.end() + 120]
+                        wanted = self.wants_work or line.find(_LAUNCHED, (at := opening.end()), at + 120) > 0
                     elif kind == "turn_end":
                         wanted = self.wants_work
                     else:
@@ -82,18 +83,26 @@ class Lines:
                 line = file.readline(1 << 20)
             return self._skip(TOO_LONG)
         try:
-            record = _decode(line.decode("utf-8").lstrip("\ufeff"))
+            record = _decode(line.decode("utf-8"))
         except UnicodeDecodeError:
             return self._skip(BAD_ENCODING if complete else CUT)
         except (ValueError, RecursionError):
             return None if line.isspace() else self._skip(JUNK if complete else CUT)
-        kind = record.get("type") if isinstance(record, dict) else None
-        if not isinstance(kind, str):
+        if not isinstance(record, dict) or not isinstance(kind := record.get("type"), str):
             return self._skip(JUNK)
         if kind in _READ:
-            return cast(Record, record)
+            return record
         return None if _IS_BOOKKEEPING.fullmatch(kind) else self._skip(UNKNOWN_TYPE)
 
     def _skip(self, cause: str) -> Record | None:
         self._skipped[cause] += 1
         return None
+
+
+def _decode(text: str) -> object:
+    """`json.loads`, less the two searches for white space that take a tenth of its time."""
+    text = text.lstrip("\ufeff \t\r\n")
+    value, end = _DECODER.raw_decode(text)
+    if text[end:].strip(" \t\r\n"):
+        raise ValueError("more than one value")
+    return value

@@ -41,8 +41,10 @@ _SUBJECTS = ("command", "file_path", "path", "url", "subagent_type", "skill")
 
 def describe(call: Call) -> str:
     """A call on one line, or a shell command as it was given."""
-    key, subject = next(((key, call.input[key]) for key in _SUBJECTS if isinstance(call.input.get(key), str)), ("", ""))
-    return subject if key == "command" else f"{call.tool} {subject}".rstrip()
+    for key in _SUBJECTS:
+        if isinstance(subject := call.input.get(key), str):
+            return subject if key == "command" else f"{call.tool} {subject}".rstrip()
+    return call.tool.rstrip()
 
 
 def blame(trace: Trace, index: int) -> Mark | None:

@@ -77,7 +77,7 @@ def seconds(record: Record) -> float | None:
 
 
 def tokens(usage: object) -> int:
-    return sum(map(number, map(mapping(usage).get, _USAGE)))
+    return sum(map(number, filter(None, map(mapping(usage).get, _USAGE))))
 
 
 def split_body(body: str, arguments: str) -> tuple[str, str, str]:

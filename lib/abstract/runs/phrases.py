@@ -80,7 +80,7 @@ def classify(words: str, reply: str = "", stopped: bool = False) -> str:
     ending = "" if stopped else _SIGN_OFF.sub("", reply.rstrip()[-_OPENING:])
     refusal = _NO.match(text)
     rest = text[refusal.end() :] if refusal else text
-    if _QUESTION.search(ending) and (refusal or _ASKS_IF_RIGHT.search(ending)):
+    if (refusal or ("?" in ending and _ASKS_IF_RIGHT.search(ending))) and _QUESTION.search(ending):
         return DOUBTFUL if _PLAIN.search(rest) or _DOUBT.search(rest) or _is_foreign(rest) else NEITHER
     if _PLAIN.search(text) or (refusal and _COUNTERMAND.match(rest)) or (stopped and _PROHIBITION.match(text)):
         return PLAIN
@@ -98,7 +98,7 @@ def is_own_slip(words: str) -> bool:
 
 def _is_foreign(text: str) -> bool:
     """No list of phrases covers every language, so the model is asked about all that is not English."""
-    if _FOREIGN_DOUBT.search(text) or any(letter.isalpha() and letter > "\u024f" for letter in text):
+    if _FOREIGN_DOUBT.search(text) or any(letter.isalpha() and letter > "\u024f" for letter in set(text)):
         return True
     words = re.findall(r"(?<!\S)[^\W\d]+\b(?![/.]\w)", text)
     return (len(words) >= 3 or not "".join(words).isascii()) and len(_ENGLISH.findall(text)) * 6 < len(words)

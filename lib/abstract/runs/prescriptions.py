@@ -61,9 +61,10 @@ def of_program(text: str, program: str) -> list[Prescription]:
 def akin(text: str, step: Step) -> list[Prescription]:
     """The text's commands with this step's program and subcommand, the closest first."""
     found = [given for given in of_program(text, step.program) if same_job(given.step, step)]
-    return sorted(found, key=lambda given: -_closeness(given.step, step))[:_MOST_AKIN]
+    return found if len(found) < 2 else sorted(found, key=lambda given: -_closeness(given.step, step))[:_MOST_AKIN]
 
 
+@functools.lru_cache(maxsize=128)
 def followed(text: str, step: Step) -> Prescription | None:
     """The command of which this step is a filled-in copy: it has the subcommand and most of the flags."""
     for given in akin(text, step):
@@ -121,6 +122,7 @@ def _closeness(given: Step, step: Step) -> float:
     return sum(1 if any(fits(word, other) for other in used) else -0.5 for word in literal)
 
 
+@functools.lru_cache(maxsize=1024)  # each call is compared with each of the text's commands
 def _subcommands(step: Step) -> list[str]:
     words = step.arguments[1:] if step.arguments[:1] == ("-m",) else step.arguments
     found = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -49,8 +50,8 @@ def _source(path: str, others: list[str], is_log: bool = False) -> Source | None
         statuses = [os.stat(file) for file in (path, *others)]
     except OSError:  # it expired just now, or is a link to nothing
         return None
-    size, modified = sum(s.st_size for s in statuses), max(s.st_mtime_ns for s in statuses)
-    return Source(modified, path, size, f"{size} {modified}", is_log) if os.path.isfile(path) else None
+    size, modified = sum([s.st_size for s in statuses]), max([s.st_mtime_ns for s in statuses])
+    return Source(modified, path, size, f"{size} {modified}", is_log) if stat.S_ISREG(statuses[0].st_mode) else None
 
 
 def _files(folder: str, depth: int) -> Iterator[str]:

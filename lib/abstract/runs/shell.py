@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -56,6 +57,7 @@ def basename(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
 
 
+@functools.lru_cache(maxsize=128)  # one command is asked about for its time, for its error and as a retry
 def steps(text: str) -> list[Step]:
     text = _QUOTED_SUBSTITUTION.sub(r"\1", _without_heredocs(text[:_LONGEST]))
     found = [step for raw in _split(text) if (step := _identified(raw))]

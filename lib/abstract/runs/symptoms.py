@@ -11,9 +11,10 @@ ABSENT = "absent"  # a program, module or file is not there, which a probe may e
 REFUSED = "refused"  # a word of the command was not accepted
 MALFORMED = "malformed"  # the command as a whole was not accepted
 
+# These and `_TELLING` are for a line in lower case: told to ignore case, a search takes several times as long.
 _CAUSES = {
     MALFORMED: re.compile(
-        r"(?i)arguments are required|missing (?:required|argument|option|operand)|required (?:flag|option|argument)"
+        r"arguments are required|missing (?:required|argument|option|operand)|required (?:flag|option|argument)"
         r"|(?:requires|needs) (?:an argument|a value|at least)|expected (?:one|at least one) argument"
         r"|mutually exclusive|--[\w-]+\W? is required|(?:unknown|unrecognized|invalid) (?:option|flag|\w*command)\.?$"
         r"|accepts (?:at most )?\d+ arg|too (?:many|few) arguments|not allowed with|cannot be used (?:with|together)"
@@ -21,19 +22,21 @@ _CAUSES = {
         r"|^(?:jq|sed|awk): .{0,200}(?:compile error|syntax error|unterminated|invalid command|extra characters)"
     ),
     REFUSED: re.compile(
-        r"(?i)\b(?:unknown|unrecogni[sz]ed|invalid|illegal|unsupported|unexpected (?:argument|option)|ambiguous"
+        r"\b(?:unknown|unrecogni[sz]ed|invalid|illegal|unsupported|unexpected (?:argument|option)|ambiguous"
         r"|bad (?:option|flag|revision|interpreter)|no such (?:option|command|subcommand|task|script)|missing script"
         r"|no rule to make|not a (?:valid|known|\w+ command)|not (?:defined|supported|allowed|permitted)|no longer"
         r"|(?:been|was) (?:removed|renamed)|no matches found|permission denied|does not (?:contain|have) recipe)"
         r"|^<tool_use_error>blocked: sleep"
     ),
     ABSENT: re.compile(
-        r"(?i)not found|no such file|can(?:not|'t) (?:find|open|access|stat|read)|could not (?:find|open|read)"
+        r"not found|no such file|can(?:not|'t) (?:find|open|access|stat|read)|could not (?:find|open|read)"
         r"|no module named|(?:does not|doesn't) exist|is not recognized as|failed to spawn|did not match any"
     ),
 }
 # Where the exit code was 0, only a line in a program's own voice is a complaint, and not a file that was printed.
-_VOICE = re.compile(r"(?i)(?:[\w./()\\-]{1,300}(?: [a-z]+)?(?::(?: line )?\d+)?: |unknown |npm err|flag provided)")
+_VOICE = re.compile(
+    r"\n((?:[\w./()\\-]{1,300}(?i: [a-z]+)?(?i::(?: line )?\d+)?: |(?i:unknown |npm err|flag provided)).*)"
+)
 _WORK_FAILED = re.compile(
     r"(?m)^(?:--- FAIL|FAIL(?:ED)?\b|not ok \d|E {3}|AssertionError|error\[E\d)"
     r"|\b[1-9]\d* (?:failed|failing|problems?)\b|\bon \S{1,200} line \d"
@@ -55,7 +58,9 @@ _SPEAKER = re.compile(r"[\w./\\-]{1,300}(?: [a-z-]+)?: (?:error: )?(?=\S)")
 _NAME = re.compile(r"""[^\s'"`‘’“”,()\[\]<>=]+""")
 _POINTERS = (*"'\"`‘“", ": ", "command ", "named ", "option ", "flag ", "argument ", "action ", "target ", "task ")
 _SHORT_OPTION = re.compile(r"option -- '?(\w)\b|(?:option|switch) [`'](\w[\w-]*)")
-_TELLING = re.compile(r"(?i)error|fatal|fail|denied|cannot|can't|not |no such|unknown|invalid")
+_ERROR_TAG = re.compile(r"</?tool_use_error>")
+_PARTICULAR = re.compile(r"[/\\\d]|\w\.\w")
+_TELLING = re.compile(r"error|fatal|fail|denied|cannot|can't|not |no such|unknown|invalid")
 _PROGRAM_BUG = re.compile(
     r"(?m)^(?:\w+\.)?(?:Name|Syntax|Indentation|Import|ModuleNotFound|Attribute|Type|UnboundLocal|Reference|Key|Index"
     r"|ZeroDivision)Error\b.*|^Error(?: \[\w+\])?: Cannot find (?:module|package).*"
@@ -72,11 +77,10 @@ class Symptom(NamedTuple):
 
 
 def find(output: str, failed: bool) -> list[Symptom]:
-    lines = [line.strip()[:500] for line in output.split("\n") if failed or _VOICE.match(line)]
     found = []
-    for line in lines:
-        cause = next((cause for cause, pattern in _CAUSES.items() if pattern.search(line)), "")
-        if cause and not line.lower().startswith(("warning", "hint", "usage", "note", "npm warn", "-")):
+    for printed in output.split("\n") if failed else _VOICE.findall(f"\n{output}"):
+        line = printed.strip()[:500]
+        if cause := _cause(line.lower()):
             found.append(
                 Symptom(cause, line.removeprefix("<tool_use_error>").partition(" followed by:")[0], _names(line, cause))
             )
@@ -107,17 +111,25 @@ def crash(output: str, script: str, folder: str) -> str:
 
 def gist(output: str) -> str:
     """The line that says most about a failure."""
-    lines = [line for line in re.sub(r"</?tool_use_error>", "", output).split("\n") if line.strip()]
+    lines = list(filter(str.strip, _ERROR_TAG.sub("", output).split("\n")))
     said = [line for line in lines if not line.startswith(("Exit code", "[rerun"))] or lines or ["no output"]
     if "Traceback (most" in output:
         said.reverse()
-    return one_line(next((line for line in said if _TELLING.search(line)), said[0]))
+    return one_line(next((line for line in said if _TELLING.search(line.lower())), said[0]))
 
 
 def generalised(line: str) -> str:
     """The line without the paths, ids and numbers that differ from run to run."""
-    words = ("_" if "/" in word or "\\" in word or re.search(r"\d|\w\.\w", word) else word for word in line.split())
+    words = ("_" if _PARTICULAR.search(word) else word for word in line.split())
     return re.sub(r"""(["'`])[^"'`]{0,200}\1""", "_", " ".join(words)).lower()
+
+
+def _cause(lowered: str) -> str:
+    if not lowered.startswith(("warning", "hint", "usage", "note", "npm warn", "-")):
+        for cause, pattern in _CAUSES.items():
+            if pattern.search(lowered):
+                return cause
+    return ""
 
 
 def _names(line: str, cause: str) -> tuple[str, ...]:

@@ -79,6 +79,8 @@ def same_text(known: Text, seen: Text) -> bool:
 
 
 def _with_variables(text: str, trace: Trace, project: str) -> str:
+    if not text:
+        return text
     text = files.unix_newlines(text)
     plugin = trace.skill.partition(":")[0] if ":" in trace.skill else ""
     root = re.sub(r"[/\\]skills[/\\][^/\\]+$", "", trace.base_dir) if plugin else ""
@@ -93,7 +95,8 @@ def _with_variables(text: str, trace: Trace, project: str) -> str:
 def _put_back(text: str, path: str, name: str) -> str:
     if len(path) < 2:
         return text
-    return text.replace(path, f"${{CLAUDE_{name}}}").replace(path.replace("\\", "/"), f"${{CLAUDE_{name}}}")
+    text = text.replace(path, f"${{CLAUDE_{name}}}")
+    return text.replace(path.replace("\\", "/"), f"${{CLAUDE_{name}}}") if "\\" in path else text
 
 
 def _bare(text: str) -> str:

@@ -53,6 +53,13 @@ def test_bad_lines_are_counted_by_cause_and_cost_nothing_else(config, job):
     assert "5 not a record" in job("runs").err
 
 
+def test_a_line_holds_one_record_with_any_space_around_it(config):
+    record = dumps({"type": "user", "message": {"content": "go"}}).rstrip()
+    Session(config).raw(f" \t{record} \r\n{record}{record}\n{record} x\n")
+
+    assert caught_up().skipped == {"not a record": 2}
+
+
 def test_a_cut_last_line_is_picked_up_when_it_is_complete(config):
     session = Session(config).typed().bash()
     whole = session.path.read_bytes()

@@ -1,5 +1,8 @@
 import csv
 import io
+import json
+
+import pytest
 
 from abstract import clock, schemas
 from support.sessions import Session, install_recorded
@@ -12,6 +15,21 @@ def test_json_keeps_to_its_schema(config, job):
     result = job("runs", "--days", 0, "--json").json
 
     assert (schemas.problems("runs", result), len(result["runs"])) == ([], 12)
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_json_is_laid_out_like_that_of_any_other_job(count, config, job):
+    session = Session(config).raw("junk\n")
+    for number in range(count):
+        session.typed('é []"')
+        for error in range(number):
+            session.bash("ls", "no: [] \\ é " + "x" * error, error=True)
+        session.say()
+
+    result = job("runs", "--days", 0, "--json")
+
+    assert [len(run["reasons"]) for run in result.json["runs"]] == list(range(count))
+    assert result.out == json.dumps(result.json, indent=2, ensure_ascii=False) + "\n"
 
 
 def test_the_table_gives_the_reason_and_says_what_it_left_out(config, job):

@@ -26,17 +26,20 @@ from abstract.redaction import redact
 from abstract.runs import history
 from abstract.runs.records import Run
 
+MEMORY, TRACKER, TRACKING = "improvement_memory.json", "performance_history.json", "improvements"
+FROM_RUNS = "runs"  # the source of our scores in the tracker
+
 _BASELINE_DAYS = 30
 _RUNS_FOR_A_SCORE = 3
 _UNSAFE_IN_A_NAME = r"[^\w.@-]|^\." if sys.platform == "win32" else r"[^\w.@:-]|^\."
 
 
 def memory() -> ImprovementMemory:
-    return ImprovementMemory(paths.skills_dir() / "improvement_memory.json", create=False)
+    return ImprovementMemory(paths.skills_dir() / MEMORY, create=False)
 
 
 def tracker() -> PerformanceTracker:
-    return PerformanceTracker(paths.skills_dir() / "performance_history.json", create=False)
+    return PerformanceTracker(paths.skills_dir() / TRACKER, create=False)
 
 
 def record_applied(db: sqlite3.Connection, change: Change) -> None:
@@ -71,7 +74,7 @@ def settle(verdicts: Sequence[Verdict], runs: Sequence[Run]) -> None:
             known.settle_outcomes(outcomes)
     with _reporting_failure():
         if scores := _version_scores(runs):
-            tracker().settle_generations(scores, source="runs")
+            tracker().settle_generations(scores, source=FROM_RUNS)
 
 
 def _outcome(verdict: Verdict) -> tuple[ImprovementOutcome, dict[str, Any]] | None:
@@ -108,7 +111,7 @@ def _version_scores(runs: Sequence[Run]) -> list[tuple[str, str, float, dict[str
 
 def _tracking_file(change: Change) -> Path:
     """`<date>.json`, as other tools expect; a further change on that day adds its id."""
-    folder = paths.skills_dir() / "improvements" / re.sub(_UNSAFE_IN_A_NAME, "_", change.skill)[:200]
+    folder = paths.skills_dir() / TRACKING / re.sub(_UNSAFE_IN_A_NAME, "_", change.skill)[:200]
     path = folder / f"{change.applied[:10]}.json"
     if not path.exists() or f'"improvement_id": "{change.id}"'.encode() in files.read_bytes(path):
         return path

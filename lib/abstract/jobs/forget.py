@@ -7,15 +7,17 @@ from before now are not read in again.
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import shutil
 import sqlite3
+from collections.abc import Sequence
 from pathlib import Path
 
 from abstract import files, paths, settings, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
-from abstract.improve import learnings, learnings_reader
+from abstract.improve import learnings, learnings_reader, unlearning
 from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.retro import snapshots
@@ -47,14 +49,12 @@ def run(args: argparse.Namespace) -> int:
             raise AbstractError(f"{args.project!r} is no folder, and nothing is stored under that path", cure)
         doomed = _state_folders(db, held, folders)
         report = learnings_reader.location()
-        rewritten = bool(held.rows) and report.is_file() and learnings.is_ours(files.read_text(report))
+        rewritten = unlearning.places() if held.rows else []
+        if held.rows and report.is_file() and learnings.is_ours(files.read_text(report)):
+            rewritten.append(report)
         if args.yes:
-            for folder in doomed:
-                shutil.rmtree(folder)
-            for name in ("notice", "told"):  # they name skills
-                (paths.state_dir() / "hooks" / name).unlink(missing_ok=True)
-            forgetting.erase(db, folders)
-    if args.yes and rewritten:
+            _erase(db, folders, doomed)
+    if args.yes and report in rewritten:
         with store.connect() as db:
             learnings.write(db, _LEARNINGS_DAYS)
     result = {
@@ -62,36 +62,53 @@ def run(args: argparse.Namespace) -> int:
         "projects": [project for project in held.projects if project],
         "rows": held.rows,
         "deleted": [str(folder) for folder in doomed],
-        "rewritten": [str(report)] if rewritten else [],
+        "rewritten": [str(path) for path in rewritten],
     }
     if args.json:
         terminal.print_json(result)
     else:
-        _show(args, str(given), held, doomed, report if rewritten else None)
+        _show(args, str(given), held, doomed, rewritten)
     return 0
+
+
+def _erase(db: sqlite3.Connection, folders: list[str] | None, doomed: list[Path]) -> None:
+    for folder in doomed:
+        shutil.rmtree(folder)
+    state = paths.state_dir()
+    ledgers = [file for file in state.glob("worktasks/*.json") if _names_any(file, folders or ())]
+    for file in (*ledgers, state / "hooks/notice", state / "hooks/told"):  # they name plans and skills
+        file.unlink(missing_ok=True)
+    known = unlearning.keys(db)
+    forgetting.erase(db, folders)
+    if gone := known - unlearning.keys(db):
+        unlearning.erase(gone)
+
+
+def _names_any(file: Path, folders: Sequence[str]) -> bool:
+    return any(json.dumps(os.path.join(folder, ""))[:-1].encode() in files.read_bytes(file) for folder in folders)
 
 
 def _state_folders(db: sqlite3.Connection, held: Holdings, folders: list[str] | None) -> list[Path]:
     """Draft plans and reports quote runs of any project, and are made again on demand, so they all go."""
     state = paths.state_dir()
-    found = {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}
     if folders is None:
-        found |= {state / "snapshots", state / "worktasks"}
+        found = {state / "backups", state / "snapshots", state / "worktasks"}
     else:
+        found = {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}
         found |= {snapshots.folder(project) for project in (*folders, *held.projects)}
     if held.rows or folders is None:
         found |= {state / "plans", state / "reports"}
     return sorted(folder for folder in found if state in folder.parents and folder.is_dir() and any(folder.iterdir()))
 
 
-def _show(args: argparse.Namespace, given: str, held: Holdings, doomed: list[Path], report: Path | None) -> None:
+def _show(args: argparse.Namespace, given: str, held: Holdings, doomed: list[Path], rewritten: list[Path]) -> None:
     scope = "everything" if args.all else one_line(os.path.abspath(given))
     print(f"{'Forgot' if args.yes else 'This would forget'} {scope}:")
     lines = [f"project {one_line(project)}" for project in held.projects if project and project != scope]
     counts = ", ".join(f"{table.replace('_', ' ')}: {count:,}" for table, count in held.rows.items())
     lines.append(f"in the store, {counts or 'nothing'}")
     lines += [f"the folder {paths.shorten(folder)}" for folder in doomed]
-    lines += [f"what {paths.shorten(report)} says of those runs (your pinned section stays)"] if report else []
+    lines += [f"what abstract wrote of them in {paths.shorten(path)}" for path in rewritten]
     lines += ["the means to undo those changes"] if "changes" in held.rows else []
     print("\n".join(f"  {line}" for line in [*lines, "past runs in transcripts, which will not be read in again"]))
     for aside in sorted(paths.state_dir().glob("store.db*.corrupt")):

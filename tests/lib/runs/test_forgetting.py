@@ -1,12 +1,14 @@
+import json
 from datetime import timedelta
 
 import pytest
 
 from abstract import clock, schemas, store
-from abstract.improve import learnings
+from abstract.improve import learning, learnings, verdicts
 from abstract.retro import snapshots
 from support.repos import snapshot, write
 from support.sessions import Session, stored_bytes, stored_runs
+from support.trials import Trial
 
 
 @pytest.fixture
@@ -23,6 +25,9 @@ def sessions(config, home, job):
     write(config / "abstract/reports/report.html", "hush prompt")
     write(config / "abstract/hooks/notice", "hush failed")
     write(config / "abstract/hooks/told", "hush")
+    write(config / "abstract/worktasks/1.json", json.dumps({str(home / "acme/hush/plan.md"): {}}))
+    write(config / "abstract/worktasks/2.json", json.dumps({str(home / "acme-two/kept/plan.md"): {}}))
+    write(config / "abstract/backups/LEARNINGS-1.md", "open friction")
     with store.connect() as db:
         db.execute("CREATE TABLE later (project TEXT, note TEXT)")
         db.execute("INSERT INTO later VALUES (?, 'hush note')", [str(home / "acme")])
@@ -51,7 +56,7 @@ def test_nothing_of_a_forgotten_project_is_left_on_disk(sessions, home, config, 
     assert [run.skill for run in stored_runs()] == ["open"]
     stored = stored_bytes(config)
     assert [word for word in (b"hush", b"acme/") if word in stored] == []
-    assert [word for word in (b"open friction", b"a open file", b"Keep me.") if word not in stored] == []
+    assert [word for word in (b"open friction", b"a open file", b"kept/plan", b"Keep me.") if word not in stored] == []
     assert snapshot(config / "projects") == transcripts
 
 
@@ -92,3 +97,21 @@ def test_another_tools_learnings_are_left_alone(sessions, config, job):
 @pytest.mark.parametrize("given", ["/no/such/place", ""])
 def test_a_mistyped_project_is_an_error(given, job):
     assert job("forget", given, "--yes").code == 2
+
+
+def test_the_memory_loses_what_came_from_the_project_and_nothing_else(home, config, job):
+    learning.memory().record_insight("theirs", "strategy_success", "Another tool's note")
+    learning.tracker().record_generation("theirs", "1.0", 0.5)
+    with store.connect() as db:
+        for name in ("hush", "open"):
+            where = {"project": str(home / name)}
+            trial = Trial(name).ran("a", "-----", **where).applied("a", "b", **where).ran("b", "+++++", **where)
+            learning.record_applied(db, trial.ran("by-hand", "-----", **where).save(db).changes[0])
+        verdicts.decide(db)
+
+    job("forget", home / "hush", "--yes")
+
+    assert b"hush" not in stored_bytes(config)
+    assert [folder.name for folder in (config / "skills/improvements").iterdir()] == ["open"]
+    assert (list(learning.memory().insights), len(learning.memory().outcomes["open"])) == (["theirs", "open"], 2)
+    assert learning.tracker().get_all_skill_refs() == ["theirs", "open"]

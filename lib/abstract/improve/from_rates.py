@@ -23,7 +23,7 @@ def opportunities(tally: Tally, runs: Sequence[Run], causes: Mapping[str, Sequen
             frequency=max(tally.runs, 1),
             impact=round(_impact(issue, tally), 2),
             ease=_ease(issue, tally),
-            evidence=(_evidence(issue, metric, tally, runs), *causes.get(issue, ())),
+            evidence=(_evidence(issue, metric, tally, runs, bool(causes.get(issue))), *causes.get(issue, ())),
         )
         for issue, metric in tallies.issues(tally).items()
     ]
@@ -49,7 +49,7 @@ def _ease(issue: str, tally: Tally) -> int:
     return 8 if issue == SLOW_EXECUTION else 5
 
 
-def _evidence(issue: str, metric: str, tally: Tally, runs: Sequence[Run]) -> Evidence:
+def _evidence(issue: str, metric: str, tally: Tally, runs: Sequence[Run], explained: bool) -> Evidence:
     if issue == SLOW_EXECUTION:
         shown = [run for run in runs if run.prescribed_ms]
         summary = f"{metric} in its own commands, and {tally.own_max_ms / 1000:.1f}s at most"
@@ -59,7 +59,7 @@ def _evidence(issue: str, metric: str, tally: Tally, runs: Sequence[Run]) -> Evi
     else:
         shown = [run for run in runs if run.outcome in ("failure", "partial")]
         summary = f"{metric} in {plural(tally.judged, 'run')}" if tally.judged else metric
-        summary += "" if runs else _listed("Recent errors", tally.errors)
+        summary += "" if explained else _listed("Recent errors", tally.errors)
     return Evidence(issue, summary, issue, tuple(run.id for run in shown), seen=shown[-1].started if shown else "")
 
 

@@ -40,7 +40,7 @@ def write(db: sqlite3.Connection, days: int) -> Written:
     path, changes = layout.location(), verdicts.decide(db, runs)
     with files.locked(paths.state_dir() / "learnings.lock"):
         old = files.read_text(path) if path.exists() else ""
-        if old.strip() and _SIGNATURE not in old:
+        if old.strip() and not is_ours(old):
             if not runs:
                 return Written(path, tallies, False)
             backup = paths.state_dir("backups") / f"LEARNINGS-{clock.now():%Y%m%d-%H%M%S}.md"
@@ -98,7 +98,8 @@ def _issues(tallies: Sequence[Tally]) -> list[str]:
         errors = _list("Recent Errors", (f"{markup.one_line(error)[:100]}..." for error in each.errors))
         for issue, metric in tally.issues(each).items():
             if issue == tally.HIGH_FAILURE_RATE:
-                high.append(_issue(each, issue, "high", metric, f"{each.failures}/{each.judged} failures") + errors)
+                detail = f"{each.failures}/{each.judged} failures" + f", {each.partial} partial" * bool(each.partial)
+                high.append(_issue(each, issue, "high", metric, detail) + errors)
             elif issue == tally.EXCESSIVE_FAILURES:
                 high.append(_issue(each, issue, "high", metric, f"Out of {each.judged} runs") + errors)
             elif issue == tally.LOW_RATING and (each.rating or 0) < _SEVERE_RATING:

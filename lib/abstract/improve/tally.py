@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from abstract.runs import marks
+from abstract.runs import marks, old_logs
 from abstract.runs.records import Rating, Run
 
 HIGH_FAILURE_RATE, EXCESSIVE_FAILURES = "high_failure_rate", "excessive_failures"
@@ -32,6 +32,7 @@ class Tally(NamedTuple):
     errors: tuple[str, ...] = ()  # newest first
     friction: tuple[str, ...] = ()  # commonest first
     suggestions: tuple[str, ...] = ()
+    partial: int = 0  # runs that got past a fault: they lower the rate, and are no failures
 
 
 def count(skill: str, runs: Sequence[Run], ratings: Mapping[str, Rating]) -> Tally:
@@ -41,13 +42,15 @@ def count(skill: str, runs: Sequence[Run], ratings: Mapping[str, Rating]) -> Tal
     outcomes = Counter(run.outcome for run in runs)
     judged = len(runs) - outcomes["unknown"]
     rated = [ratings[run.id] for run in runs if run.id in ratings]
-    errors = dict.fromkeys(mark.summary for run in reversed(runs) for mark in run.marks if mark.counts)
+    marked = (mark for run in reversed(runs) for mark in run.marks)
+    errors = dict.fromkeys(mark.summary for mark in marked if mark.counts or mark.kind == old_logs.LOGGED)
     return Tally(
         skill=skill,
         runs=len(runs),
         judged=judged,
         success_rate=100 * outcomes["success"] / judged if judged else None,
         failures=outcomes["failure"],
+        partial=outcomes["partial"],
         mean_ms=sum(run.duration_ms for run in runs) / len(runs),
         own_mean_ms=sum(run.prescribed_ms for run in runs) / len(runs),
         own_max_ms=max(run.prescribed_ms for run in runs),

@@ -1,3 +1,4 @@
+import json
 import random
 import re
 
@@ -179,3 +180,18 @@ def test_any_text_stays_text_and_reads_back():
         (read,) = learnings_reader.tallies(text)
         assert (read.skill, read.friction) == (" ".join(name.split()), (" ".join(remark.split()),))
         assert tally.issues(read) == tally.issues(written)
+
+
+def test_an_older_logs_errors_are_quoted_and_partial_runs_are_counted(job, config, path):
+    records = [("failure", "no ladder"), ("failure", "no saw"), ("partial", "no saw"), ("success", ""), ("success", "")]
+    lines = [
+        json.dumps({"timestamp": f"2025-01-0{day}T00:00:00Z", "outcome": outcome, "error": error}) + "\n"
+        for day, (outcome, error) in enumerate(records, 1)
+    ]
+    write(config / "skills/logs/kit/prune/2025-01-05.jsonl", "".join(lines))
+
+    job("aggregate_logs", 0)
+    (found,) = job("improve_skills", "--days", 0, "--json").json["opportunities"]
+
+    assert "**Detail**: 2/5 failures, 1 partial\n**Recent Errors**:\n- no saw...\n- no ladder...\n" in path.read_text()
+    assert found["evidence"][0]["summary"] == "40.0% success rate in 5 runs. Recent errors: no saw; no ladder"

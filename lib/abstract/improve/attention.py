@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from abstract import clock
 from abstract.changes import kept
-from abstract.improve import regressions, subjects, verdicts
+from abstract.improve import regressions, steering, subjects, verdicts
 from abstract.markup import one_line
 from abstract.runs import diagnosis, history, marks
 from abstract.skill import discovery
@@ -26,15 +26,20 @@ class Notice(NamedTuple):
 def notices(db: sqlite3.Connection, project: Path) -> Iterator[Notice]:
     """Most pressing first."""
     runs = history.load(db)
-    for verdict in regressions.standing(verdicts.decide(db, runs)):
+    decided = verdicts.decide(db, runs)
+    for verdict in regressions.standing(decided):
         yield Notice(f"regression {verdict.change}", regressions.announcement(verdict))
     if lost := kept.lost(db):
         yield Notice("lost " + " ".join(f"{change.id}:{change.plugin_folder}" for change in lost), kept.notice(db))
     since = clock.window_start(_RECENT_DAYS)
     hurt = [run for run in runs if run.started >= since and any(m.kind in marks.IN_THE_TEXT for m in run.marks)]
-    for subject in subjects.gather(discovery.installed(project), hurt) if hurt else ():
+    if not hurt:
+        return
+    advice, started = steering.advise(db, decided), {run.id: run.started for run in hurt}
+    for subject in subjects.gather(discovery.installed(project), hurt):
+        past = advice.get(subject.name, steering.Advice())
         for fault in diagnosis.faults(subject.runs, subject.path) if subject.path else ():
-            if fault.kind in marks.IN_THE_TEXT:
+            if fault.kind in marks.IN_THE_TEXT and not past.is_turned_down(fault.signature, started[fault.runs[-1]]):
                 where = f"line {fault.line} of {subject.name}" if fault.line else subject.name
                 line = f"{where} failed in {plural(len(fault.runs), 'run')}. /abstract:improve-skills shows why."
                 yield Notice(one_line(f"fault {subject.name} {fault.signature}"), one_line(line))

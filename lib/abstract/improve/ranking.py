@@ -47,6 +47,7 @@ class Query(NamedTuple):
     threshold: float | None = None
     session: str | None = None  # only what ran in this session
     kind: str | None = None
+    again: bool = False  # offer what the user declined or undid
 
 
 class Ranking(NamedTuple):
@@ -89,7 +90,10 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ())
             own += from_rates.opportunities(reported[subject.name], (), {})
         elif runs and not ever.runs and not subject.name.startswith("abstract:"):
             own += from_text.of_disuse(subject)
-        found += restraint.apply(subject, own, advice.get(subject.name, Advice()), chosen) if own else []
+        past = advice.get(subject.name, Advice())
+        found += (
+            restraint.apply(subject, own, past._replace(turned_down={}) if query.again else past, chosen) if own else []
+        )
 
     threshold = chosen["improve"]["threshold"] if query.threshold is None else query.threshold
     first, rest = _split(found, threshold, chosen["improve"]["top"] if query.top is None else query.top)

@@ -15,6 +15,8 @@ from abstract.improve.subjects import Subject
 from abstract.skill import source
 from abstract.skill.discovery import Component
 
+TURNED_DOWN = "you declined or undid a change for this, and nothing new has shown it since"
+
 _DEGRADING_WEIGHT = 1.5
 
 
@@ -50,7 +52,7 @@ def _without_refusals(opportunity: Opportunity, advice: Advice) -> Opportunity:
     if len(fresh) == len(opportunity.evidence):
         return opportunity
     if not fresh or (of_a_rate and fresh[0] != opportunity.evidence[0]):
-        return opportunity._replace(held="you declined or undid a change for this, and nothing new has shown it since")
+        return opportunity._replace(held=TURNED_DOWN)
     return opportunity._replace(evidence=fresh, frequency=opportunity.frequency if of_a_rate else runs_behind(fresh))
 
 
@@ -62,7 +64,8 @@ def _weight(opportunity: Opportunity, advice: Advice, chosen: Mapping[str, Any])
 def _where_to_edit(subject: Subject) -> list[str]:
     if subject.path is None:
         folder = next((run.base_dir for run in reversed(subject.runs) if run.base_dir), "")
-        why = f"It ran from {folder}, which is gone" if folder else "It is built in, or not installed here"
+        absent = "It is not installed here" if ":" in subject.name else "It is built in, or not installed here"
+        why = f"It ran from {folder}, which is not on this machine now" if folder else absent
         return [f"{why}, so there is no file to change."]
     found = source.locate(subject.path) if subject.component and subject.component.plugin else None
     if not found or not found.cached:

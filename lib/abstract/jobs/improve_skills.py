@@ -11,6 +11,7 @@ from pathlib import Path
 
 from abstract import paths, store, terminal
 from abstract.changes import kept
+from abstract.improve import restraint
 from abstract.improve.ranking import Query, Ranking
 from abstract.jobs import _options, _ranked
 from abstract.runs import catch_up
@@ -26,11 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--top", type=_options.count, metavar="N", help="defer all but the first N; 0 is all (10)")
     parser.add_argument("--threshold", type=_options.number, metavar="X", help="defer priorities under this (2)")
     _options.add_days(parser)
+    parser.add_argument("--again", action="store_true", help="offer even what you declined or undid")
     _ranked.add_output_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    query = Query(args.paths, args.skill, args.days, args.top, args.threshold)
+    query = Query(args.paths, args.skill, args.days, args.top, args.threshold, again=args.again)
     with store.connect() as db:
         read = catch_up.catch_up(db)
         found, doubtful = _ranked.rank(db, query, args.dry_run)
@@ -65,7 +67,11 @@ def _nothing(found: Ranking, read: catch_up.Summary, args: argparse.Namespace) -
         cause = "no run of them is on record" if read.collecting else "collection is off in the settings"
         step = f"use them in Claude Code and come back, or read every finding: {command('review', *args.paths or '.')}"
         return f"Nothing stands out in their text, and {cause}.", step
-    if any(not each.held for each in found.deferred):
+    waiting = [each for each in found.deferred if each.priority >= found.threshold]
+    if any(each.held == restraint.TURNED_DOWN for each in waiting):
+        again = command("improve_skills", *same, "--days", args.days, "--again")
+        return "What you declined or undid is not offered again without new evidence.", f"to reconsider it: {again}"
+    if not waiting and any(not each.held for each in found.deferred):
         lower = command("improve_skills", *same, "--days", args.days, "--threshold", 0)
         return f"Nothing reaches priority {found.threshold:g}.", lower
     if found.deferred:

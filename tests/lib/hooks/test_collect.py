@@ -147,3 +147,13 @@ def test_a_broken_settings_file_stops_collection_and_is_logged(config, project):
     assert launch(json.dumps({"hook_event_name": "Stop", "cwd": str(project)}).encode()) == b""
     assert "JSONDecodeError" in (config / "abstract/crash.log").read_text()
     assert not (config / "abstract/store.db").exists()
+
+
+def test_a_fault_whose_fix_was_declined_is_no_news_until_it_recurs(fire, project, job):
+    skill(project)
+    ran("ship", BROKEN)
+    job("apply_plan", job("improve_skills", "--json").json["opportunities"][0]["plan"], "--decline")
+    assert [fire("SessionStart"), fire("SessionStart")] == [None, None]
+    ran("ship", BROKEN, days_ago=-1)
+    fire("SessionStart")
+    assert "failed in 2 runs" in fire("Stop")

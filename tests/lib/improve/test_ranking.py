@@ -252,3 +252,16 @@ def test_fix_workflow_does_not_deny_a_fault_whose_fix_was_declined(project, job)
     ran("ship", BROKEN, RETRY, session="aaa")
     job("apply_plan", job("fix_workflow", "--json").json["opportunities"][0]["plan"], "--decline")
     assert "Everything found is waiting" in job("fix_workflow").out
+
+
+def test_a_declined_fix_is_named_as_such_and_comes_back_on_request(project, job, rank):
+    skill(project, body=BODY + "\nSee [the notes](notes.md).\n")
+    ran("ship", BROKEN, RETRY)
+    job("apply_plan", rank("--threshold", 5)["opportunities"][0]["plan"], "--decline")
+
+    waiting = rank("--skill", "ship", "--threshold", 5)
+
+    assert waiting["opportunities"] == []
+    assert waiting["message"].startswith("What you declined or undid")
+    assert waiting["message"].endswith("--skill ship --days 30 --again")
+    assert rows(rank("--skill", "ship", "--again")["opportunities"])[0] == ("ship", "broken_command", 9, "act")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from abstract import clock, files, paths, terminal
 from abstract.errors import UnreadableFile
-from abstract.improve import mending, opportunity
+from abstract.improve import mending, opportunity, tally
 from abstract.improve.opportunity import ACT, DISCUSS, Evidence, Opportunity
 from abstract.improve.ranking import Ranking
 from abstract.improve.steering import Advice
@@ -70,7 +70,7 @@ def _write(found: Sequence[Opportunity], advice: Advice) -> Path:
         for evidence in each.evidence:
             cited.setdefault(evidence.id, (each, evidence))
     first = list(cited.values())[:MOST_EDITS]
-    items = tuple(_item(each, evidence) for each, evidence in first)
+    items = tuple(_item(each, evidence) for each, evidence in first if not _is_explained(each, evidence))
     text = writer.render(Plan(found[0].skill, items, context=context(found, [evidence for _, evidence in first])))
     path = _location(found[0])
     _keep_edits(path)
@@ -78,6 +78,11 @@ def _write(found: Sequence[Opportunity], advice: Advice) -> Path:
     files.write_json(_companion(path), {**draft._asdict(), "opportunities": list(map(opportunity.as_json, found))})
     files.write_atomic(path, text)
     return path
+
+
+def _is_explained(found: Opportunity, evidence: Evidence) -> bool:
+    """A failure count needs no edit of its own once its causes have theirs."""
+    return evidence.kind in (tally.HIGH_FAILURE_RATE, tally.EXCESSIVE_FAILURES) and len(found.evidence) > 1
 
 
 def _location(found: Opportunity) -> Path:

@@ -207,3 +207,11 @@ def test_a_refusal_is_not_also_blamed_on_the_digest(project, job):
     write(plan, plan.read_text().replace("--jobs 4 VERSION=<version>", "--jobs 4\n" + "word " * 30_000))
     result = job("apply_plan", plan, "--yes", "--expect", "0")
     assert (result.code, result.err.count("nothing was changed"), "previewed" in result.err) == (1, 1, False)
+
+
+def test_a_failure_rate_that_one_line_explains_adds_no_empty_item(project, job):
+    skill(project)
+    ran("ship", BROKEN, RETRY, times=12)
+    plan = draft(job)
+    assert [item.title for item in reader.read(plan).items] == ["Mend the broken command on line 10"]
+    assert job("apply_plan", plan).code == 0

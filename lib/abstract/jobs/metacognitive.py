@@ -71,7 +71,8 @@ def _show_findings(result: dict[str, Any]) -> None:
     _show_groups("kind of change", result["kinds"])
     _show_groups("opportunity type", result["issue_types"])
     if priorities["reading"] == "too_few":
-        print(f"\nPriorities: {priorities['changes']} changes had one; judging them takes {metacognition.ENOUGH}.")
+        ranked = plural(priorities["changes"], "decided change")
+        print(f"\nPriorities: known for {ranked}. It takes {metacognition.ENOUGH} to tell whether they predict gains.")
     else:
         measure = "" if priorities["correlation"] is None else f"rank correlation {priorities['correlation']:+.2f}, "
         print(f"\nPriorities: {_READINGS[priorities['reading']]} ({measure}{priorities['changes']} changes).")

@@ -40,9 +40,9 @@ _OPENING = re.compile(
     rb'|(?P<prompt_snapshot>"attachment":\{"type":"prompt_snapshot))'
     rb'|(?P<bookkeeping>\{"type":"(?:' + _BOOKKEEPING.encode() + rb')")'
 )
-_LAUNCH = re.compile(rb',"name":"(?:Skill|Agent|Task|SlashCommand)"')
+_NAME = b',"name":"'
+_LAUNCHERS = (b'Skill"', b'Agent"', b'Task"', b'SlashCommand"')
 _LAUNCHED = b"Launching skill"  # it can be written ahead of its call
-_NAMED = b',"name":"'  # quicker to look for than `_LAUNCH`, and most replies lack it
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -63,9 +63,9 @@ class Lines:
                 if opening and line.endswith(b"}\n"):
                     kind = opening.lastgroup
                     if kind == "reply":
-                        wanted = self.wants_work or ((at := line.find(_NAMED)) > 0 and bool(_LAUNCH.search(line, at)))
+                        wanted = self.wants_work or _launches(line)
                     elif kind == "result":
-                        wanted = self.wants_work or line.find(_LAUNCHED, (at := opening.end()), at + 120) > 0
+                        wanted = self.wants_work or line.find(_LAUNCHED, opening.end(), opening.end() + 120) >= 0
                     elif kind == "turn_end":
                         wanted = self.wants_work
                     else:
@@ -97,6 +97,14 @@ class Lines:
     def _skip(self, cause: str) -> Record | None:
         self._skipped[cause] += 1
         return None
+
+
+def _launches(reply: bytes) -> bool:
+    """A pattern would take twice as long to cross the line."""
+    at = reply.find(_NAME)
+    while at >= 0 and not reply.startswith(_LAUNCHERS, at + len(_NAME)):
+        at = reply.find(_NAME, at + 1)
+    return at >= 0
 
 
 def _decode(text: str) -> object:

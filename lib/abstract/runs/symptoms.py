@@ -34,9 +34,8 @@ _CAUSES = {
     ),
 }
 # Where the exit code was 0, only a line in a program's own voice is a complaint, and not a file that was printed.
-_VOICE = re.compile(
-    r"\n((?:[\w./()\\-]{1,300}(?i: [a-z]+)?(?i::(?: line )?\d+)?: |(?i:unknown |npm err|flag provided)).*)"
-)
+_VOICE = re.compile(r"[\w./()\\-]{1,300}(?i: [a-z]+)?(?i::(?: line )?\d+)?: |(?i:unknown |npm err|flag provided)")
+_VOICE_INITIALS = tuple("unfUNF")  # of the three that need no colon
 _WORK_FAILED = re.compile(
     r"(?m)^(?:--- FAIL|FAIL(?:ED)?\b|not ok \d|E {3}|AssertionError|error\[E\d)"
     r"|\b[1-9]\d* (?:failed|failing|problems?)\b|\bon \S{1,200} line \d"
@@ -77,8 +76,11 @@ class Symptom(NamedTuple):
 
 
 def find(output: str, failed: bool) -> list[Symptom]:
+    lines = output.split("\n")
+    if not failed:  # the first two tests rule out most lines at a tenth of the pattern's cost
+        lines = [line for line in lines if (": " in line or line.startswith(_VOICE_INITIALS)) and _VOICE.match(line)]
     found = []
-    for printed in output.split("\n") if failed else _VOICE.findall(f"\n{output}"):
+    for printed in lines:
         line = printed.strip()[:500]
         if cause := _cause(line.lower()):
             found.append(

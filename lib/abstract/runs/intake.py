@@ -48,8 +48,9 @@ def take_in(db: sqlite3.Connection, due: list[Source], edition: int) -> tuple[in
     _collects.cache_clear()
     _project.cache_clear()
     count = min(workers.available(), len(due), 1 + sum(source.size for source in due) // _WORTH_A_PROCESS)
-    readings = terminal.progress(zip(workers.mapped(_read, due, count), due), "Reading transcripts", len(due))
     texts, cutoffs = Texts(db), forgotten.load()
+    results = workers.mapped(functools.partial(_read, texts), due, count)
+    readings = terminal.progress(zip(results, due), "Reading transcripts", len(due))
     read, new, passed_over = 0, 0, Counter[str]()
     while batch := list(itertools.islice(readings, _BATCH)):
         with store.transaction(db):
@@ -75,9 +76,9 @@ def _store(db: sqlite3.Connection, texts: Texts, found: _Found, edition: int) ->
     return new
 
 
-def _read(source: Source) -> _Reading:
+def _read(texts: Texts, source: Source) -> _Reading:
     try:
-        return _read_log(source.path) if source.is_log else _read_session(source.path)
+        return _read_log(source.path) if source.is_log else _read_session(texts, source.path)
     except (OSError, UnreadableFile):
         return _Reading(None, Counter([UNREADABLE]))
     except Exception as error:  # one odd session must not keep all the others from the store
@@ -92,17 +93,18 @@ def _read_log(path: str) -> _Reading:
     return _Reading([_Found(run, rating=rating) for run, rating in old_logs.read(Path(path), skipped)], skipped)
 
 
-def _read_session(path: str) -> _Reading:
+def _read_session(texts: Texts, path: str) -> _Reading:
     if not _collects(transcripts.first_cwd(path)):
         return _Reading(None, Counter())
     transcript = transcripts.read(path)
-    session, project = one_line(Path(path).stem), _project(transcript.cwd)
-    found = [_judged(trace, session, project, transcript.cwd) for trace in transcript.traces if _collects(trace.cwd)]
+    session, project = one_line(os.path.basename(path).removesuffix(".jsonl")), _project(transcript.cwd)
+    traces = [trace for trace in transcript.traces if _collects(trace.cwd)]
+    found = [_judged(texts, trace, session, project, transcript.cwd) for trace in traces]
     return _Reading(found, transcript.skipped, one_line(transcript.host, 40))
 
 
-def _judged(trace: Trace, session: str, project: str, launched_in: str) -> _Found:
-    judgement = judge(trace)
+def _judged(texts: Texts, trace: Trace, session: str, project: str, launched_in: str) -> _Found:
+    judgement = judge(texts.for_judging(trace, project))
     text = versions.seen_in(trace, launched_in) if trace.text else None
     run = Run(
         id=trace.id,

@@ -12,7 +12,7 @@ from abstract import clock
 from abstract.errors import AbstractError
 from abstract.redaction import redact
 from abstract.runs import versions
-from abstract.runs.records import Run
+from abstract.runs.records import Run, Trace
 from abstract.runs.versions import Text
 from abstract.skill import discovery
 
@@ -37,6 +37,15 @@ class Texts:
             verb = "REPLACE" if text.from_file else "INSERT OR IGNORE"
             self._db.execute(f"{verb} INTO texts VALUES (?, ?, ?, ?, ?, ?)", (version, run.skill, run.project, *text))
         return run
+
+    def for_judging(self, trace: Trace, project: str) -> Trace:
+        """Older hosts do not record an agent's text. Its file stands in for it, if that is older than the run."""
+        if trace.text or trace.kind != "agent" or not trace.calls:
+            return trace
+        component = self._named(trace.skill, project, ("agent",))
+        if component and (current := self._read(component.path)) and _is_older(component.path, trace.started):
+            return trace._replace(text=current[1].body)
+        return trace
 
     def _has(self, version: str, run: Run) -> bool:
         query = "SELECT 1 FROM texts WHERE version = ? AND skill = ? AND project = ?"
@@ -72,16 +81,21 @@ class Texts:
         component = self._component(run)
         if not component or not (current := self._read(component.path)):
             return run
-        unchanged = os.path.getmtime(component.path) <= clock.parse(run.started).timestamp()
-        return run._replace(kind=component.kind, version=current[0] if unchanged else "")
+        return run._replace(kind=component.kind, version=current[0] if _is_older(component.path, run.started) else "")
 
     def _component(self, run: Run) -> discovery.Component | None:
         if run.base_dir:
             folder = Path(run.base_dir)
             return discovery.Component(run.skill, "skill", folder / "SKILL.md", folder, "path")
-        named = [c for c in self._installed(run.project) if c.name == run.skill]
         kinds = ("agent",) if run.kind == "agent" else ("command",) if run.version else ("skill", "command")
-        return discovery.find(run.skill, [component for component in named if component.kind in kinds])
+        return self._named(run.skill, run.project, kinds)
+
+    def _named(self, name: str, project: str, kinds: tuple[str, ...]) -> discovery.Component | None:
+        return discovery.find(name, [c for c in self._installed(project) if c.name == name and c.kind in kinds])
+
+
+def _is_older(path: Path, started: str) -> bool:
+    return os.path.getmtime(path) <= clock.parse(started).timestamp()
 
 
 def _installed(project: str) -> list[discovery.Component]:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from abstract import store
-from abstract.runs import history, versions
+from abstract.runs import diagnosis, history, versions
 from support import FIXTURES
 from support.repos import write
 from support.sessions import Session, install_recorded, stored_runs
@@ -139,6 +139,19 @@ def test_a_run_with_no_recorded_text_takes_the_version_of_a_file_older_than_it(m
     session.user("go").ask("Skill", skill="ship").result('Shell command failed for pattern "!`false`"', error=True)
 
     assert [(run.kind, run.version) for run in stored_runs()] == [("command", versions.of_file(command) * known)]
+
+
+@pytest.mark.parametrize("personal", [False, True])
+@pytest.mark.parametrize(("modified", "lines"), [(10**9, [6]), (2 * 10**9, [])])
+def test_an_agent_with_no_recorded_text_is_judged_by_a_file_older_than_it(
+    modified, lines, personal, session, project, config
+):
+    folder = config if personal else project / ".claude"
+    agent = write(folder / "agents/helper.md", "---\nname: helper\ndescription: Helps.\n---\n\nRun `tab --fast`.\n")
+    os.utime(agent, (modified, modified))
+    session.user("go").agent("a1", "helper").user("help").bash("tab --fast", "unknown flag: --fast", error=True).say()
+
+    assert [fault.line for fault in diagnosis.faults(stored_runs(), agent)] == lines
 
 
 def test_the_text_outlives_its_file_and_its_transcript(session, skill, config):

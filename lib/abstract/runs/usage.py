@@ -17,6 +17,11 @@ _COMMON = re.compile(
     "the|and|for|you|this|that|with|use|when|user|can|what|how|are|not|from|into|any|all|its|has|have|does|should"
     "|would|please|need|want|make|new|now|get|let|also|about|before|after|asks|skill|files?|code|them|then|just"
 )
+_AND_OTHERS = r"(?:(?:,? and|,? or|,| &) [\w/:-]+){0,5}"
+_BY_MEANS_OF = (
+    r"\b(?:use|using|run|invoke|call|load|try|follow|apply|with|via) (?:(?:the|my|our|your) )?"
+    r"(?:[\w/:-]+(?:,? and|,? or|,| &) ){0,5}/?(?:[\w-]+:)?"
+)
 
 
 class Unused(NamedTuple):
@@ -66,7 +71,17 @@ def _asks_for(prompt: str, run: Run, description: str) -> bool:
     """The request has a word of the skill's name or two of its description, or was given again as its arguments."""
     asked = stems(prompt)
     repeated = len(asked) >= 2 and 3 * len(asked & stems(run.prompt)) >= 2 * len(asked)
-    return repeated or bool(asked & stems(run.skill.rpartition(":")[2])) or len(asked & stems(description)) >= 2
+    name = run.skill.rpartition(":")[2]
+    related = bool(asked & stems(name)) or len(asked & stems(description)) >= 2
+    return repeated or (related and not _speaks_of(prompt, name))
+
+
+def _speaks_of(prompt: str, name: str) -> bool:
+    """The skill itself is the topic, as in "document the search and explain skills", and not the means."""
+    named = r"[\W_]".join(map(re.escape, re.split(r"[-_ ]", name.lower())))
+    text = re.sub(r"[`'\"*]", "", prompt.lower())
+    topic = rf"(?<![\w-]){named}(?:{_AND_OTHERS} (?:skill|(?:slash )?command)s?\b|/skill\.md)|\bskills/{named}(?![\w-])"
+    return bool(re.search(topic, text)) and not re.search(rf"{_BY_MEANS_OF}{named}(?![\w-])", text)
 
 
 def stems(text: str) -> set[str]:

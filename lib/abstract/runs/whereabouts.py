@@ -41,7 +41,7 @@ class Page:
         self._substituted = re.compile(_SUBSTITUTED.pattern + names)
         self._file, self._folder = file, file.parent
         self._lines = printable(redact(text)).split("\n")
-        self._patterns = [self._pattern(_INLINE_SHELL.sub(BLANK, line)) for line in self._lines]
+        self._patterns: dict[int, str] = {}
         self._known: dict[tuple[str, str, int | None], Place | None] = {}
 
     @classmethod
@@ -86,12 +86,13 @@ class Page:
         wanted = [_squeezed(line) for line in mark.quote.split("\n")]
         # A blank can swallow the very word that has been removed, so that word must be there too.
         culprit = mark.context.rpartition("/")[2].lstrip("-")
+        holding = [row for row, line in enumerate(self._lines) if culprit in line]
+        starts = {row - offset for row in holding for offset in range(len(wanted))}
         rows = [
             row
-            for row in range(self._body_line - 1, len(self._lines) - len(wanted) + 1)
-            if all(fits(self._patterns[row + offset], line) for offset, line in enumerate(wanted))
-            and len("".join(self._patterns[row : row + len(wanted)]).replace(BLANK, "")) >= _LEAST_LITERAL
-            and any(culprit in line for line in self._lines[row : row + len(wanted)])
+            for row in sorted(starts.intersection(range(self._body_line - 1, len(self._lines) - len(wanted) + 1)))
+            if all(fits(self._pattern_at(row + offset), line) for offset, line in enumerate(wanted))
+            and len("".join(map(self._pattern_at, range(row, row + len(wanted)))).replace(BLANK, "")) >= _LEAST_LITERAL
         ]
         if not rows:
             return None
@@ -106,6 +107,12 @@ class Page:
             if any(fits(self._pattern(span), _squeezed(mark.quote)) for span in _INLINE_SHELL.findall(line)):
                 return Place(row, line)
         return None
+
+    def _pattern_at(self, row: int) -> str:
+        """Made when first needed, since most lines are never compared with a quote."""
+        if row not in self._patterns:
+            self._patterns[row] = self._pattern(_INLINE_SHELL.sub(BLANK, self._lines[row]))
+        return self._patterns[row]
 
     def _pattern(self, line: str) -> str:
         # Arguments may be empty, and then the spaces around them fall away.

@@ -27,6 +27,7 @@ def render(plan: Path) -> str:
     blocks += _listed("Likely edits", [f"{item.file}: {item.suggested.strip()}" for item in ready])
     blocks += _listed("What has worked for it", draft.worked)
     blocks += _listed("What failed, or was declined or undone", draft.failed)
+    blocks += _listed("Earlier hypotheses, newest first", draft.hypotheses)
     blocks += _listed("Kinds of change to avoid", settings.load()["improve"]["avoid"])
     return "\n\n".join([*blocks, "## The file now", _numbered(Path(str(lead.path)))])
 

@@ -33,6 +33,7 @@ class Draft(NamedTuple):
     opportunities: list[Opportunity]
     worked: Sequence[str] = ()
     failed: Sequence[str] = ()
+    hypotheses: Sequence[str] = ()
     checksum: int = 0  # of the plan as drafted
 
 
@@ -74,7 +75,8 @@ def _write(found: Sequence[Opportunity], advice: Advice) -> Path:
     text = writer.render(Plan(found[0].skill, items, context=context(found, [evidence for _, evidence in first])))
     path = _location(found[0])
     _keep_edits(path)
-    draft = Draft(list(found), advice.worked, advice.failed, zlib.crc32(text.encode("utf-8", "replace")))
+    checksum = zlib.crc32(text.encode("utf-8", "replace"))
+    draft = Draft(list(found), advice.worked, advice.failed, advice.hypotheses, checksum)
     files.write_json(_companion(path), {**draft._asdict(), "opportunities": list(map(opportunity.as_json, found))})
     files.write_atomic(path, text)
     return path

@@ -26,7 +26,6 @@ class Advice(NamedTuple):
     """For one skill. Times are stamps, and "" means that the case does not apply."""
 
     degrading: bool = False  # its trend falls, or a regression stands
-    trend: float | None = None
     top_since: str = ""  # a top performer, by a score that covers the evidence up to this time
     pending_until: str = ""
     worked: tuple[str, ...] = ()
@@ -52,8 +51,7 @@ class Advice(NamedTuple):
 def advise(db: sqlite3.Connection, verdicts: Sequence[Verdict], pending_days: float = 14) -> dict[str, Advice]:
     """By skill, for those of which anything is known."""
     memory, tracker = learning.memory(), learning.tracker()
-    trends = {trend.skill: trend for trend in recap.trends(tracker)}
-    degrading = {skill for skill, trend in trends.items() if trend.direction == "degrading"}
+    degrading = {trend.skill for trend in recap.trends(tracker) if trend.direction == "degrading"}
     degrading |= {verdict.skill for verdict in regressions.standing(verdicts)}
     top, pending = _top_performers(tracker, degrading), _pending(verdicts, pending_days)
     turned_down: dict[str, dict[str, str]] = defaultdict(dict)
@@ -64,7 +62,6 @@ def advise(db: sqlite3.Connection, verdicts: Sequence[Verdict], pending_days: fl
     return {
         skill: Advice(
             degrading=skill in degrading,
-            trend=trends[skill].trend if skill in trends else None,
             top_since=top.get(skill, ""),
             pending_until=pending.get(skill, ""),
             worked=tuple(map(_lesson, memory.get_effective_strategies(skill)[:_LESSONS])),
@@ -74,9 +71,7 @@ def advise(db: sqlite3.Connection, verdicts: Sequence[Verdict], pending_days: fl
             ),
             turned_down=turned_down[skill],
         )
-        for skill in sorted(
-            {*trends, *degrading, *top, *pending, *refusals, *memory.outcomes, *memory.insights} - {recap.META}
-        )
+        for skill in sorted({*degrading, *top, *pending, *refusals, *memory.outcomes, *memory.insights} - {recap.META})
     }
 
 

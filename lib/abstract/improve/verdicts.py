@@ -8,14 +8,12 @@ from collections.abc import Mapping, Sequence
 
 from abstract.changes import ledger
 from abstract.improve import learning, sequential, timeline
-from abstract.improve.verdict import Recurrence, Side, Verdict, address, addressed, can_affect_runs
+from abstract.improve.verdict import Recurrence, Side, Verdict, addressed, can_affect_runs
 from abstract.markup import one_line
 from abstract.runs import history
 from abstract.runs.records import Run
 from abstract.runs.withheld import sealed
 from abstract.terminal import plural
-
-__all__ = ["BAD_STREAK", "Verdict", "address", "compare", "decide"]
 
 BAD_STREAK = (
     "A skill picked for a bad streak tends to recover anyway, so part of any gain may not be the change's doing."

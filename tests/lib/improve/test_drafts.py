@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from abstract.improve import learning
 from abstract.improve.mending import mended
 from abstract.improve.opportunity import Evidence, cited_ids
 from abstract.plan import reader
@@ -158,7 +159,9 @@ def test_the_briefing_shows_the_file_and_what_the_user_turned_down(project, job,
     write(project / ".abstract/settings.json", '{"improve": {"avoid": ["options"]}}')
     job("apply_plan", plan, "--decline")
     ran("ship", BROKEN, RETRY, days_ago=-0.1)
+    learning.memory().record_insight("ship", "causal_hypothesis", "The key is never named")
     briefing = job("show_evidence", draft(job)).out
+    assert "hypotheses, newest first\n\n```text\nThe key is never named" in briefing
     assert "  10|" + BODY.split("\n")[5] in briefing
     assert re.search(r"declined or undone\n\n```text\nDeclined on .*: Look into the correction", briefing)
     assert "Kinds of change to avoid\n\n```text\noptions" in briefing

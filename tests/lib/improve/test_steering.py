@@ -3,9 +3,10 @@ import pytest
 from abstract import clock, store
 from abstract.changes import ledger
 from abstract.improve import learning, recap, steering, verdicts
+from abstract.improve.verdict import address
 from support.trials import FAULT, Trial
 
-AIM = {"Addresses": f"long-body {verdicts.address(FAULT.signature)}"}
+AIM = {"Addresses": f"long-body {address(FAULT.signature)}"}
 
 
 @pytest.fixture
@@ -46,7 +47,8 @@ def test_versions_feed_the_trend_and_a_standing_regression_is_degrading_too(db):
     Trial("fallen").ran("a", "++++").applied("a", "b").ran("b", "----").save(db)
     advice = advise(db)
 
-    assert (advice["sliding"].degrading, advice["sliding"].trend) == (True, pytest.approx(-0.3333))
+    assert advice["sliding"].degrading
+    assert learning.tracker().get_improvement_trend("sliding") == pytest.approx(-0.3333)
     assert (advice["fallen"].degrading, advice["fallen"].failed) == (True, ("Name the right target (100% to 0%)",))
     assert recap.gather(verdicts.decide(db)).due == [
         "the newest outcome is a regression",

@@ -5,10 +5,11 @@ import pytest
 
 from abstract import schemas, store
 from abstract.improve import learning, regressions, verdict_text, verdicts
+from abstract.improve.verdict import address
 from abstract.runs.records import Mark
 from support.trials import FAULT, Trial
 
-AIM = {"Addresses": verdicts.address(FAULT.signature)}
+AIM = {"Addresses": address(FAULT.signature)}
 PLAN = {
     **AIM,
     "Hypothesis": "The target was renamed",

@@ -105,7 +105,8 @@ def _show(chosen: list[Run], given: dict[str, int], rating: int | None) -> None:
     ]
     print(terminal.table(("Run", "Started (UTC)", "Skill", "Rating", "Request"), rows))
     if rating is None:
-        terminal.next_step(terminal.command("evaluate_skill", "--run", chosen[-1].id[:8], "--rating") + " <1-5>")
+        which = ["--run", chosen[-1].id[:8], *(["--replace"] if chosen[-1].id in given else [])]
+        terminal.next_step(terminal.command("evaluate_skill", *which, "--rating") + " <1-5>")
     else:
         print(f"\nRated {terminal.plural(len(chosen), 'run')} {rating} of 5.")
         terminal.next_step(f"see what to improve: {terminal.command('improve_skills')}")

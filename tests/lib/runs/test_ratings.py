@@ -71,3 +71,10 @@ def test_a_bad_request_stores_nothing(arguments, message, runs, job):
     result = job("evaluate_skill", *arguments)
 
     assert (result.code, message in result.err, given()) == (2, True, {})
+
+
+def test_the_suggested_command_works_for_a_run_that_is_already_rated(config, project, job):
+    Session(config, project).typed().say()
+    job("evaluate_skill", "--rating", 2)
+    suggested = job("evaluate_skill").out.rpartition("evaluate_skill.py")[2].replace("<1-5>", "4")
+    assert job("evaluate_skill", *suggested.split()).code == 0

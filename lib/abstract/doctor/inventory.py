@@ -22,9 +22,9 @@ _IN_STATE = {
 }
 _IN_SKILLS = {
     "LEARNINGS.md": ("success rates and recent errors", "until it is rewritten"),
-    "improvement_memory.json": ("what each change taught", _DELETE),
-    "performance_history.json": ("each version's score", _DELETE),
-    "improvements": ("a tracking entry for each change", _DELETE),
+    "improvement_memory.json": ("what each change taught", _FORGET),
+    "performance_history.json": ("each version's score", _FORGET),
+    "improvements": ("a tracking entry for each change", _FORGET),
 }
 _IN_PROJECT = {
     ".abstract": ("project settings and work plans", _DELETE),

@@ -7,12 +7,11 @@ Prints a JSON report. Exit 0: valid and done; 1: valid, not done; 2: not valid; 
 from __future__ import annotations
 
 import argparse
-import contextlib
 from pathlib import Path
 
 from abstract import files, terminal
 from abstract.errors import UnreadableFile
-from abstract.workplan import check, document
+from abstract.workplan import check, destinations, document
 
 EXAMPLE = "--plan .abstract/issues/42/specs/plan.md --out .abstract/issues/42/context/plan-check.json"
 USAGE_EXIT = CRASH_EXIT = 4
@@ -25,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     path = Path(args.plan)
-    check.keep_apart(path, args.out)
+    if args.out:
+        destinations.check_report(path, args.out)
     try:
         report = {**check.report(document.read(path), path), "plan": args.plan}
     except UnreadableFile as error:
@@ -39,8 +39,7 @@ def run(args: argparse.Namespace) -> int:
 def _withdrawn(name: str) -> Path:
     """Void an earlier `done: true` as soon as the flag is read, so that not even bad usage or a crash leaves it."""
     path = Path(name)
-    with contextlib.suppress(UnreadableFile):
-        earlier = files.read_json(path)
-        if isinstance(earlier, dict) and earlier.get("done"):
-            files.write_json(path, {"error": "the last check did not finish", "plan": earlier.get("plan")})
+    earlier = destinations.earlier_report(path)
+    if earlier and earlier.get("done"):
+        files.write_json(path, {"error": "the last check did not finish", "plan": earlier.get("plan")})
     return path

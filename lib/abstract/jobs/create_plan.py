@@ -12,7 +12,7 @@ from pathlib import Path
 
 from abstract import files, markup, paths, terminal
 from abstract.errors import AbstractError
-from abstract.workplan import check, context, creation, document, links, saving, worktasks
+from abstract.workplan import check, context, creation, destinations, document, links, saving, worktasks
 
 EXAMPLE = "--context .abstract/issues/42/context/plan-context.json --draft .abstract/issues/42/context/draft.md"
 
@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> int:
     path = args.plan or links.plan_of(worktasks.base(paths.project_dir()), int(known["issue"]["number"]))
     path = Path(known.get("existing_plan") or path)
     out = args.out or links.report_of(path)
-    check.keep_apart(path, out)
+    destinations.check_plan(path)
+    destinations.check_report(path, out)
     with saving.lock():
         created = not (known.get("existing_plan") or os.path.lexists(path))
         if created and not args.draft:

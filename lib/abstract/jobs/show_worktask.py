@@ -7,7 +7,7 @@ from pathlib import Path
 
 from abstract import markup, paths, terminal
 from abstract.errors import AbstractError, UnreadableFile
-from abstract.workplan import acceptance, check, document, links, status, worktasks
+from abstract.workplan import acceptance, check, context, document, links, status, worktasks
 
 EXAMPLE = "42"
 
@@ -25,11 +25,20 @@ def run(args: argparse.Namespace) -> int:
         issue = document.number(args.issue.lstrip("#"))
         if issue is None:
             raise AbstractError(f"{args.issue!r} is not an issue number", "For a plan's path, use --plan.")
+        if (gathered := context.location(worktasks.base(project), issue)) in worktasks.unplanned(project):
+            return _list([], [gathered])
         return _show(links.plan_of(worktasks.base(project), issue))
     chosen = [args.plan] if args.plan else [] if args.all else worktasks.active(project)
-    if len(chosen) == 1:
-        return _show(chosen[0])
-    rows = [_row(path) for path in chosen or worktasks.plans(project)]
+    unplanned = [] if args.plan else worktasks.unplanned(project)
+    if len(chosen) != 1:
+        return _list(chosen or worktasks.plans(project), unplanned)
+    if unplanned:
+        terminal.notice(f"also started, with no plan yet: {', '.join(map(_name, unplanned))}")
+    return _show(chosen[0])
+
+
+def _list(plans: list[Path], unplanned: list[Path]) -> int:
+    rows = [*map(_row, plans), *map(_unplanned_row, unplanned)]
     print(terminal.table(("Issue", "Status", "Done", "Goal"), rows) if rows else "This project has no worktasks.")
     terminal.next_step("start or resume one with /abstract:worktask <issue number or sentence>.")
     return 0
@@ -64,10 +73,22 @@ def _state(plan: document.Plan, path: Path) -> str:
 
 
 def _row(path: Path) -> tuple[str, str, str, str]:
-    name = f"#{path.parent.parent.name}"
+    name = _name(path)
     try:
         plan = document.read(path)
     except UnreadableFile as error:
         return name, "unreadable", "", error.problem
     progress = f"{len(plan.done)}/{len(plan.done) + len(plan.items)}"
     return name, _state(plan, path), progress, status.goal(plan).removeprefix(f"{name} — ")
+
+
+def _unplanned_row(gathered: Path) -> tuple[str, str, str, str]:
+    try:
+        goal = str(context.described(gathered).get("title", ""))
+    except UnreadableFile as error:
+        goal = error.problem
+    return _name(gathered), "no plan yet", "", goal
+
+
+def _name(path: Path) -> str:
+    return f"#{path.parent.parent.name}"

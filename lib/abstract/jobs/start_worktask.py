@@ -12,7 +12,7 @@ import re
 from pathlib import Path
 
 from abstract import files, paths, terminal
-from abstract.errors import AbstractError, UnreadableFile
+from abstract.errors import AbstractError
 from abstract.workplan import context, document, links, worktasks
 
 EXAMPLE = "42"
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     reference = words if numbered and numbered[1] else issue
     plan, gathered = links.plan_of(base, issue), context.location(base, issue)
     state, why = "resume" if os.path.lexists(plan) else "ready", ""
-    if state == "ready" and not _described(gathered):
+    if state == "ready" and not context.described(gathered):
         try:
             known = context.from_tracker(reference, project, base) if numbered else context.from_words(issue, words)
         except AbstractError as error:
@@ -51,20 +51,11 @@ def _local_number(words: str, base: Path) -> int:
     body = context.from_words(0, words)["issue"]["body"]
     for folder in base.glob("*"):
         issue = document.number(folder.name) or 0
-        if issue >= worktasks.FIRST_LOCAL_NUMBER and _described(context.location(base, issue)).get("body") == body:
+        if (
+            issue >= worktasks.FIRST_LOCAL_NUMBER
+            and context.described(context.location(base, issue)).get("body") == body
+        ):
             plan = links.plan_of(base, issue)
             if not plan.exists() or worktasks.is_active(plan):
                 return issue
     return worktasks.allot(base)
-
-
-def _described(path: Path) -> dict[str, object]:
-    """The issue in a context file that is already filled in, perhaps with the user's answers."""
-    try:
-        known = files.read_json(path)
-    except UnreadableFile as error:
-        if error.cause == "missing":
-            return {}
-        raise
-    issue = known.get("issue") if isinstance(known, dict) else None
-    return issue if isinstance(issue, dict) and issue.get("title") else {}

@@ -65,11 +65,11 @@ def record(work: Path, review: dict[str, Any]) -> dict[str, Any]:
     decision = "rejected" if "not_met" in verdicts else "unconfirmed" if "unverified" in verdicts else "accepted"
     kept = {"work": work.name, "completion": completion(plan) if plan else "", "decided": clock.stamp()}
     whole = {**kept, "decision": decision, "criteria": results}
-    files.write_json(location(work), whole)
-    if plan:
+    if plan:  # first, because an update refuses a plan that is part of a skill
         summary = f"Stakeholder review: {decision}, with {verdicts.count('met')} of {len(verdicts)} outcomes met"
         unmet = "; ".join(markup.one_line(each["evidence"], 200) for each in results if each["verdict"] != "met")
         saving.update(work, lambda current: updates.Update(current, summary), splicing.inline(unmet))
+    files.write_json(location(work), whole)
     return whole
 
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from abstract.errors import AbstractError
 from abstract.workplan import advice, document, links
 from abstract.workplan.document import CLOSED, Plan
 from abstract.workplan.findings import Finding
@@ -59,12 +57,6 @@ def without_what(plan: Plan) -> Iterator[Finding]:
     for item in plan.items:
         if "What" not in item.fields:
             yield Finding(item.start, f"item {item.number} has no line starting `**What:**`")
-
-
-def keep_apart(path: Path, out: Path | None) -> None:
-    """A slip in `--out` must not replace the plan, or any other document, with a report."""
-    if out and (out.suffix.lower() == ".md" or os.path.realpath(out) == os.path.realpath(path)):
-        raise AbstractError(f"--out {out} is the place for a document, not a report", "Give a .json path.")
 
 
 def _in_order(findings: list[Finding]) -> list[Finding]:

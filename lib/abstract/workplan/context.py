@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from abstract import files, markup, packages, redaction, schemas
-from abstract.errors import AbstractError
+from abstract.errors import AbstractError, UnreadableFile
 from abstract.workplan import links
 
 _BASIC = "number,title,body,state"
@@ -27,6 +27,18 @@ def load(path: Path) -> dict[str, Any]:
     value: dict[str, Any] = files.parse_json(text, path) if path.suffix.lower() == ".json" else _yaml(text, path)
     schemas.check("plan_context", value, path)
     return value
+
+
+def described(path: Path) -> dict[str, object]:
+    """The issue in a context file that is already filled in, perhaps with the user's answers."""
+    try:
+        known = files.read_json(path)
+    except UnreadableFile as error:
+        if error.cause == "missing":
+            return {}
+        raise
+    issue = known.get("issue") if isinstance(known, dict) else None
+    return issue if isinstance(issue, dict) and issue.get("title") else {}
 
 
 def from_words(issue: int, words: str) -> dict[str, Any]:

@@ -11,6 +11,8 @@ from abstract.workplan import document
 from abstract.workplan.document import Plan
 from abstract.workplan.findings import Finding
 
+REPORT_NAME = "plan-check.json"
+
 _KEYS = ("serves_plan", "serves_item")
 
 
@@ -23,7 +25,7 @@ def plan_of(base: Path, issue: int | str) -> Path:
 
 
 def report_of(path: Path) -> Path:
-    return path.absolute().parent.parent / "context" / "plan-check.json"
+    return path.absolute().parent.parent / "context" / REPORT_NAME
 
 
 def parent_of(plan: Plan, base: Path) -> Path | None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from abstract import files, paths
 from abstract.errors import AbstractError, Refused
-from abstract.workplan import check, document, links, splicing, updates
+from abstract.workplan import check, destinations, document, links, splicing, updates
 from abstract.workplan.document import Plan
 
 
@@ -30,12 +30,18 @@ def update(
     path: Path, change: Callable[[Plan], updates.Update], note: str, *, out: Path | None = None, write: bool = True
 ) -> Saved:
     """`note` is ready for the page. The plan's usual report, if there is one, is kept true as well."""
-    check.keep_apart(path, out)
+    usual = links.report_of(path)
+    reports = {place for place in (out, usual if usual.is_file() else None) if place}
+    destinations.check_plan(path)
+    for place in reports:
+        destinations.check_report(path, place)
     with lock():
         decoded = document.load(path)
         before = document.parse(decoded.text)
-        if before.header is None:
-            raise AbstractError(f"{path} has no front matter, so it is not a work plan", "Check the path.")
+        if "plan_for" not in (before.header or {}):
+            raise AbstractError(
+                f"{path} has no front matter with `plan_for`, so it is not a work plan", "Check the path."
+            )
         made = change(before)
         after, outcome = updates.settle(made)
         said = ": ".join(part for part in (made.summary, note) if part)
@@ -46,10 +52,8 @@ def update(
         report = check.report(after, path)
         if write:
             files.write_atomic(path, decoded.encode("".join(after.lines)))
-            usual = links.report_of(path)
-            for destination in {out, usual if usual.is_file() else None}:
-                if destination:
-                    files.write_json(destination, report)
+            for place in reports:
+                files.write_json(place, report)
     return Saved(before, after, entry, made.big, report)
 
 

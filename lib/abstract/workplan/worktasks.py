@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from abstract import settings
@@ -18,8 +19,13 @@ def base(project: Path) -> Path:
 
 def plans(project: Path) -> list[Path]:
     """Every plan, by issue number."""
-    found = base(project).glob("*/specs/plan.md")
-    return sorted(found, key=lambda path: (document.number(path.parent.parent.name) or 0, path))
+    return _by_issue(base(project).glob("*/specs/plan.md"))
+
+
+def unplanned(project: Path) -> list[Path]:
+    """The context file of each worktask that was started but has no plan yet, by issue number."""
+    found = base(project).glob("*/context/plan-context.json")
+    return _by_issue(path for path in found if not os.path.lexists(path.parent.parent / "specs" / "plan.md"))
 
 
 def active(project: Path) -> list[Path]:
@@ -45,3 +51,7 @@ def is_active(path: Path) -> bool:
         return document.read(path).value("status") == "active"
     except UnreadableFile:
         return False
+
+
+def _by_issue(found: Iterable[Path]) -> list[Path]:
+    return sorted(found, key=lambda path: (document.number(path.parent.parent.name) or 0, path))

@@ -129,3 +129,14 @@ def test_the_next_command_names_the_plan_so_that_it_is_found_from_a_subfolder(jo
     monkeypatch.chdir(project / "src")
     words = shlex.split(job("show_worktask", "--plan", plan).out.splitlines()[-1])
     assert words[words.index("--plan") + 1] == str(plan)
+
+
+def test_a_started_worktask_is_shown_before_it_has_a_plan(job):
+    start(job, "make some jam")
+
+    for arguments in ((), ("--all",), ("900001",)):
+        assert "#900001 no plan yet make some jam" in " ".join(job("show_worktask", *arguments).out.split())
+    place()
+    assert "no plan yet: #900001" in job("show_worktask").err
+    place(issue=900001)
+    assert "no plan yet" not in job("show_worktask", "--all").out

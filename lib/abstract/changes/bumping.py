@@ -13,7 +13,8 @@ from abstract.skill import frontmatter
 LEVELS = ("major", "minor", "patch")
 FIRST = "0.1.0"
 
-_NUMBER = re.compile(r"(?P<prefix>[vV]?)(?P<digits>[0-9]{1,20}(?:\.[0-9]{1,20}){0,2})(?:[-+][\w.+-]*)?")
+# The lookahead keeps a date from being read as a year with a suffix.
+_NUMBER = re.compile(r"(?![0-9]+-[0-9])(?P<prefix>[vV]?)(?P<digits>[0-9]{1,20}(?:\.[0-9]{1,20}){0,2})(?:[-+][\w.+-]*)?")
 _KEY = re.compile(r"""(?<![\w.-])["']?version["']?[ \t]*:[ \t]*["']?(?P<value>[^\s"',}#]*)""")
 _METADATA = re.compile(r"^metadata[ \t]*:(?P<value>[^\r\n]*)(?P<newline>\r\n|\r|\n)", re.MULTILINE)
 _CURE = "Set the version by hand, or leave out --bump."
@@ -31,9 +32,8 @@ def bumped(text: str, level: str) -> str:
     found = _locate(text)
     if found is None:
         result = _with_first_version(text)
-        if _holder(values) is not None or _without_version(frontmatter.parse(result).values) != _without_version(
-            values
-        ):
+        disturbed = _without_version(frontmatter.parse(result).values) != _without_version(values)
+        if disturbed or _holder(values) is not None:
             raise Refused("the version cannot be set without disturbing the frontmatter", _CURE)
         if declared(result) != FIRST:
             raise Refused("the frontmatter has no place for a version", _CURE)

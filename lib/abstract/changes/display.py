@@ -30,10 +30,11 @@ def as_text(preview: Preview, written: bool) -> str:
     states += [(outcome, "in place") for outcome in preview.in_place] + [(o, "skipped") for o in preview.skipped]
     states.sort(key=lambda pair: pair[0].number)
     rows = [(outcome.number, outcome.item.priority, state, outcome.item.title) for outcome, state in states]
+    nothing = "No item is chosen." if preview.plan.items else "The plan has no items."
     parts = [
         "\n".join([f"{title} ({markup.one_line(paths.shorten(component.path))})", *notes(preview)]),
         diff(preview.diff),
-        terminal.table(("#", "Priority", "State", "Item"), rows, right=("#",)) if rows else "The plan has no items.",
+        terminal.table(("#", "Priority", "State", "Item"), rows, right=("#",)) if rows else nothing,
         "\n".join(markup.one_line(f"Item {o.number} is skipped: {o.reason}.") for o in preview.skipped),
         "\n".join(_measures(preview)),
     ]
@@ -71,6 +72,8 @@ def notes(preview: Preview) -> list[str]:
         found += [f"Outside the skill: {path}" for path in outside]
     if target.source.cached and not target.in_cache:
         found.append("This edits the plugin's source, not its cached copy, so that the change survives updates.")
+    if target.source.is_cloned_from_here:
+        found.append("It takes effect once it is committed, the plugin's version is raised and the plugin is updated.")
     if target.in_cache:
         found.append("This is a plugin's cached copy: an update discards a kept change, and `reapply` restores it.")
     found += [f"{write.name} will be executable." for write in preview.writes if write.mode]

@@ -37,7 +37,7 @@ def place(document: Document, item: Item, where: Location, made_before: bool) ->
         old, new = _outside(old, new), _outside(new, old)
     if not old:
         done = _choose(new, where) or (new[0] if new else None)
-        if (done or item.delete) and (made_before or not _is_doubtful(document, current, suggested, done)):
+        if (done or item.delete) and (made_before or not _is_doubtful(document, current, suggested, done, where)):
             return Placement(done)
         return Placement(reason=f"its Current text is not in {where.path}; the file may have changed since")
     chosen, done = _choose(old, where), _choose(_outside(new, old), where)
@@ -47,6 +47,10 @@ def place(document: Document, item: Item, where: Location, made_before: bool) ->
         lines = ", ".join(str(span.first) for span in old[:8]) + (", …" if len(old) > 8 else "")
         cure = "give the line, or quote more" if where.start is None else "its line numbers pick none of them"
         return Placement(reason=f"its Current text is ambiguous: {where.path} has it at lines {lines}; {cure}")
+    if not languages.is_markdown(where.path) and _loses_indentation(
+        document.lines[chosen.first - 1], current, suggested
+    ):
+        return Placement(reason=f"its text lacks the indentation of line {chosen.first}; quote whole lines")
     splice = document.deletion(chosen) if item.delete else document.replacement(chosen, current, suggested)
     return Placement(chosen, splice)
 
@@ -60,7 +64,17 @@ def _append(document: Document, item: Item, where: Location) -> Placement:
         return Placement(reason=f"{where.path} exists, and appending this would break it; quote the Current text")
     if languages.is_markdown(where.path) and _FRONTMATTER.match(item.suggested):
         return Placement(reason="frontmatter cannot go at the end of a file; quote the Current text that it replaces")
+    title = item.suggested.strip().partition("\n")[0].rstrip()
+    if languages.is_markdown(where.path) and title.startswith("# ") and title in map(str.rstrip, document.lines):
+        return Placement(reason=f"it repeats the title of {where.path}, so it is no addition; quote the Current text")
     return Placement(splice=document.addition(item.suggested))
+
+
+def _loses_indentation(line: str, current: str, suggested: str) -> bool:
+    """Whether an indented line was quoted flush left, so that the lines added after it would leave its block."""
+    indent = line[: len(line) - len(line.lstrip())]
+    added = [text for text in suggested.split("\n")[1:] if text.strip()]
+    return current == line.strip() and any(not text.startswith(indent) for text in added)
 
 
 def _trimmed(text: str) -> list[str]:
@@ -102,9 +116,11 @@ def _was_the_one(done: Span, chosen: Span | None, where: Location, made_before: 
     return (made_before or gap <= _SLACK) and (chosen is None or gap < _distance(chosen, where))
 
 
-def _is_doubtful(document: Document, current: str, suggested: str, done: Span | None) -> bool:
+def _is_doubtful(document: Document, current: str, suggested: str, done: Span | None, where: Location) -> bool:
     """Whether an item only looks made: its Suggested is there by chance, or what should have gone was reworded."""
     if done and not done.whole_lines and (suggested.strip() in current or len(suggested) < _TELLING_LENGTH):
+        return True
+    if done and where.start is not None and len(suggested) < _TELLING_LENGTH and _distance(done, where) > _SLACK:
         return True
     kept = {line.strip() for line in suggested.split("\n")}
     if kept - {"", *map(str.strip, current.split("\n"))}:

@@ -33,7 +33,7 @@ def prepare(
     chosen = choosing.chosen(plan, only)
     if len(chosen) > MAX_ITEMS:
         raise AbstractError(f"{len(chosen):,} items are over the limit of {MAX_ITEMS:,}", "Choose fewer with --only.")
-    work = _Work(Preview(plan, targets.resolve(target, root), [], [], [], [], [], dict(base or {})))
+    work = _Work(Preview(plan, targets.resolve(target, root, keep), [], [], [], [], [], dict(base or {})))
     work.edit(chosen)
     if work.changed:
         try:

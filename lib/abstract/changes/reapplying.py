@@ -50,7 +50,7 @@ def _writes(change: Change, pending: Mapping[Path, bytes | None]) -> list[Write]
     main = kept.moved(change, change.path, folder)
     if not main.is_file():
         raise Refused(f"the new release no longer has {main.relative_to(folder)}")
-    target = targets.resolve(main)
+    target = targets.resolve(main, keep=True)
     targets.check_unlocked(target.component)
     writes = []
     for file in change.files:

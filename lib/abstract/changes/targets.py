@@ -22,6 +22,7 @@ _BUILT_IN = re.compile(
     "batch|claude-api|code-review|debug|explore|fewer-permission-prompts|general-purpose|init|keybindings-help|loop"
     "|plan|review|run|schedule|security-review|simplify|statusline-setup|update-config|verify"
 )
+_USUAL_FOLDERS = ("references", "examples", "scripts", "assets")
 
 
 class Target(NamedTuple):
@@ -65,10 +66,15 @@ def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) ->
     raise AbstractError(problem, "Give its folder or file with --skill.")
 
 
-def resolve(path: Path, root: Path | None = None) -> Target:
-    """A plugin's cached copy gives way to its source, where that is on this machine."""
+def resolve(path: Path, root: Path | None = None, keep: bool = False) -> Target:
+    """A plugin's cached copy gives way to its source, where that is on this machine.
+
+    `keep` asks for the copy all the same, which makes sense only if Claude Code runs it.
+    """
     component = discovery.at(path)
     origin = source.locate(component.path)
+    if keep and origin.is_cloned_from_here:
+        origin = origin._replace(editable=None)
     if origin.cached and origin.editable:
         if not origin.editable.is_file():
             problem = f"{component.name} is no longer in its plugin's source at {origin.editable}"
@@ -160,7 +166,8 @@ def _anchored(target: Target, relative: Path) -> Path:
         return path
     for depth in range(1, len(relative.parts)):
         shorter = folder.joinpath(*relative.parts[depth:])
-        if relative.parts[:depth] == folder.parts[-depth:] and (depth > 1 or os.path.lexists(shorter)):
+        telling = depth > 1 or os.path.lexists(shorter) or relative.parts[depth] in _USUAL_FOLDERS
+        if relative.parts[:depth] == folder.parts[-depth:] and telling:
             return shorter
     return target.root / relative if target.root and os.path.lexists(target.root / relative) else path
 

@@ -67,7 +67,7 @@ def _revert_file(reversal: Reversal, file: ChangedFile) -> None:
     elif before is not None:
         restored = before if data == after else _without_change(reversal, file.name, before, after, data)
         reversal.writes.extend([Write(path, file.name, data, restored)] if restored != data else [])
-    elif data != after:
+    elif data.splitlines() != after.splitlines():  # git may have converted the line endings
         reversal.left.append(f"{file.name} was created by the change, but has been edited since")
     elif user := _still_used_by(reversal, file):
         reversal.left.append(f"{file.name} was created by the change, but {user} still refers to it")

@@ -25,6 +25,7 @@ _WAYS_OUT = (
     "Options: 1. Modularize the skill (move detail into references/). 2. Simplify its language. "
     "3. Remove redundant sections. 4. Override the threshold with --allow-growth (not recommended)."
 )
+_QUOTE_IT = "Quote the value and keep it on one line, or indent it under `>-`."
 _HARMS = ("dead-link", "broken-anchor", "secret")  # review rules that refuse at any severity
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~]|.*[$<{*]")  # a URL, an anchor, or a template's blank
 
@@ -76,9 +77,10 @@ def _frontmatter_faults(name: str, old: str | None, new: str) -> Iterator[str]:
         faults = after.problems  # rewritten, and still it does not load
     for problem in faults:
         quote = markup.one_line(redaction.redact("".join(lines[problem.line - 1 : problem.line])), 80)
+        cure = "Keep only one." if problem.kind == "duplicate-key" else _QUOTE_IT
         yield (
             f"the frontmatter of {name} would not load as intended (line {problem.line}, {quote!r}): "
-            f"{problem.message.rstrip('.')}. Quote the value and keep it on one line, or indent it under `>-`."
+            f"{problem.message.rstrip('.')}. {cure}"
         )
     if not faults and before.text("description") and not after.text("description"):
         yield f"{name} would lose its description, which is how Claude Code decides to use it."

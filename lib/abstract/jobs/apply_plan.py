@@ -99,7 +99,7 @@ def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Pa
     try:
         return update_report.write(preview, change, args.plan, args.report)
     except OSError as error:
-        terminal.notice(f"the change is made, but its report could not be written: {error}")
+        terminal.notice(f"the change is made, but its report could not be written: {error.filename}: {error.strerror}")
         return None
 
 
@@ -113,10 +113,10 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
         print(f"Patch: {args.patch}")
     if change:
         print(f"Change: {change.id}")
-        if change.commit or (args.commit and not _in_repository(preview)):
-            print(
-                f"Commit: {change.commit[:12] or 'none, as this is not in a repository of yours; the backup is enough'}"
-            )
+        if change.commit:
+            print(f"Commit: {change.commit[:12]}")
+        elif args.commit and not _in_repository(preview):
+            print("Commit: none, as this is not in a repository of yours; the backup is enough")
         print(f"Report: {paths.shorten(report)}" if report else f"Backup: {paths.shorten(change.backup)}")
         undo = terminal.command("undo", change.id, "--yes", *["--commit"] * bool(change.commit))
         terminal.next_step(f"use the skill as usual. To take this back: {undo}")
@@ -125,8 +125,12 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
     elif ready:
         print(f"Digest: {preview.digest}")
         terminal.next_step(f"nothing is written yet. To apply this diff: {_repeated(args, preview.digest)}")
-    elif preview.refusals or preview.skipped:
+    elif preview.refusals:
+        terminal.next_step("settle what was refused, then run this again. /abstract:skill-improver can mend a plan.")
+    elif preview.skipped:
         terminal.next_step("mend the plan (/abstract:skill-improver drafts exact edits), or pick items with --only.")
+    elif args.commit and preview.in_place:
+        terminal.next_step("this run wrote nothing, so it made no commit. Commit an earlier change with git.")
     else:
         terminal.next_step("nothing. There is no more to apply.")
 

@@ -46,10 +46,8 @@ def _show(redos: list[Redo], restored: set[str], wanted: str | None) -> None:
     for change, writes, reason in redos:
         state = "Restored" if change.id in restored else "Lost in a plugin update"
         print(markup.one_line(f"{state}: change {change.id} to {change.skill}: {change.summary}"))
-        print(
-            markup.one_line(f"It cannot be made again: {reason}") if reason else display.diff(diff_of(writes)),
-            end="\n\n",
-        )
+        detail = markup.one_line(f"It cannot be made again: {reason}") if reason else display.diff(diff_of(writes))
+        print(f"{detail}\n")
     stuck = [redo.change for redo in redos if redo.reason]
     print(f"{len(restored)} of {len(redos)} restored." if redos else "No kept change has been lost.")
     if len(stuck) + len(restored) < len(redos):

@@ -112,10 +112,8 @@ def _show(reversal: undo.Reversal, args: argparse.Namespace, undone_before: bool
     if undone_before:
         print(f"It was undone already, on {_when(change.undone)}.")
     elif change.undone:
-        print(
-            ("Undone in part." if reversal.left else "Undone.")
-            + (f" Commit: {reversal.commit[:12]}" * bool(reversal.commit))
-        )
+        commit = f" Commit: {reversal.commit[:12]}" if reversal.commit else ""
+        print(f"Undone{' in part' if reversal.left else ''}.{commit}")
     elif not reversal.left and not reversal.writes:
         print("None of it is in the files any more, so undoing only records that.")
     if not change.undone and (reversal.writes or not reversal.left):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files
+from abstract import files, markup
 from abstract.errors import AbstractError
 from abstract.plan import blocks, escaping, items, labels
 from abstract.plan.blocks import Block
@@ -43,7 +43,7 @@ def read(path: Path | str) -> Plan:
 
 
 def parse(text: str) -> Plan:
-    found = _unwrapped(list(blocks.split(files.unix_newlines(text.removeprefix("\ufeff")))))
+    found = _unwrapped(list(blocks.split(_uncoloured(files.unix_newlines(text.removeprefix("\ufeff"))))))
     sections = list(_sections(found))
     title = next((s for s in sections if s.level and _TITLE.search(s.title)), None)
     entries, problems, others = _walk(sections)
@@ -62,6 +62,11 @@ def parse(text: str) -> Plan:
         expected_score=_pairs(others["score"]),
     )
     return plan._replace(items=tuple(in_order(plan)))
+
+
+def _uncoloured(text: str) -> str:
+    """Colour on the first line means a copy from a terminal. Otherwise, codes inside a fence are its content."""
+    return markup.printable(text) if "\x1b[" in text.lstrip().partition("\n")[0] else text
 
 
 def _unwrapped(found: list[Block]) -> list[Block]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from abstract import paths
 from abstract.skill import plugins
@@ -17,6 +19,11 @@ class Source(NamedTuple):
     marketplace: str = ""
     upstream: str = ""  # the repository that the copy came from, if known
 
+    @property
+    def is_cloned_from_here(self) -> bool:
+        """Then Claude Code runs its copy, and sees an edit to the source only after a commit and an update."""
+        return bool(self.editable and self.upstream)
+
 
 def locate(path: Path) -> Source:
     """`path` is a file or a folder, and need not exist."""
@@ -27,7 +34,7 @@ def locate(path: Path) -> Source:
         is_copy = install.cache != install.plugin.root or _below(install.cache, store) is not None
         if is_copy and (rest := _below(path, install.cache)) is not None:
             return _of_copy(install.plugin.entry["name"], install.marketplace, rest, known)
-        if (_below(path, install.plugin.root)) is not None:
+        if _below(path, install.plugin.root) is not None:
             return Source(path, False, install.plugin.entry["name"], install.marketplace)
     if parts := _below(path, store / "cache"):  # a version that has since been replaced
         marketplace, plugin, _, *inner = (*parts, "", "")
@@ -46,10 +53,23 @@ def _of_copy(plugin: str, name: str, rest: tuple[str, ...], known: dict[str, plu
     entry = plugins.entries(marketplace.folder).get(plugin, {})
     origin = entry.get("source")
     if isinstance(origin, dict):
-        return Source(None, True, plugin, name, plugins.url_of(origin))
-    folder = plugins.folder_of(entry, marketplace.folder) if marketplace.local else None
+        upstream = plugins.url_of(origin)
+        tree = None if origin.get("ref") or origin.get("sha") else _work_tree(upstream)  # a pin ignores new commits
+        folder = plugins.inside(tree, str(origin.get("path") or ".")) if tree else None
+    else:
+        upstream = marketplace.url
+        tree = marketplace.folder if marketplace.local else _work_tree(upstream)
+        folder = plugins.folder_of(entry, tree) if tree else None
     editable = folder.joinpath(*rest) if folder and os.path.isdir(folder) else None
-    return Source(editable, True, plugin, name, marketplace.url)
+    return Source(editable, True, plugin, name, upstream)
+
+
+def _work_tree(url: str) -> Path | None:
+    """The folder that a git URL names, if it is on this machine and not a bare repository."""
+    local = re.fullmatch(r"file://(?:localhost)?(/.*)", url)
+    folder = Path(os.path.normpath(unquote(local[1]) if local else url))
+    folder = folder.parent if folder.name == ".git" else folder
+    return folder if folder.is_absolute() and os.path.exists(folder / ".git") else None
 
 
 def _below(path: Path, folder: Path) -> tuple[str, ...] | None:

@@ -110,3 +110,15 @@ def test_dry_rounds_build_on_each_other(skill):
 def test_too_many_items_are_refused(skill):
     with pytest.raises(AbstractError, match="over the limit"):
         prepare(skill, *[item(*RINSE)] * (preparing.MAX_ITEMS + 1))
+
+
+def test_the_advice_fits_what_happened(skill, job, home):
+    plan = plan_file(home, item(*RINSE))
+    twice = plan_file(home, item("# as the folder", "# as the folder\nname: jelly"), name="twice.md")
+
+    refused = job("apply_plan", twice)
+    assert "Keep only one." in refused.err
+    assert "settle what was refused" in refused.out
+    assert "No item is chosen." in job("apply_plan", plan, "--only", "low").out
+    job("apply_plan", plan, "--yes")
+    assert "made no commit" in job("apply_plan", plan, "--yes", "--commit").out

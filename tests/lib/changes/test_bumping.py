@@ -48,3 +48,8 @@ def test_only_a_real_change_bumps_and_only_once(project):
     assert (change.release_before, change.release_after) == ("1.0.0", "1.1.0")
     assert prepare(skill, item(*RINSE), bump="minor").writes == []
     assert prepare(skill, item("version: 1.1.0", "version: 3.0.0"), bump="minor").release_after == "3.0.0"
+
+
+def test_a_date_is_not_rewritten_as_a_number():
+    with pytest.raises(Refused, match="2024-01-02' is not of the form"):
+        bumping.bumped(page("version: 2024-01-02\n"), "minor")

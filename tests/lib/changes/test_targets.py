@@ -98,3 +98,8 @@ def test_the_target_comes_from_the_flag_the_field_or_the_title(project):
         targets.find(Plan("simplify"))
     with pytest.raises(AbstractError, match="no skill, command or agent called soup"):
         targets.find(Plan("soup"))
+
+
+@pytest.mark.parametrize(("written", "made"), [("jam/references/a.md", "references/a.md"), ("jam/a.py", "jam/a.py")])
+def test_a_new_file_may_be_named_from_above_the_skill(project, written, made):
+    assert [write.name for write in prepare(make_skill(project), item("", "# A", path=written)).writes] == [made]

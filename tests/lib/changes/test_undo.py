@@ -98,3 +98,12 @@ def test_without_a_backup_nothing_is_guessed(project):
         undo.revert(change.id)
     with pytest.raises(Refused, match="teammate"):
         undo.revert("theirs")
+
+
+def test_a_created_file_goes_even_if_git_converted_its_line_endings(project):
+    skill = make_skill(project)
+    change = apply(skill, JARS)
+    edit(skill.parent / "references/jars.md", "\n", "\r\n")
+
+    assert undo.revert(change.id).left == []
+    assert list(skill.parent.iterdir()) == [skill]

@@ -238,3 +238,13 @@ def test_the_job_keeps_to_its_schema(job, project):
     assert (result.code, schemas.problems("parse_plan", result.json)) == (0, [])
     assert [len(result.json[priority]) for priority in ("high", "medium", "low")] == [2, 0, 1]
     assert result.json["high"][0]["file"] == {"path": "SKILL.md", "start": 10, "end": 10}
+
+
+@pytest.mark.parametrize("coloured", [r"(?m)^.+$", r"(?m)^\*\*\w+\*\*"])
+def test_colour_codes_from_a_terminal_are_dropped(coloured):
+    assert reader.parse(re.sub(coloured, "\x1b[1;33m\\g<0>\x1b[0m", PLAN)) == reader.parse(PLAN)
+
+
+def test_colour_codes_that_are_only_in_a_fence_are_its_content():
+    plan = reader.parse(PLAN.replace("Rinse the", "\x1b[31mRinse the"))
+    assert plan.items[0].suggested == "## Steps\n\x1b[31mRinse the jar."

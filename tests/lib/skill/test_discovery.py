@@ -162,3 +162,17 @@ def test_a_cloned_marketplace_has_only_an_upstream(config, project):
         config, clone, {"source": "git", "url": "u"}, entry_source={"source": "url", "url": "https://example.com/k"}
     )
     assert source.locate(cache).upstream == "https://example.com/k"
+
+
+def test_a_plugin_cloned_from_a_work_tree_here_has_its_source_there(config, home):
+    tree, clone = home / "my shop", config / "plugins/marketplaces/shop"
+    make(tree, ".git/HEAD", "kit/skills/a/SKILL.md")
+    make(home, "bare/HEAD", "bare/kit/skills/a/SKILL.md")
+
+    def editable(url, **pin):
+        entry = {"source": "git-subdir", "url": url, "path": "kit", **pin}
+        return source.locate(install(config, clone, {"source": "git", "url": "u"}, entry) / "skills").editable
+
+    assert {editable(url) for url in (tree.as_uri(), str(tree), f"{tree}/.git")} == {tree / "kit/skills"}
+    assert {editable(str(tree), ref="v1"), editable(str(home / "bare")), editable("file://far/shop")} == {None}
+    assert source.locate(install(config, clone, {"source": "git", "url": str(tree)})).editable == tree / "kit"

@@ -29,7 +29,7 @@ make_skill() {
 @test "bad usage gets one line" {
   make_skill
   mkdir empty
-  fails_with 2 "found no skill" quality_loop empty
+  fails_with 2 "no skills, agents or commands were found" quality_loop empty
   fails_with 2 "does not exist" quality_loop nowhere
   fails_with 2 "out of 10" quality_loop pump --min-score 80
   fails_with 2 "one skill" quality_loop pump pump --plan pump/SKILL.md

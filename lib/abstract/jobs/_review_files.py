@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import difflib
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from abstract import files, paths, terminal
+from abstract.errors import AbstractError
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
 from abstract.quality.fixes import STAGES, Draft
@@ -14,20 +16,38 @@ from abstract.review import engine, reports
 from abstract.review.finding import Review
 from abstract.review.outcome import Outcome
 from abstract.skill.discovery import Component
+from abstract.skill.walk import SKILL_FILE
 
 
 def write(folder: Path, components: Sequence[Component], outcome: Outcome, rules: Mapping[str, str]) -> list[Path]:
     """Returns the plans that hold edits which can be applied as they stand."""
-    applicable = []
-    work = zip(components, outcome.reviews, reports.file_stems(outcome.reviews))
-    for component, review, stem in terminal.progress(work, "Writing reports", len(components)):
-        plan, path = _plan(component, review, outcome.profile, rules), folder / f"improvement-plan-{stem}.md"
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise AbstractError(f"{folder} is not a folder", "Give --out a folder.")
+    stems, applicable = reports.file_stems(outcome.reviews), []
+    plans = [folder / f"improvement-plan-{stem}.md" for stem in stems]
+    pages = [folder / f"quality-report-{stem}.md" for stem in stems]
+    for review, path, page in zip(outcome.reviews, plans, pages):
+        _check_replaceable(path, "# Skill Improvement Plan:", review)
+        _check_replaceable(page, "# Skill Quality Report:", review)
+    work = zip(components, outcome.reviews, plans, pages)
+    for component, review, path, page in terminal.progress(work, "Writing reports", len(components)):
+        plan = _plan(component, review, outcome.profile, rules)
         files.write_atomic(path, writer.render(plan))
-        files.write_atomic(folder / f"quality-report-{stem}.md", reports.quality_report(review, path.name))
+        files.write_atomic(page, reports.quality_report(review, path.name))
         applicable += [path] if any(item.applicable for item in plan.items) else []
     each = "" if len(components) == 1 else f" for each of {len(components):,}"
     terminal.notice(f"wrote a quality report and an improvement plan{each} in {paths.shorten(folder)}")
     return applicable
+
+
+def _check_replaceable(path: Path, title: str, review: Review) -> None:
+    """A skill may bundle a sample plan or report, so within one the file must also name what was reviewed."""
+    if not os.path.lexists(path):
+        return
+    text = files.read_text(path) if path.is_file() and not path.is_symlink() else ""
+    is_bundled = any((above / SKILL_FILE).exists() for above in Path(os.path.realpath(path)).parents)
+    if not text.startswith(title) or (is_bundled and os.path.dirname(review.path) not in text):
+        raise AbstractError(f"{path} is not from an earlier review, so nothing was written", "Give another --out.")
 
 
 def _plan(component: Component, review: Review, profile: str, rules: Mapping[str, str]) -> Plan:

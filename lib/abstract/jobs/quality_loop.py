@@ -15,6 +15,7 @@ from abstract.improve import learning
 from abstract.jobs import _options
 from abstract.plan import reader
 from abstract.quality import display, loop
+from abstract.review import selection
 from abstract.skill import discovery
 
 EXAMPLE = '.claude/skills/deploy --min-score 9 --test "bats tests" --yes'
@@ -59,12 +60,9 @@ def run(args: argparse.Namespace) -> int:
 def _components(args: argparse.Namespace) -> list[discovery.Component]:
     if args.min_score > 10:
         raise AbstractError(f"--min-score is {args.min_score:g}, but scores are out of 10", "Give 0 to 10.")
-    components = [discovery.at(args.paths[0])] if args.plan else discovery.under(args.paths)
     if args.plan and len(args.paths) > 1:
         raise AbstractError("a plan is for one skill", "Give --plan with one path.")
-    if not components:
-        raise AbstractError(f"found no skill, agent or command in {', '.join(args.paths)}", "Check the path.")
-    return components
+    return [discovery.at(args.paths[0])] if args.plan else selection.select(args.paths).components
 
 
 def _after_round(name: str, show: bool, played: loop.Round) -> None:
@@ -86,7 +84,7 @@ def _next_step(results: list[loop.Result], args: argparse.Namespace) -> str:
         played.change.id for result in results for played in result.rounds if played.change and played.state == "kept"
     ]
     back = f" To take back the last change: {terminal.command('undo', kept[-1], '--yes')}" if kept else ""
-    if not all(result.passed for result in results):
+    if not all(result.is_finished for result in results):
         return f"the rest needs judgement, which /abstract:quality-loop brings.{back}"
     untested = " The tests run only with --yes." if args.test and not args.yes else ""
     return f"nothing, or ask for more with a higher --min-score.{untested}{back}"

@@ -10,9 +10,10 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from abstract import terminal
+from abstract import markup, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _options
+from abstract.quality import mendable
 from abstract.review import baseline, display, engine, formats, selection
 from abstract.review.outcome import Outcome
 
@@ -80,6 +81,9 @@ def _next_step(outcome: Outcome, given: list[str], plans: list[Path]) -> str:
     worst = min(outcome.reviews, key=lambda review: review.score)
     if not worst.findings:
         return f"see how they fare in real runs: {terminal.command('improve_skills', *given)}"
+    if not any(finding.rule in mendable.RULES for finding in worst.findings):
+        request = f"/abstract:quality-loop {markup.one_line(worst.path)} --min-score 10"
+        return f"these fixes need judgement. In Claude Code, type: {request}"
     return (
         f"preview the fixes that a script can make: {terminal.command('quality_loop', worst.path, '--min-score', 10)}"
     )

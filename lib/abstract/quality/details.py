@@ -24,7 +24,7 @@ _DETAIL = re.compile(
 # What the model must have in front of it every time.
 _BINDING = re.compile(
     r"\b(?:when to|quick ?(?:start|reference)|step \d+|phase|stage|rules?|principles?|constraints?|guardrails?|safety"
-    r"|critical|important|mandatory|required|never|must|warnings?|before you|output format|anti-patterns)\b"
+    r"|security|critical|important|mandatory|required|never|must|warnings?|before you|output format|anti-patterns)\b"
     r"|何时|原则|规则|原則|ルール|원칙|규칙|ilke|kural",
     re.IGNORECASE,
 )
@@ -35,6 +35,8 @@ _MAIN = re.compile(
     r"|概述|概要|步骤|流程|手順|ステップ|ワークフロー|개요|단계|adım|paso|schritt",
     re.IGNORECASE,
 )
+# A part that insists like this keeps the section around it too.
+_INSISTS = re.compile(r"\b(?:CRITICAL|IMPORTANT|MANDATORY|REQUIRED|MUST|NEVER|HIGHEST PRIORITY)\b")
 # The host fills these in, or runs them, in SKILL.md only.
 _SUBSTITUTED = re.compile(r"\$ARGUMENTS|\$\{CLAUDE_\w+\}|(?<!\S)!`|^\s*```!", re.MULTILINE)
 _TIED_TO_ITS_FILE = re.compile(
@@ -95,13 +97,17 @@ def _candidates(sections: list[Section], parsed: Outline, only_titled: bool) -> 
         title = section.heading.title
         is_detail = bool(_DETAIL.search(title))
         is_core = bool(_BINDING.search(title) or (_MAIN.search(title) and not is_detail))
-        wanted = not is_core and (is_detail or not only_titled) and section.size >= _MIN_LINES
+        wanted = not (is_core or _insists(section)) and (is_detail or not only_titled) and section.size >= _MIN_LINES
         splits = section.size > _MAX_LINES and len(section.parts) > 1
         parts = list(_candidates(section.parts, parsed, is_core or (only_titled and not is_detail)))
         if wanted and not (splits and parts) and _stands_alone(section, parsed):
             yield section
         else:
             yield from parts
+
+
+def _insists(section: Section) -> bool:
+    return bool(_INSISTS.search(section.heading.title)) or any(map(_insists, section.parts))
 
 
 def _stands_alone(section: Section, parsed: Outline) -> bool:

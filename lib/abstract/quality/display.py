@@ -17,7 +17,6 @@ from abstract.review.finding import Finding, Review
 
 _SHOWN_ISSUES = 5
 _STOPPED = {
-    "threshold": "threshold met",
     "no_gain": "no further gain",
     "test_failed": "tests failed",
     "refused": "a fix was refused",
@@ -47,6 +46,7 @@ def report(result: Result, min_score: float, written: bool) -> str:
         else f"with this diff; now {score.shown(result.before.score)}"
     )
     headline = f"Anthropic Best Practices Score: {score.shown(after.score)}/10" + f" ({was})" * bool(result.diff)
+    is_enough = after.score >= min_score and not result.errors
     parts = [
         display.diff(result.diff),
         terminal.paint(f"📊 Final Quality Report: {markup.one_line(result.component.name)}", "bold"),
@@ -54,7 +54,7 @@ def report(result: Result, min_score: float, written: bool) -> str:
         "\n".join(["Breakdown:", *_breakdown(after)]),
         _verdict(result, min_score),
         "\n".join(_obstacles(result)),
-        "\n".join(_remaining(result, "Recommendations:" if after.score >= min_score else "Blocking issues:")),
+        "\n".join(_remaining(result, "Recommendations:" if is_enough else "Blocking issues:")),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -66,7 +66,7 @@ def summary(results: Sequence[Result], min_score: float, written: bool) -> str:
     rows = [
         (paths.shorten(r.component.path), score.shown(r.before.score), score.shown(r.after.score), _blocker(r))
         for r in results
-        if r.diff or not r.passed
+        if r.diff or not r.is_finished
     ]
     parts += [terminal.table(("File", "Before", "After", "Blocked by"), rows, right=("Before", "After"))] * bool(rows)
     changed, passed = sum(bool(result.diff) for result in results), sum(result.passed for result in results)
@@ -98,7 +98,10 @@ def _breakdown(review: Review) -> Iterator[str]:
 def _verdict(result: Result, min_score: float) -> str:
     reached, wanted = score.shown(result.after.score), score.shown(min_score)
     if result.after.score >= min_score:
-        return f"✅ Quality threshold met ({reached} >= {wanted})"
+        met = f"Quality threshold met ({reached} >= {wanted})"
+        if result.errors:
+            return f"⚠️  {met}, but with {terminal.plural(result.errors, 'error')} it does not work as written"
+        return f"✅ {met}" if result.passed else f"⚠️  {met}, but the tests fail"
     rounds = terminal.plural(len(result.rounds), "round")
     return f"⚠️  Quality score {reached} is below {wanted} after {rounds}: {_STOPPED[result.stopped]}"
 
@@ -123,12 +126,12 @@ def _remaining(result: Result, heading: str) -> Iterator[str]:
 
 
 def _blocker(result: Result) -> str:
-    if result.passed:
+    if result.is_finished:
         return ""
     if result.trial and not result.trial.passed:
         return _STOPPED["test_failed"]
     rules = dict.fromkeys(finding.rule for finding in _by_cost(result.after))
-    return ", ".join(list(rules)[:3]) if result.stopped == "no_gain" else _STOPPED[result.stopped]
+    return ", ".join(list(rules)[:3]) if result.stopped in ("no_gain", "threshold") else _STOPPED[result.stopped]
 
 
 def _result_json(result: Result) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.errors import UnreadableFile
-from abstract.quality import details, header, moving, structure
+from abstract.quality import details, header, mendable, moving, structure
 from abstract.review.bundle import Bundle
 from abstract.review.finding import Finding
 from abstract.review.rules import size
@@ -21,7 +21,6 @@ from abstract.skill.walk import SKILL_FILE
 Texts = Mapping[Path, str]
 
 _BREAKAGES = ("dead-link", "broken-anchor", "missing-file")
-_FRONTMATTER_RULES = ("invalid-yaml", "frontmatter-dropped", "frontmatter-missing", "description-cut")
 
 
 class Draft(NamedTuple):
@@ -82,12 +81,12 @@ def _move_details(draft: Draft, findings: list[Finding]) -> Texts:
 # A round makes the first stage that gains, so a test that the second breaks does not cost the first.
 STAGES = (
     (
-        Fix("Repair the frontmatter", _FRONTMATTER_RULES, _each_file(header.repaired), essential=True),
-        Fix("Mend heading levels", ("heading-skip",), _each_file(structure.with_even_headings)),
-        Fix("Use forward slashes in paths", ("backslash-path",), _forward_slashes),
+        Fix("Repair the frontmatter", mendable.FRONTMATTER, _each_file(header.repaired), essential=True),
+        Fix("Mend heading levels", mendable.HEADINGS, _each_file(structure.with_even_headings)),
+        Fix("Use forward slashes in paths", mendable.SLASHES, _forward_slashes),
     ),
     (
-        Fix("Move detail into references/", ("long-body", "no-references"), _move_details, heeds=_BREAKAGES),
-        Fix("Add a contents list", ("missing-contents",), _each_file(structure.with_contents)),
+        Fix("Move detail into references/", mendable.LENGTH, _move_details, heeds=_BREAKAGES),
+        Fix("Add a contents list", mendable.CONTENTS, _each_file(structure.with_contents)),
     ),
 )

@@ -62,6 +62,15 @@ class Result(NamedTuple):
     trial: Trial | None  # of the skill as it is left
     passed: bool
 
+    @property
+    def errors(self) -> int:
+        """A skill can reach the threshold and still not work."""
+        return sum(finding.severity == "error" for finding in self.after.findings)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.passed and not self.errors
+
 
 def run(component: Component, options: Options, on_round: Callable[[Round], None] | None = None) -> Result:
     if source.locate(component.path).cached:

@@ -159,3 +159,43 @@ def test_a_linked_file_is_not_written_through(improve, project):
     result = improve("link", "--yes")
 
     assert (result["diff"], result["obstacles"][-1]) == ("", f"SKILL.md is a link. Run the loop on {real}")
+
+
+def test_an_error_above_the_threshold_is_not_passed_over(job, project):
+    make_skill(project / "a", body=BODY + "\nSee [forms](references/forms.md).\n")
+    make_skill(project / "b")
+
+    alone = job("quality_loop", "a", "--min-score", 5)
+    assert "but with 1 error it does not work as written\n\nBlocking issues:" in alone.out
+    assert "needs judgement" in alone.out
+    assert re.findall(r"(?m)^(\w)/merge-pdfs.* missing-file", job("quality_loop", ".", "--min-score", 5).out) == ["a"]
+
+
+def test_failing_tests_get_no_tick(job, project):
+    result = job("quality_loop", make_skill(project), "--min-score", 5, "--yes", "--test", "false")
+
+    assert (result.code, "✅ Quality" in result.out, "but the tests fail" in result.out) == (1, False, True)
+
+
+def test_what_the_review_excludes_is_not_rewritten(job, project):
+    ours, vendored = make_skill(project / "ours", INVALID), make_skill(project / "vendor", INVALID)
+    write(project / ".abstract/settings.json", json.dumps({"review": {"exclude": ["vendor/"]}}))
+    original = snapshot(vendored)
+
+    job("quality_loop", ".", "--yes")
+
+    assert (snapshot(vendored) == original, snapshot(ours) == original) == (True, False)
+
+
+def test_a_plan_with_no_current_text_appends_and_creates(improve, project):
+    skill = make_skill(project, "PDF helper.")
+    added = "See [ranges](references/ranges.md).\n\n```bash\nqpdf --show-npages merged.pdf\n```"
+    items = "".join(
+        f"### {number}. Add\n**File**: {name}\n\n**Suggested**:\n````markdown\n{text}\n````\n\n"
+        for number, name, text in ((2, "SKILL.md", added), (3, "references/ranges.md", "# Ranges"))
+    )
+    write(project / "plan.md", PLAN.replace("## Medium", f"{items}## Medium"))
+
+    assert improve(skill, "--yes", "--plan", "plan.md")["obstacles"] == []
+    assert (skill / "SKILL.md").read_text().endswith(f"{added}\n")
+    assert (skill / "references/ranges.md").read_text() == "# Ranges\n"

@@ -36,6 +36,12 @@ def test_a_section_that_would_mean_less_elsewhere_stays(tie):
     assert titles(text.replace(tie, "")) == ["Examples"]
 
 
+def test_a_part_that_insists_stays_and_the_parts_beside_it_move():
+    parts = "".join(section(title).replace("## ", "### ") for title in ("Brevity (MANDATORY)", "Colours"))
+
+    assert titles(skill_text(body=f"{BODY}{section('Security')}\n## Best practices\n{parts}")) == ["Colours"]
+
+
 def test_nothing_moves_while_a_fence_is_open():
     assert titles(skill_text(body=BODY + section("Rules") + section("Examples") + "\n## End\n```\n")) == []
 

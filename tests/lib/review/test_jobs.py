@@ -122,6 +122,40 @@ def test_out_gives_advice_for_the_rest_and_keeps_namesakes_apart(job, project):
     assert reader.read(project / "out/improvement-plan-merge-pdf-2.md").items == ()
 
 
+@pytest.mark.parametrize("name", ["improvement-plan-merge-pdf.md", "quality-report-merge-pdf.md"])
+@pytest.mark.parametrize(
+    "text", ["Notes.\n", "# Skill Improvement Plan: sample\n", "# Skill Quality Report: x\n", None]
+)
+def test_out_never_replaces_a_file_of_a_skill(job, project, name, text):
+    skill = make_skill(project)
+    if text:
+        write(skill.parent / name, text)
+    else:
+        (skill.parent / name).symlink_to(skill)
+
+    assert job("review", skill, "--out", skill.parent).code == 2
+    assert {path.name: path.read_text() for path in skill.parent.iterdir()} == {"SKILL.md": GOOD, name: text or GOOD}
+
+
+@pytest.mark.parametrize("folder", ["out", "merge-pdf"])
+def test_out_replaces_its_own_files(job, project, folder):
+    job("review", make_skill(project, BROKEN), "--out", folder)
+    assert job("review", make_skill(project), "--out", folder).code == 0
+    assert "forms.md" not in (project / folder / "improvement-plan-merge-pdf.md").read_text(encoding="utf-8")
+
+
+def test_out_must_be_a_folder(job, project):
+    skill = make_skill(project)
+    assert "is not a folder" in job("review", skill, "--out", skill).err
+
+
+@pytest.mark.parametrize(
+    ("text", "step"), [(BROKEN, "/abstract:quality-loop"), (GOOD.replace("## Steps", "### Steps"), "a script can make")]
+)
+def test_the_next_step_offers_the_script_only_for_what_it_can_mend(job, project, text, step):
+    assert step in job("review", make_skill(project, text)).out.splitlines()[-1]
+
+
 def test_token_estimator_counts_each_part_and_the_references(job, project):
     text = "---\nname: merge-pdf\n---\nRead forms.md first\n```\n1234567\n```\n"
     make_skill(project, text, forms_md="x" * 399 + "\n")

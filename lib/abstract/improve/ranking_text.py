@@ -13,6 +13,7 @@ from abstract.terminal import paint, plural
 _COLOURS = {ACT: "red", DISCUSS: "yellow"}
 _MOST_EVIDENCE, _MOST_QUOTED_LINES, _MOST_DEFERRED = 3, 4, 8
 _LINE_LIMIT = 300
+_WORKED = "  then worked: "
 
 
 def scope(ranking: Ranking, period: str) -> str:
@@ -44,9 +45,11 @@ def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LI
         place = f"{paths.shorten(evidence.file)}:{evidence.line}" if evidence.file else "in the text that ran:"
         quoted = evidence.quote.split("\n")[:most_quoted]
         lines += [f"  {paint(one_line(place), 'cyan')}", *(f"  | {one_line(line, _LINE_LIMIT)}" for line in quoted)]
-    for label, text in (("then worked", evidence.fix), ("cure", evidence.cure)):
-        lines += [f"  {label}: {one_line(text, _LINE_LIMIT)}"] if text else []
-    return lines
+    if evidence.fix:  # joined on one line, two commands would read as one
+        first, *rest = (one_line(line, _LINE_LIMIT) for line in evidence.fix.strip().split("\n"))
+        rest = rest if most_quoted is None or len(rest) < most_quoted else [*rest[: most_quoted - 1], "…"]
+        lines += [_WORKED + first, *(" " * len(_WORKED) + line for line in rest)]
+    return lines + ([f"  cure: {one_line(evidence.cure, _LINE_LIMIT)}"] if evidence.cure else [])
 
 
 def _opportunity(number: int, found: Opportunity) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from abstract import terminal
 from abstract.improve import sequential
 from abstract.improve.timeline import CURRENT, UNDONE
-from abstract.improve.verdict import Side, Verdict
+from abstract.improve.verdict import Recurrence, Side, Verdict
 from abstract.markup import one_line
 from abstract.runs.marks import FROM_THE_PERSON
 from abstract.terminal import plural
@@ -35,8 +35,8 @@ def details(verdict: Verdict) -> list[str]:
     before, after = verdict.before, verdict.after
     lines = [f"success: {_rate(before)} before, {_rate(after)} since"] if before.runs or after.runs else []
     for error in verdict.errors:
-        noun = "correction" if error.signature.partition(":")[0] in FROM_THE_PERSON else "error"
-        which = "this " if error.aimed else "another " if verdict.errors[0].aimed else ""
+        noun, first = _noun(error), verdict.errors[0]
+        which = "this " if error.aimed else "another " if first.aimed and _noun(first) == noun else ""
         tally = f"{error.before} of {plural(before.runs, 'run')} before, {error.after} of {after.runs} since"
         lines.append(
             f"{which}{noun}: {tally}" + (f" ({one_line(error.summary, _QUOTE_LIMIT)})" if error.summary else "")
@@ -65,6 +65,10 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         "decided": verdict.decided or None,
         "undo": undo_command(verdict),
     }
+
+
+def _noun(error: Recurrence) -> str:
+    return "correction" if error.signature.partition(":")[0] in FROM_THE_PERSON else "error"
 
 
 def _side_json(side: Side, version: str) -> dict[str, Any]:

@@ -265,3 +265,9 @@ def test_a_declined_fix_is_named_as_such_and_comes_back_on_request(project, job,
     assert waiting["message"].startswith("What you declined or undid")
     assert waiting["message"].endswith("--skill ship --days 30 --again")
     assert rows(rank("--skill", "ship", "--again")["opportunities"])[0] == ("ship", "broken_command", 9, "act")
+
+
+def test_a_fix_of_two_calls_is_shown_on_two_lines(project, job):
+    skill(project)
+    ran("ship", BROKEN, judged.ok("git pull"), judged.ok(BROKEN.input["command"]))
+    assert "then worked: git pull\n" + " " * 18 + "make release --jobz 4" in job("improve_skills").out

@@ -188,3 +188,9 @@ def test_a_transcripts_text_cannot_steer_the_terminal(db, job):
 
     assert "(gone Next: rm)" in shown
     assert "\x1b" not in shown
+
+
+def test_a_correction_is_not_called_another_when_the_aim_was_an_error():
+    said = Mark("correction", True, "correction", "No, that's wrong")
+    (verdict,) = Trial().ran("a", "-").applied("a", "b", AIM).ran("b", "-", marks=(said,)).verdicts()
+    assert [line.partition(":")[0] for line in verdict_text.details(verdict)[1:3]] == ["this error", "correction"]

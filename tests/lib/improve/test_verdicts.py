@@ -59,7 +59,7 @@ def test_a_correction_that_came_back_and_a_new_error_are_both_shown():
 
     assert verdict_text.details(verdict)[1:3] == [
         "this correction: 3 of 3 runs before, 1 of 2 since (No, staging first)",
-        "another error: 0 of 3 runs before, 1 of 2 since (make: No rule to make target 'ship')",
+        "error: 0 of 3 runs before, 1 of 2 since (make: No rule to make target 'ship')",
     ]
 
 

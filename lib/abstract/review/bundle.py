@@ -120,8 +120,11 @@ def _from_disk(path: str, limit: int) -> Document | UnreadableFile:
     except UnreadableFile as error:
         return error
     try:
-        text, encoding, _ = files.decode(data, path)
+        text, encoding, bom = files.decode(data, path)
     except UnreadableFile as error:
         # A few stray bytes are an old code page, and the rest can still be reviewed.
         return Document(path, data.decode("latin-1"), "unknown", error) if error.cause == "encoding" else error
-    return Document(path, text, encoding)
+    document = Document(path, text, encoding)
+    if encoding == "utf-8" and not bom and document.text == text:
+        document.data = data  # saves encoding it again
+    return document

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from collections.abc import Callable
 
 from abstract.review.vocabulary import ENGLISH, FUNCTION_WORDS, LOREM, STOCK
 
@@ -38,7 +38,7 @@ def words(lowered: str) -> list[str]:
 
 def terms(found: list[str]) -> set[str]:
     """The stems of the words that say something in particular."""
-    stems = set(map(_term, found))
+    stems = set(map(_TERMS.__getitem__, found))
     stems.discard("")
     return stems
 
@@ -46,7 +46,7 @@ def terms(found: list[str]) -> set[str]:
 def whole_terms(lowered: str) -> frozenset[str]:
     """Uncut, with stock words and digits, to tell `memberspot` from `memberstack` and `s3` from `ec2`."""
     numbered = _NUMBERED.findall(lowered) if _DIGIT.search(lowered) else []
-    return frozenset(map(_uncut_term, [*words(lowered), *numbered])) - {""}
+    return frozenset(map(_UNCUT_TERMS.__getitem__, [*words(lowered), *numbered])) - {""}
 
 
 def weight(stems: set[str]) -> float:
@@ -65,14 +65,14 @@ def guess(lowered: str) -> str:
     if lowered.isascii():
         if " the " in lowered or " and " in lowered or " for " in lowered or " with " in lowered:
             return "en"
-    else:
+    elif _LETTER_BEYOND_ASCII.search(lowered):
         for code, script in _SCRIPTS:
             if len(re.findall(script, lowered)) > len(lowered) // 25:
                 return code
     found = words(lowered)
     present = set(found)
     code = max(FUNCTION_WORDS, key=lambda code: len(FUNCTION_WORDS[code] & present))
-    accented = sum(not word.isascii() for word in found) > len(found) / 10
+    accented = len(found) - sum(map(str.isascii, found)) > len(found) / 10
     doubtful = len(FUNCTION_WORDS[code] & present) < 2 and len(found) > 8 and not present & ENGLISH
     return "other" if (code == "en" and accented) or (doubtful and code != "tr") else code
 
@@ -106,14 +106,26 @@ def joints(lowered: str, found: list[str]) -> int:
     return foreign + marks + len(_FUNCTION.intersection(found))
 
 
-@cache
+class _Memo(dict[str, str]):
+    """Twice as quick as `functools.cache`, and every word of a library passes through it."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> str:
+        self[word] = result = self._function(word)
+        return result
+
+
 def _uncut_term(word: str) -> str:
     if len(word) < 2 or word in ENGLISH:
         return ""
     return _SUFFIX.sub("", word) if word[-1] in "gdsey" else word
 
 
-@cache
 def _term(word: str) -> str:
     stem = _uncut_term(word)
     return "" if word in _EMPTY or stem in _EMPTY else stem[:_STEM_LENGTH]
+
+
+_TERMS, _UNCUT_TERMS = _Memo(_term), _Memo(_uncut_term)

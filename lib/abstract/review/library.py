@@ -6,6 +6,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from abstract.review import language, suppression
@@ -29,6 +30,7 @@ class Entry(NamedTuple):
     description_line: int
     listed: int  # characters in the model's listing
     terms: frozenset[str]  # of its description; none if the model does not choose it
+    stem_terms: frozenset[str]  # those of them that are in `stem` too
     silences: list[suppression.Silence]
 
     @staticmethod
@@ -40,6 +42,7 @@ class Entry(NamedTuple):
             home = subject.plugin_root if component.plugin else subject.path.rpartition(f"{os.sep}.claude{os.sep}")[0]
         entry = listing.entry(component, subject.header)
         offered = subject.description if component.kind == "agent" else subject.description and entry.partition(": ")[2]
+        terms = language.whole_terms(offered[: listing.MAX_DESCRIPTION].lower())
         return Entry(
             subject.path,
             component.name,
@@ -51,7 +54,8 @@ class Entry(NamedTuple):
             subject.line_of("name"),
             subject.line_of("description"),
             len(entry),
-            language.whole_terms(offered[: listing.MAX_DESCRIPTION].lower()),
+            terms,
+            terms & language.whole_terms(subject.stem.lower()),
             subject.main.silences,
         )
 
@@ -67,23 +71,25 @@ class Library(NamedTuple):
 
 def alike(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, float]]:
     """Each entry that is much like an earlier one, that one, and how alike. Only those sharing a rare term meet."""
-    counts = Counter(term for entry in entries for term in entry.terms)
+    counts = Counter(chain.from_iterable(entry.terms for entry in entries))
     weights = {term: math.log(1 + len(entries) / max(1, count - 1)) ** 2 for term, count in counts.items()}
     totals = [sum(map(weights.__getitem__, entry.terms)) for entry in entries]
+    unique = {term for term, count in counts.items() if count == 1}
     earlier: dict[str, list[int]] = {}
     for index, entry in enumerate(entries):
-        shared = sorted((counts[term], term) for term in entry.terms if counts[term] > 1)
-        if len(shared) < 3 or sum(weights[term] for _, term in shared) < _ALIKE * totals[index]:
+        shared = entry.terms - unique
+        if len(shared) < 3 or sum(map(weights.__getitem__, shared)) < _ALIKE * totals[index]:
             continue
-        keys = [term for _, term in shared[:_KEY_TERMS]]
-        best, likeness = None, 0.0
+        keys = sorted(sorted(shared), key=counts.__getitem__)[:_KEY_TERMS]
+        shares = {}
         for other in sorted({other for term in keys for other in earlier.get(term, [])[-_MAX_CANDIDATES:]}):
             common = sum(map(weights.__getitem__, entry.terms & entries[other].terms))
-            share = round(common / (totals[index] + totals[other] - common), 6)
-            if share > likeness and not _told_apart(entry, entries[other], counts):
-                best, likeness = entries[other], share
-        if best and likeness >= _ALIKE:
-            yield entry, best, likeness
+            if (share := round(common / (totals[index] + totals[other] - common), 6)) >= _ALIKE:
+                shares[other] = share
+        for other in sorted(shares, key=shares.__getitem__, reverse=True):
+            if not _told_apart(entry, entries[other], counts):
+                yield entry, entries[other], shares[other]
+                break
         for term in keys:
             earlier.setdefault(term, []).append(index)
 
@@ -92,6 +98,7 @@ def _told_apart(one: Entry, other: Entry, counts: Counter[str]) -> bool:
     """Copies of one file are not rivals. Nor are those that fill one template, each with its own name."""
     if one.stem == other.stem and one.home != other.home:
         return True
-    common = sorted(counts[term] for term in one.terms & other.terms)
-    own = [language.whole_terms(a.stem.lower()) & (a.terms - b.terms) for a, b in ((one, other), (other, one))]
-    return any(own) and common[len(common) // 2] > 2
+    if one.stem_terms <= other.terms and other.stem_terms <= one.terms:
+        return False
+    common = sorted(map(counts.__getitem__, one.terms & other.terms))
+    return common[len(common) // 2] > 2

@@ -17,6 +17,8 @@ PLACEHOLDER = re.compile(
 )
 
 _FOLDERS = ("references/", "reference/", "scripts/", "assets/", "templates/", "examples/", "resources/", "rules/")
+# Starting at the slash and looking back is several times as quick as searching for each name.
+_FOLDER_END = re.compile("/(?<=[se]/)(?:" + "|".join(f"(?<=({folder}))" for folder in _FOLDERS) + ")")
 _REST = re.compile(r"(?:[\w.-]{1,80}/){0,6}[\w.-]{1,100}\.[A-Za-z](?a:\w{0,5}(?![\w/*{<-]|\.\w))")
 _PATH_BACKWARDS = re.compile(r"[\w./~${}<>@:-]*", re.ASCII)
 _OWN_FOLDER = re.compile(r"(?i)(?:\$\{?(?:claude_)?skill_(?:dir|root|path)\}?|[{<](?:basedir|skill[-_ ]?\w*)[}>])/")
@@ -44,16 +46,16 @@ def missing(subject: Subject) -> Iterator[Mention]:
     start = len(text) - len(subject.header.body)
     if "${CLAUDE_" in text:
         yield from _rooted(subject, start)
-    for folder in _FOLDERS if subject.kind == "skill" and ("s/" in text or "reference/" in text) else ():
-        at = text.find(folder, start)
-        for _ in range(_MAX_MENTIONS):
-            if at < 0:
-                break
+    places: dict[str, list[int]] = {folder: [] for folder in _FOLDERS}
+    for match in _FOLDER_END.finditer(text, start) if subject.kind == "skill" else ():
+        folder = match[match.lastindex or 0]
+        places[folder].append(match.end() - len(folder))
+    for folder in _FOLDERS:
+        for at in places[folder][:_MAX_MENTIONS]:
             if (rest := _REST.match(text, at + len(folder))) and (name := folder + rest[0]) not in subject.bundled:
                 path = subject.bundle.path(name)
                 if not subject.bundle.exists(path) and _is_needed(subject, name, at):
                     yield Mention(name, path, line_at(text, at))
-            at = text.find(folder, at + 1)
 
 
 def exists_above(subject: Subject, name: str) -> bool:

@@ -12,6 +12,7 @@ from abstract.review.bundle import Bundle, Document
 from abstract.review.substance import Substance
 from abstract.skill import frontmatter
 from abstract.skill.discovery import Component
+from abstract.skill.listing import MAX_DESCRIPTION
 
 MAX_BYTES = 1_000_000  # Claude Code does not list a larger skill
 SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts")
@@ -39,6 +40,13 @@ class Subject:
     @property
     def model_invoked(self) -> bool:
         return not self.header.flag("disable-model-invocation")
+
+    @cached_property
+    def offered(self) -> str:
+        """What the model chooses by; empty if it does not choose."""
+        if not self.description or not self.model_invoked:
+            return ""
+        return f"{self.description} {self.header.text('when_to_use')}".strip()[:MAX_DESCRIPTION]
 
     @property
     def body_lines(self) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -12,15 +13,21 @@ R = TypeVar("R")
 
 _WORTH_A_PROCESS = 150  # items; fewer are done before another process has started
 _MAX_PROCESSES = 4
-_CHUNK = 32
+_BATCH = 8  # items in memory at once; more would gain little
+_BATCHES_PER_MESSAGE = 4
 
 _inherited: list[Any] = []  # set in a worker only
 
 
-def ordered_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """Like `map`. The results must be picklable."""
+def in_batches(function: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> Iterator[R]:
+    """The results in order, of a function that takes a few items at a time. They must be picklable."""
+    batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     processes = min(cores, _MAX_PROCESSES, len(items) // _WORTH_A_PROCESS)
+    return chain.from_iterable(_ordered_map(function, batches, processes))
+
+
+def _ordered_map(function: Callable[[T], R], items: Sequence[T], processes: int) -> Iterator[R]:
     if processes < 2 or sys.platform == "win32":  # without fork, a new process would run the script again
         yield from map(function, items)
         return
@@ -35,7 +42,7 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         yield from map(function, items)
         return
     try:
-        yield from pool.map(_work, range(len(items)), chunksize=_CHUNK)
+        yield from pool.map(_work, range(len(items)), chunksize=_BATCHES_PER_MESSAGE)
     finally:
         pool.shutdown(cancel_futures=True)
 

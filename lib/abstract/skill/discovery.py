@@ -102,7 +102,7 @@ class _Places:
         if path in self.claims:
             return _component(*self.claims[path])
         slot = Slot(kind, path, os.path.basename(folder) if file.lower() == "skill.md" else os.path.splitext(file)[0])
-        skills = os.path.dirname(os.path.dirname(folder))
+        skills = os.path.dirname(os.path.dirname(folder)) if self.skill_folders else ""
         if kind == "skill" and skills in self.skill_folders and _too_deep(path, skills):
             return _component(slot, *self.skill_folders[skills])._replace(misplaced="too-deep")
         return _component(slot, "path", "")
@@ -112,10 +112,11 @@ class _Places:
         if folder in self.folders:
             return
         self.folders.add(folder)
-        self.read(os.path.dirname(folder))
-        if folder == self.config or os.path.basename(folder) == ".claude":
+        above, name = os.path.split(folder)
+        self.read(above)
+        if folder == self.config or name == ".claude":
             self._claim(folder, layout.of_folder(Path(folder)), "personal" if folder == self.config else "project", "")
-        elif folder in self.cached or os.path.isdir(os.path.join(folder, plugins.MANIFESTS)):
+        elif folder in self.cached or os.access(f"{folder}/{plugins.MANIFESTS}/", os.F_OK):  # quicker than isdir
             for plugin in [self.cached[folder]] if folder in self.cached else plugins.declared_in(Path(folder)):
                 self.folders.add(str(plugin.root))
                 self._claim(str(plugin.root), layout.of_plugin(plugin), "plugin", plugin.name)
@@ -149,9 +150,10 @@ def _component(slot: Slot, scope: str, plugin: str) -> Component:
         name = ":".join([*(folders if plugin else []), layout.declared_name(path) or stem])
     elif kind == "skill" and plugin:
         name = re.sub(r"[^A-Za-z0-9_:-]", "-", name)
-    in_folder = path.name.lower() == "skill.md"
+    file = path.name
+    in_folder = file.lower() == "skill.md"
     root = path if kind == "skill" and not in_folder and not os.path.exists(path) else path.parent
-    misplaced = "file-name" if kind == "skill" and in_folder and path.name != walk.SKILL_FILE else ""
+    misplaced = "file-name" if kind == "skill" and in_folder and file != walk.SKILL_FILE else ""
     return Component(f"{plugin}:{name}" if plugin else name, kind, path, root, scope, plugin, misplaced)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 _MARKER = re.compile(r"([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}|~{3,})(.*)")
@@ -22,37 +23,40 @@ class Fence(NamedTuple):
 
 
 class _Marker(NamedTuple):
-    row: int
     indent: int
     quotes: int
     run: str
-    info: str
+    language: str
     bare: bool
+
+
+_Markers = list[tuple[int, _Marker]]  # each with its row
 
 
 def fences(lines: Sequence[str]) -> list[Fence]:
     """The outermost fences in `lines`, which may keep their line endings."""
     rows = [row for row, line in enumerate(lines) if "```" in line or "~~~" in line]
-    markers = [marker for row in rows if (marker := _marker(row, lines[row]))]
+    markers = [(row, marker) for row in rows if (marker := _marker(lines[row]))]
     found: list[Fence] = []
     failures = at = 0
     while at < len(markers):
-        opener = markers[at]
-        language = opener.info.split()[0].lower() if opener.info else ""
-        limit = _end_of_quote(lines, opener.row) if opener.quotes else len(lines)
+        row, opener = markers[at]
+        language = opener.language
+        limit = _end_of_quote(lines, row) if opener.quotes else len(lines)
         closer = strict = _closer(markers, at, limit)
-        if strict is not None and failures < _MAX_FAILED_NESTINGS:
+        if strict is not None and (strict > at + 1 or language in _MARKDOWN) and failures < _MAX_FAILED_NESTINGS:
             closer = _nested_closer(markers, at, limit, lines, language in _MARKDOWN)
             if closer is None:
                 closer, failures = strict, failures + 1
-        end = _unclosed_end(lines, opener, limit) if closer is None else markers[closer].row + 1
-        found.append(Fence(opener.row + 1, end, language, closer is not None, closer != strict))
-        while at < len(markers) and markers[at].row < end:
+        end = _unclosed_end(lines, row, limit) if closer is None else markers[closer][0] + 1
+        found.append(Fence(row + 1, end, language, closer is not None, closer != strict))
+        while at < len(markers) and markers[at][0] < end:
             at += 1
     return found
 
 
-def _marker(row: int, line: str) -> _Marker | None:
+@lru_cache(maxsize=256)  # nearly every marker is one of a few lines
+def _marker(line: str) -> _Marker | None:
     match = _MARKER.match(line)
     if not match:
         return None
@@ -60,34 +64,34 @@ def _marker(row: int, line: str) -> _Marker | None:
     if run[0] in info and (run[0] == "`" or info.endswith("~~")):  # a code span or struck text
         return None
     bare = not info and not prefix.strip(" \t>")
-    return _Marker(row, len(prefix.expandtabs(4)), prefix.count(">"), run, info, bare)
+    return _Marker(len(prefix.expandtabs(4)), prefix.count(">"), run, info.split()[0].lower() if info else "", bare)
 
 
 def _pairs_with(opener: _Marker, other: _Marker) -> bool:
     return other.run.startswith(opener.run) and other.quotes == opener.quotes and other.indent < opener.indent + 4
 
 
-def _closer(markers: list[_Marker], at: int, limit: int) -> int | None:
-    opener = markers[at]
+def _closer(markers: _Markers, at: int, limit: int) -> int | None:
+    _, opener = markers[at]
     for index in range(at + 1, len(markers)):
-        marker = markers[index]
-        if marker.row >= limit:
+        row, marker = markers[index]
+        if row >= limit:
             break
         if marker.bare and _pairs_with(opener, marker):
             return index
     return None
 
 
-def _nested_closer(markers: list[_Marker], at: int, limit: int, lines: Sequence[str], holds_fences: bool) -> int | None:
+def _nested_closer(markers: _Markers, at: int, limit: int, lines: Sequence[str], holds_fences: bool) -> int | None:
     """Where the fence ends if inner fences are counted in and out; None if they never balance."""
-    opener, depth, guessed = markers[at], 1, False
+    (_, opener), depth, guessed = markers[at], 1, False
     for index in range(at + 1, len(markers)):
-        marker = markers[index]
-        if marker.row >= limit:
+        row, marker = markers[index]
+        if row >= limit:
             break
         if not _pairs_with(opener, marker):
             continue
-        if not marker.bare or (holds_fences and (depth == 1 or guessed) and _introduced(lines, marker.row)):
+        if not marker.bare or (holds_fences and (depth == 1 or guessed) and _introduced(lines, row)):
             depth, holds_fences, guessed = depth + 1, True, marker.bare
         elif (depth := depth - 1) == 0:
             return index
@@ -107,5 +111,5 @@ def _end_of_quote(lines: Sequence[str], row: int) -> int:
     )
 
 
-def _unclosed_end(lines: Sequence[str], opener: _Marker, limit: int) -> int:
-    return limit - 1 if limit - 1 > opener.row and not lines[limit - 1] else limit
+def _unclosed_end(lines: Sequence[str], row: int, limit: int) -> int:
+    return limit - 1 if limit - 1 > row and not lines[limit - 1] else limit

@@ -40,9 +40,9 @@ class Frontmatter(NamedTuple):
     def text(self, key: str) -> str:
         """A value that the host uses as text; empty if it is absent, a list or a mapping."""
         value = self.values.get(key)
-        if isinstance(value, bool):
-            return str(value).lower()
-        return str(value).strip() if isinstance(value, (str, int, float)) else ""
+        if isinstance(value, str):
+            return value.strip()
+        return str(value).lower() if isinstance(value, (int, float)) else ""
 
     def flag(self, key: str) -> bool:
         return self.text(key).lower() in ("true", "yes", "on", "1")

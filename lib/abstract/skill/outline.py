@@ -62,7 +62,7 @@ def parse(text: str) -> Outline:
         prose[fence.start - 1 : fence.end] = [""] * (fence.end - fence.start + 1)
     if "<!--" in text:
         _blank_comments(prose)
-    bracketed = [row for row, line in enumerate(prose) if "](" in line or "]:" in line]
+    bracketed = [row for row, line in enumerate(prose) if "]" in line and ("](" in line or "]:" in line)]
     links = [link for row in bracketed for link in _links(prose[row], row + 1)]
     return Outline(list(_headings(prose)), blocks, links, lines, prose, body_line)
 
@@ -134,7 +134,7 @@ def _headings(prose: list[str]) -> Iterator[Heading]:
                 unclosed = title.rstrip("#")
                 yield Heading(len(match[1]), title if unclosed[-1:].strip() else unclosed.rstrip(), row + 1)
         # People also put a rule straight under a paragraph, so only a lone, title-like line counts.
-        elif row and _UNDERLINE.match(line) and (row == 1 or not prose[row - 2]) and _UNDERLINED.match(prose[row - 1]):
+        elif row and (row == 1 or not prose[row - 2]) and _UNDERLINE.match(line) and _UNDERLINED.match(prose[row - 1]):
             yield Heading(1 if line[0] == "=" else 2, prose[row - 1].strip(), row)
 
 

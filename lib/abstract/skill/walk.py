@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ KINDS = {"agents": "agent", "commands": "command"}
 _SKIPPED = frozenset((".git", "node_modules", "__pycache__", ".venv", ".tox", "site-packages"))
 _OBSERVABILITY = ("logs", "observability", "improvements", "backup")
 _HOST_STATE = ("abstract", "projects", "file-history", "plugins/marketplaces", "plugins/data")
+_NAME = attrgetter("name")
 _NOTES = frozenset(("readme.md", "claude.md", "agents.md", "changelog.md", "contributing.md", "license.md"))
 
 
@@ -42,7 +44,7 @@ def find(root: Path, holds: str = "", skip: Iterable[str] = ()) -> Iterator[Foun
             continue
         seen.add(visit.real)
         listed = entries(visit.folder)
-        if visit is not top and any(entry.name == ".orphaned_at" for entry in listed):
+        if visit is not top and ".orphaned_at" in map(_NAME, listed):
             continue  # a cached plugin version that the host has replaced
         found, holds = _read(visit, listed, visit is top)
         yield from found
@@ -65,7 +67,7 @@ def state_folders() -> set[str]:
 def entries(folder: str | Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as listed:
-            return sorted(listed, key=lambda entry: entry.name)
+            return sorted(listed, key=_NAME)
     except OSError:
         return []
 
@@ -100,7 +102,7 @@ def _read(visit: _Visit, listed: list[os.DirEntry[str]], top: bool) -> tuple[lis
     of_files = visit.holds in KINDS.values()
     name = skill_file(listed)
     if name == SKILL_FILE or (name and not visit.holds and (top or _meant_as_skill(Path(visit.folder, name)))):
-        is_plugin = any(entry.name == ".claude-plugin" for entry in listed)
+        is_plugin = ".claude-plugin" in map(_NAME, listed)
         return [Found("skill", os.path.join(visit.folder, name))], "" if is_plugin else "bundle"
     if of_files:
         markdown = [entry for entry in listed if entry.name.endswith(".md") and not _is_folder(entry)]

@@ -119,7 +119,21 @@ def test_several_processes_give_what_one_gives(project, monkeypatch):
     components = discovery.under([project])
     alone = engine.review_all(components)
     monkeypatch.setattr(workers, "_WORTH_A_PROCESS", 2)
+    monkeypatch.setattr(workers, "_BATCH", 1)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
 
-    assert os.getpid() not in list(workers.ordered_map(lambda _: os.getpid(), range(4)))
+    assert os.getpid() not in list(workers.in_batches(lambda _: [os.getpid()], range(4)))
     assert engine.review_all(components) == alone
+
+
+def test_a_batch_of_mixed_kinds_gives_what_each_gives_alone(project):
+    for number in range(3):
+        make_skill(project, GOOD + "[a](a.md)\n" * number, f"skill-{number}")
+    for name, content in (("skills/skill-1a/SKILL.md", b"\0"), ("agents/a.md", b"Hello"), ("commands/c.md", b"$1")):
+        path = project / ".claude" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    components = discovery.under([project])
+
+    assert {component.kind for component in components} == {"skill", "agent", "command"}
+    assert engine.review_all(components)[0] == [engine.review(component) for component in components]

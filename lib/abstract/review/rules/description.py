@@ -21,13 +21,6 @@ _PERSON = re.compile(r"(?:^|[.!] )(I (?:can|will|help|am)|I'(?:ll|m)|You can|You
 _GOOD = header("description: Merges PDF files and keeps their bookmarks. Use when asked to combine PDFs.")
 
 
-def _offered(subject: Subject) -> str:
-    """What the model chooses by; empty if it does not choose."""
-    if not subject.description or not subject.model_invoked:
-        return ""
-    return f"{subject.description} {subject.header.text('when_to_use')}".strip()[:MAX_DESCRIPTION]
-
-
 @rule(
     "description-vague",
     "warning",
@@ -40,7 +33,7 @@ def _offered(subject: Subject) -> str:
     kinds=CHOSEN,
 )
 def description_vague(subject: Subject) -> Iterator[Hit]:
-    lowered = _offered(subject).lower()
+    lowered = subject.offered.lower()
     found = language.words(lowered[:_ENOUGH_TO_JUDGE])
     if _PLACEHOLDER.match(lowered):
         yield Hit(subject.line_of("description"), "the description is a placeholder")
@@ -60,8 +53,8 @@ def description_vague(subject: Subject) -> Iterator[Hit]:
     kinds=CHOSEN,
 )
 def description_short(subject: Subject) -> Iterator[Hit]:
-    text = _offered(subject)
-    if text and language.length(text) < _SHORTEST:
+    text = subject.offered
+    if text and language.length(text[:_SHORTEST]) < _SHORTEST:
         yield Hit(subject.line_of("description"), f"the description has only {len(text)} characters")
 
 
@@ -77,7 +70,7 @@ def description_short(subject: Subject) -> Iterator[Hit]:
     kinds=CHOSEN,
 )
 def description_no_trigger(subject: Subject) -> Iterator[Hit]:
-    lowered = _offered(subject).lower()
+    lowered = subject.offered.lower()
     if (
         not lowered
         or "use when" in lowered
@@ -102,7 +95,7 @@ def description_no_trigger(subject: Subject) -> Iterator[Hit]:
     kinds=SKILLS,
 )
 def description_person(subject: Subject) -> Iterator[Hit]:
-    text = _offered(subject)
+    text = subject.offered
     if _PERSON.search(text) and (match := _PERSON.search(_QUOTED.sub("", text))):
         yield Hit(subject.line_of("description"), f'the description says "{match[1]}"')
 

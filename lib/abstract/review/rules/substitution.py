@@ -71,7 +71,7 @@ def substituted_argument(subject: Subject) -> Iterator[Hit]:
 )
 def arguments_in_shell(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
-    if "!`" in text or "```!" in text:
+    if "$" in text and ("!`" in text or "```!" in text):
         for match in _INLINE_SHELL.finditer(text, len(text) - len(subject.header.body)):
             argument = _ARGUMENT.search(match[0])
             if argument and ("awk" not in match[0] or argument[0] == "$ARGUMENTS"):

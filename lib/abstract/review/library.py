@@ -72,7 +72,8 @@ class Library(NamedTuple):
 def alike(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, float]]:
     """Each entry that is much like an earlier one, that one, and how alike. Only those sharing a rare term meet."""
     counts = Counter(chain.from_iterable(entry.terms for entry in entries))
-    weights = {term: math.log(1 + len(entries) / max(1, count - 1)) ** 2 for term, count in counts.items()}
+    by_count = {count: math.log(1 + len(entries) / max(1, count - 1)) ** 2 for count in set(counts.values())}
+    weights = {term: by_count[count] for term, count in counts.items()}
     totals = [sum(map(weights.__getitem__, entry.terms)) for entry in entries]
     unique = {term for term, count in counts.items() if count == 1}
     earlier: dict[str, list[int]] = {}

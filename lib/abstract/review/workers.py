@@ -13,8 +13,8 @@ R = TypeVar("R")
 
 _WORTH_A_PROCESS = 150  # items; fewer are done before another process has started
 _MAX_PROCESSES = 4
-_BATCH = 8  # items in memory at once; more would gain little
-_BATCHES_PER_MESSAGE = 4
+_BATCH = 16  # items in memory at once; more would gain little
+_BATCHES_PER_MESSAGE = 2
 
 _inherited: list[Any] = []  # set in a worker only
 
@@ -60,4 +60,3 @@ def _prepare_worker(function: Callable[[T], R], items: Sequence[T]) -> None:
     _inherited[:] = function, items
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports the interrupt
     gc.freeze()  # or each collection walks, and so copies, all that was inherited
-    gc.set_threshold(20_000)

@@ -25,6 +25,12 @@ def test_the_reviewer_skill_runs_its_commands_as_written(host, project, tmp_path
     assert (project / "quality-report-merge-pdf.md").exists()
 
 
+def test_an_inline_command_runs_even_in_a_fenced_example(host, project):
+    make_skill(project / ".claude/skills", HEADER + "```markdown\nSay !`echo ran-$0-here`\n```\n")
+
+    assert "Say ran-a-here" in json.dumps(host.session("/merge-pdf a", turns=[say("Done.")]).requests[-1])
+
+
 def test_sizes_encodings_and_substitutions_behave_as_the_rules_say(host, project):
     skills = project / ".claude/skills"
     for name, size in (("fits", MAX_BYTES), ("overflows", MAX_BYTES + 1)):

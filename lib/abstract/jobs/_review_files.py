@@ -16,7 +16,7 @@ from abstract.review import engine, reports
 from abstract.review.finding import Review
 from abstract.review.outcome import Outcome
 from abstract.skill.discovery import Component
-from abstract.skill.walk import SKILL_FILE
+from abstract.skill.walk import in_a_skill
 
 
 def write(folder: Path, components: Sequence[Component], outcome: Outcome, rules: Mapping[str, str]) -> list[Path]:
@@ -45,8 +45,7 @@ def _check_replaceable(path: Path, title: str, review: Review) -> None:
     if not os.path.lexists(path):
         return
     text = files.read_text(path) if path.is_file() and not path.is_symlink() else ""
-    is_bundled = any((above / SKILL_FILE).exists() for above in Path(os.path.realpath(path)).parents)
-    if not text.startswith(title) or (is_bundled and os.path.dirname(review.path) not in text):
+    if not text.startswith(title) or (in_a_skill(path) and os.path.dirname(review.path) not in text):
         raise AbstractError(f"{path} is not from an earlier review, so nothing was written", "Give another --out.")
 
 

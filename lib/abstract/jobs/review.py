@@ -44,7 +44,11 @@ def run(args: argparse.Namespace) -> int:
     if min_score > 10:
         raise AbstractError(f"the minimum score is {min_score:g}, but scores are out of 10", "Give 0 to 10.")
     reviews, library = engine.review_all(
-        selected.components, profile=profile, rules=chosen["rules"], listing_budget=chosen["listing_budget"]
+        selected.components,
+        profile=profile,
+        rules=chosen["rules"],
+        listing_budget=chosen["listing_budget"],
+        is_installed=not args.paths,
     )
     outcome = Outcome(reviews, library, profile, min_score, args.strict)
     plans = []

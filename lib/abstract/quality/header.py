@@ -6,17 +6,11 @@ import re
 from collections.abc import Iterator
 
 from abstract.quality import scalars
+from abstract.review.rules import keys
 from abstract.skill import frontmatter
 
 _PROSE_KEYS = ("description", "when_to_use")
-_KNOWN_KEYS = "|".join(
-    (
-        *_PROSE_KEYS,
-        "name|argument-hint|arguments|disable-model-invocation|user-invocable|allowed-tools|disallowed-tools|model",
-        "effort|context|agent|background|hooks|paths|shell|metadata|license|compatibility|version|tools",
-        "disallowedTools|maxTurns|skills|memory|isolation|color|permissionMode|mcpServers",
-    )
-)
+_KNOWN_KEYS = "|".join(sorted({*keys.KNOWN, "version"}))
 _KEY = re.compile(r"([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+(.*)|)$")
 _KNOWN = re.compile(rf"({_KNOWN_KEYS})[:：][ \t]*(.*)")
 _NESTED = re.compile(r"([ \t]*(?:- +)?[\w.-]+|[ \t]*(?=- ))(?::|-) +(\S.*)")

@@ -11,6 +11,7 @@ from pathlib import Path
 from abstract import files
 from abstract.errors import AbstractError
 from abstract.review.finding import Finding, Review
+from abstract.skill.walk import in_a_skill
 
 _VERSION = 1
 _NUMBER = re.compile(r"(`[^`]*`)|\d[\d,.]*")  # a count or a line number, but not one in a quoted name
@@ -31,8 +32,8 @@ def fingerprint(finding: Finding, base: str | Path) -> str:
 
 def write(path: Path, findings: Iterable[Finding]) -> None:
     base = os.path.dirname(os.path.abspath(path))
-    if os.path.exists(path) and os.path.getsize(path):
-        _read(path)  # never write over some other file
+    if not _may_write(path):
+        raise AbstractError(f"{path} is not a review baseline, so it is left as it is", "Give a new `.json` file.")
     rows = sorted((relative(found.file, base), found.rule, fingerprint(found, base)) for found in findings)
     accepted = [dict(zip(("file", "rule", "fingerprint"), row)) for row in rows]
     files.write_json(path, {"version": _VERSION, "findings": accepted})
@@ -52,6 +53,22 @@ def apply(path: Path, reviews: list[Review], library: list[Finding]) -> tuple[li
 
     reviews = [review._replace(findings=list(filter(is_new, review.findings))) for review in reviews]
     return reviews, list(filter(is_new, library)), before - sum(accepted.values())
+
+
+def _may_write(path: Path) -> bool:
+    """An empty file may be a temporary one made for this, but not within a skill. Markdown would pass for a command."""
+    real = Path(os.path.realpath(path))
+    if real.suffix.lower() == ".md":
+        return False
+    if not real.exists():
+        return True
+    if real.is_file() and not real.stat().st_size:
+        return not in_a_skill(real)
+    try:
+        _read(path)
+    except AbstractError:
+        return False
+    return True
 
 
 def _read(path: Path) -> Counter[str]:

@@ -43,6 +43,7 @@ def review_all(
     profile: str = "claude-code",
     rules: Mapping[str, str] | None = None,
     listing_budget: int = settings.DEFAULTS["review"]["listing_budget"],
+    is_installed: bool = True,
 ) -> tuple[list[Review], list[Finding]]:
     """Each component's review, in order, and the findings about them as a library."""
     chosen = rules or {}
@@ -51,12 +52,19 @@ def review_all(
         packages.require("yaml")  # here, so that two processes do not both install it
     work = workers.in_batches(partial(_reviews_with_entries, profile=profile, chosen=chosen), components)
     results = list(terminal.progress(work, "Reviewing", len(components)))
-    library = Library([entry for _, entry in results if entry], listing_budget)
+    library = Library([entry for _, entry in results if entry], listing_budget, is_installed)
     silences = {entry.path: entry.silences for entry in library.entries}
     findings = [
-        Finding(rule.name, severity, hit.file, hit.line, _shown(hit.message), hit.cure or rule.cure)
+        Finding(
+            rule.name,
+            fixed or hit.severity or rule.severity,
+            hit.file,
+            hit.line,
+            _shown(hit.message),
+            hit.cure or rule.cure,
+        )
         for rule in LIBRARY_RULES
-        if (severity := chosen.get(rule.name, rule.severity)) != "off"
+        if (fixed := chosen.get(rule.name)) != "off"
         for hit in rule.check(library)
         if not any(silence.covers(rule.name, hit.line) for silence in silences[hit.file])
     ]

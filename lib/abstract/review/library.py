@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -15,6 +16,7 @@ from abstract.skill import listing
 
 _ALIKE = 0.6  # the share of two descriptions' terms that they have in common, rare terms weighing more
 _KEY_TERMS = 4
+_PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z]\w+")
 _MAX_CANDIDATES = 12  # for each key term, which keeps the work linear
 
 
@@ -31,6 +33,7 @@ class Entry(NamedTuple):
     listed: int  # characters in the model's listing
     terms: frozenset[str]  # of its description; none if the model does not choose it
     stem_terms: frozenset[str]  # those of them that are in `stem` too
+    description: str
     silences: list[suppression.Silence]
 
     @staticmethod
@@ -56,6 +59,7 @@ class Entry(NamedTuple):
             len(entry),
             terms,
             terms & language.whole_terms(subject.stem.lower()),
+            offered[: listing.MAX_DESCRIPTION],
             subject.main.silences,
         )
 
@@ -67,6 +71,7 @@ class Entry(NamedTuple):
 class Library(NamedTuple):
     entries: list[Entry]
     listing_budget: int
+    is_installed: bool  # otherwise its plugins may be a catalogue, from which each user takes a few
 
 
 def alike(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, float]]:
@@ -95,11 +100,20 @@ def alike(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, float]]:
             earlier.setdefault(term, []).append(index)
 
 
+def _sets_itself_apart(entry: Entry, other: Entry) -> bool:
+    """By pointing to the other, or by naming a product or a language that the other does not."""
+    if "-" in other.stem and other.stem in entry.description.replace(entry.stem, ""):
+        return True
+    return any(name.lower() not in other.description.lower() for name in _PROPER_NAME.findall(entry.description))
+
+
 def _told_apart(one: Entry, other: Entry, counts: Counter[str]) -> bool:
     """Copies of one file are not rivals. Nor are those that fill one template, each with its own name."""
     if one.stem == other.stem and one.home != other.home:
         return True
-    if one.stem_terms <= other.terms and other.stem_terms <= one.terms:
-        return False
-    common = sorted(map(counts.__getitem__, one.terms & other.terms))
-    return common[len(common) // 2] > 2
+    if not (one.stem_terms <= other.terms and other.stem_terms <= one.terms):
+        common = sorted(map(counts.__getitem__, one.terms & other.terms))
+        if common[len(common) // 2] > 2:
+            return True
+    is_link = os.path.realpath(one.path) == os.path.realpath(other.path)
+    return is_link or (_sets_itself_apart(one, other) and _sets_itself_apart(other, one))

@@ -10,16 +10,18 @@ from typing import NamedTuple
 
 from abstract.review.bundle import line_around, line_at
 from abstract.review.subject import Subject
+from abstract.skill import fencing
 
 PLACEHOLDER = re.compile(
     r"(?i)[{}<>$*|…\[\]]|\.\.\.|path/to"
-    r"|(?:^|/)(?:foo|bar|xxx+|your\w*|my|nnn+|yyyy)[-_./]|(?:^|/)(?:x|name|file|filename|file[-_]name)\."
+    r"|(?:^|/)(?:foo|bar|xxx+|your\w*|my|nnn+|yyyy)[-_./]|(?:^|/)(?:x|name|file|filename|(?:file|script)[-_]name)\."
 )
 
 _FOLDERS = ("references/", "reference/", "scripts/", "assets/", "templates/", "examples/", "resources/", "rules/")
 # Starting at the slash and looking back is several times as quick as searching for each name.
 _FOLDER_END = re.compile("/(?<=[se]/)(?:" + "|".join(f"(?<=({folder}))" for folder in _FOLDERS) + ")")
-_REST = re.compile(r"(?:[\w.-]{1,80}/){0,6}[\w.-]{1,100}\.[A-Za-z](?a:\w{0,5}(?![\w/*{<-]|\.\w))")
+# With a line number after it, a path is from sample output.
+_REST = re.compile(r"(?:[\w.-]{1,80}/){0,6}[\w.-]{1,100}\.[A-Za-z](?a:\w{0,5}(?![\w/*{<-]|\.\w|:\d))")
 _PATH_BACKWARDS = re.compile(r"[\w./~${}<>@:-]*", re.ASCII)
 _OWN_FOLDER = re.compile(r"(?i)(?:\$\{?(?:claude_)?skill_(?:dir|root|path)\}?|[{<](?:basedir|skill[-_ ]?\w*)[}>])/")
 _ROOTED = re.compile(r"\$\{CLAUDE_(SKILL_DIR|PLUGIN_ROOT)\}\"?/")
@@ -30,6 +32,7 @@ _WRITES = re.compile(
     r"|(?:>|-o|--out\S*|touch|tee) $"
 )
 _PROJECT_COMMAND = re.compile(r"(?:python3? -m )?(?:pytest|docker|kubectl|helm|make|npm (?:run|test)|cargo) ")
+_NEIGHBOUR = re.compile(r"`([\w-]+)`|(?<![\w-])([\w-]+)\W{0,3} skill")
 _SHELLS = ("bash", "sh", "shell", "zsh", "console", "")
 _MAX_MENTIONS = 200
 
@@ -63,6 +66,12 @@ def exists_above(subject: Subject, name: str) -> bool:
     return any(os.path.exists(f"{folder}/{name}") for folder in subject.surroundings)
 
 
+def in_neighbour(subject: Subject, name: str, passage: str) -> str:
+    """The path to that file in a skill beside this one which the passage names, or nothing."""
+    tries = (f"../{one or other}/{name}" for one, other in _NEIGHBOUR.findall(passage))
+    return next((path for path in tries if os.path.exists(subject.bundle.path(path))), "")
+
+
 def _rooted(subject: Subject, start: int) -> Iterator[Mention]:
     text = subject.main.text
     own = subject.bundle.root if subject.kind == "skill" else ""
@@ -83,7 +92,7 @@ def _before(subject: Subject, at: int) -> str:
 def _is_instruction(subject: Subject, at: int) -> bool:
     """Whether the path that starts at `at` is one to use: not an illustration, an output or part of a sample file."""
     number, before = line_at(subject.main.text, at), _before(subject, at)
-    fence = next((fence for fence in subject.main.outline.fences if fence.start < number < fence.end), None)
+    fence = fencing.around(subject.main.outline.fences, number)
     if _ILLUSTRATES.search(before) or (_WRITES.search(before) and not _READS.search(before)):
         return False
     return fence.language in _SHELLS and '": ' not in before if fence else bool(subject.main.outline.prose[number - 1])
@@ -107,8 +116,7 @@ def _is_elsewhere(subject: Subject, name: str, at: int) -> bool:
     """Deeper in the skill, in the project around it, or in a neighbouring skill that the text names."""
     if any(other.endswith(f"/{name}") for other in subject.bundled) or exists_above(subject, name):
         return True
-    neighbours = re.findall(r"`([\w-]+)`|([\w-]+)\W{0,3} skill", subject.main.text[max(0, at - 160) : at + 160])
-    return any(os.path.exists(subject.bundle.path(f"../{one or other}/{name}")) for one, other in neighbours)
+    return bool(in_neighbour(subject, name, subject.main.text[max(0, at - 160) : at + 160]))
 
 
 def _is_the_users(subject: Subject, name: str, start: int) -> bool:
@@ -124,7 +132,7 @@ def _is_the_users(subject: Subject, name: str, start: int) -> bool:
 
 def _among_project_commands(subject: Subject, number: int) -> bool:
     parsed = subject.main.outline
-    fence = next((fence for fence in parsed.fences if fence.start < number < fence.end), None)
+    fence = fencing.around(parsed.fences, number)
     return bool(fence and any(map(_PROJECT_COMMAND.match, parsed.lines[fence.start : fence.end])))
 
 

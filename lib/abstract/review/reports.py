@@ -14,6 +14,7 @@ from abstract.review.rules import COMPONENT_RULES
 
 _SHORT_TITLES = ("Description", "Organization", "Style", "Structure")
 _MINUTES = {"error": 10, "warning": 10, "note": 5}  # a rough guide for each item that needs a person or a model
+_PRIORITY_POINTS = (15, 5)  # of 100: the least that make an item high, and medium
 # What may be said of a dimension when none of these rules found anything.
 _STRENGTHS: dict[str, dict[str, tuple[str, ...]]] = {
     "description_quality": {
@@ -79,11 +80,11 @@ def improvement_plan(review: Review, edits: Sequence[Item] = (), left: Collectio
     """`edits` can be applied as they stand. Each finding that is `left` after them becomes advice."""
     advised = [finding for finding in review.findings if left is None or finding in left]
     minutes = {
-        f"{priority.title()} Priority": sum(_MINUTES[severity] for found in advised if found.severity == severity)
-        for priority, severity in zip(PRIORITIES, SEVERITIES)
+        f"{priority.title()} Priority": sum(_MINUTES[f.severity] for f in advised if _priority(f) == priority)
+        for priority in PRIORITIES
     }
     minutes["Total"] = sum(minutes.values())
-    errors = [finding for finding in review.findings if finding.severity == "error"]
+    urgent = [finding for finding in review.findings if _priority(finding) == PRIORITIES[0]]
     return Plan(
         review.name,
         (*edits, *(item_for(review, finding) for finding in advised)),
@@ -92,7 +93,7 @@ def improvement_plan(review: Review, edits: Sequence[Item] = (), left: Collectio
         time={name: f"about {total} minutes" if total else "none" for name, total in minutes.items()},
         expected_score={
             "Current": _graded(review.score100),
-            "After High Priority": _graded(_without(review, errors)),
+            "After High Priority": _graded(_without(review, urgent)),
             "After All": _graded(_without(review, review.findings)),
         },
     )
@@ -132,7 +133,7 @@ def item_for(review: Review, finding: Finding) -> Item:
     dimension = max(score.DIMENSIONS, key=lambda key: finding.costs.get(key, 0))
     return Item(
         title=markup.one_line(finding.message[:1].upper() + finding.message[1:], 120),
-        priority=PRIORITIES[SEVERITIES.index(finding.severity)],
+        priority=_priority(finding),
         file=Location(_name(review, finding), finding.line, finding.line),
         dimension=score.DIMENSIONS[dimension].title,
         impact=max(1, round(score.out_of_hundred(finding.costs))),
@@ -141,6 +142,12 @@ def item_for(review: Review, finding: Finding) -> Item:
         reason=f"Found by the rule `{finding.rule}`.",
         applicable=False,
     )
+
+
+def _priority(finding: Finding) -> str:
+    """By its severity, or by the points that it takes if that ranks it higher."""
+    by_cost = sum(score.out_of_hundred(finding.costs) < least for least in _PRIORITY_POINTS)
+    return PRIORITIES[min(SEVERITIES.index(finding.severity), by_cost)]
 
 
 def _prose(text: str) -> str:

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import paths
-from abstract.errors import AbstractError
-from abstract.skill import layout, plugins, walk
+from abstract import files, paths
+from abstract.errors import AbstractError, UnreadableFile
+from abstract.skill import frontmatter, layout, plugins, walk
 from abstract.skill.layout import Slot
 
 _PRECEDENCE = ("personal", "project", "plugin", "path")
@@ -50,7 +50,7 @@ def under(given: Iterable[Path | str]) -> list[Component]:
         for kind, path in walk.find(target, holds, skip):
             component = places.identify(kind, path)
             # Any project may have a `commands` folder, of documentation for instance.
-            if kind == "skill" or component.scope != "path" or holds or walk.has_frontmatter(path):
+            if kind == "skill" or component.scope != "path" or holds or _is_meant_to_load(path, target):
                 found[path] = component
         for path in places.claims.keys() - found.keys():  # a manifest may put commands and agents anywhere
             slot, scope, plugin = places.claims[path]
@@ -125,6 +125,19 @@ class _Places:
         self.skill_folders.setdefault(os.path.join(folder, "skills"), (scope, plugin))
         for slot in slots:
             self.claims.setdefault(slot.path, (slot, scope, plugin))
+
+
+def _is_meant_to_load(path: str, top: Path) -> bool:
+    """The pages of a documentation site have frontmatter too, with a `title` where a translation has a `name`."""
+    if not walk.has_frontmatter(path):
+        return False
+    if "docs" not in Path(path).relative_to(top).parts:
+        return True
+    try:
+        header = "\n" + (frontmatter.split(files.read_text(Path(path)))[0] or "")
+    except UnreadableFile:
+        return True
+    return "\nname:" in header or "\ntitle:" not in header
 
 
 def _in_folder(folder: Path, scope: str) -> list[Component]:

@@ -33,6 +33,11 @@ class _Marker(NamedTuple):
 _Markers = list[tuple[int, _Marker]]  # each with its row
 
 
+def around(found: list[Fence], number: int) -> Fence | None:
+    """The block that a line is inside."""
+    return next((fence for fence in found if fence.start < number < fence.end), None)
+
+
 def fences(lines: Sequence[str]) -> list[Fence]:
     """The outermost fences in `lines`, which may keep their line endings."""
     rows = [row for row, line in enumerate(lines) if "```" in line or "~~~" in line]

@@ -13,7 +13,7 @@ from abstract.errors import UnreadableFile
 from abstract.skill import frontmatter, plugins, walk
 from abstract.skill.walk import SKILL_FILE
 
-_NAME = re.compile(r"""^name:[ \t]+["']?([^\s"'#](?:[^\n"'#]*[^\s"'#])?)""", re.MULTILINE)
+_NAME = re.compile(r"""^name:[ \t]+(?:"([^"\n]+)|'([^'\n]+)|([^\s"'#]\S*(?:[ \t]+[^\s#]\S*)*))""", re.MULTILINE)
 
 
 class Slot(NamedTuple):
@@ -45,7 +45,7 @@ def of_plugin(plugin: plugins.Plugin) -> list[Slot]:
 def declared_name(path: Path) -> str:
     """The frontmatter's `name`, read without PyYAML."""
     names = _NAME.findall(header_of(path))
-    return str(names[-1]) if names else ""
+    return "".join(names[-1]).strip() if names else ""
 
 
 def header_of(path: Path) -> str:

@@ -127,3 +127,7 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return entry.is_dir()
     except OSError:  # a link to itself
         return False
+
+
+def in_a_skill(path: Path) -> bool:
+    return any((folder / SKILL_FILE).exists() for folder in Path(os.path.realpath(path)).parents)

@@ -6,8 +6,9 @@ import pytest
 
 from abstract import schemas
 from abstract.plan import reader
+from support.quality import snapshot
 from support.repos import write
-from support.reviews import GOOD, make_skill
+from support.reviews import GOOD, HEADER, make_skill
 
 END = GOOD.count("\n") + 1
 BROKEN = f"{GOOD}See [forms](forms.md).\n"
@@ -91,6 +92,32 @@ def test_a_baseline_is_never_written_over_another_file(job, project):
     other = write(project / "package.json", "[]")
     assert job("review", ".", "--write-baseline", other).code == 2
     assert other.read_text() == "[]"
+
+
+@pytest.mark.parametrize("name", ["SKILL.md", "scripts/__init__.py", "references/empty.md", "scripts", "new.md"])
+def test_a_baseline_is_never_written_into_a_skill_by_mistake(job, project, name):
+    folder = make_skill(project, references__empty_md="").parent
+    write(folder / "scripts/__init__.py", "")
+    original = snapshot(folder)
+
+    result = job("review", ".", "--write-baseline", folder / name)
+
+    assert (result.code, "is not a review baseline" in result.err, snapshot(folder)) == (2, True, original)
+
+
+def test_a_baseline_may_fill_an_empty_file_and_replace_itself(job, project):
+    make_skill(project, BROKEN)
+    path = write(project / "accepted", "")
+    assert [job("review", ".", "--write-baseline", path).code for _ in range(2)] == [0, 0]
+
+
+def test_a_note_that_takes_many_points_comes_first_in_the_plan(job, project):
+    thin = HEADER + "Merge the PDF files with qpdf, and keep their bookmarks and page labels.\n"
+    job("review", make_skill(project, thin), "--out", "out")
+
+    first, *others = reader.read(project / "out/improvement-plan-merge-pdf.md").items
+    assert (first.priority, first.reason) == ("high", "Found by the rule `thin-instructions`.")
+    assert {item.priority for item in others} == {"low"}
 
 
 def test_out_writes_a_report_and_a_plan_that_applies(job, project):

@@ -60,3 +60,47 @@ def test_copies_that_never_load_together_are_left_alone(project):
         _describe(project / plugin / "skills", deploy="Releases the service to production, after a canary.")
     _describe(project / "docs/de/skills", deploy="Releases the service to production, after a canary.")
     assert _findings(discovery.under([project])) == []
+
+
+def test_twins_for_two_languages_do_not_compete(project):
+    template = "Verifies that a {} agent application is configured and ready to deploy. Use after one was modified."
+    _describe(project, py=template.format("Python"), ts=template.format("TypeScript"))
+    assert _findings(discovery.under([project])) == []
+
+
+def test_a_catalogue_overruns_the_budget_only_if_one_plugin_does(project):
+    for plugin in ("one", "two"):
+        write(project / plugin / ".claude-plugin/plugin.json", f'{{"name": "{plugin}"}}')
+        _describe(project / plugin / "skills", deploy="alpha " * 100)
+
+    def severity(**options):
+        [finding] = engine.review_all(discovery.under([project]), **options)[1]
+        return finding.severity
+
+    assert severity(listing_budget=1000, is_installed=False) == "note"
+    assert severity(listing_budget=500, is_installed=False) == severity(listing_budget=1000) == "warning"
+
+
+def test_a_skill_does_not_compete_with_a_link_to_itself(project):
+    _describe(project / "skills", status="Shows the experiment dashboard with results, active loops and progress.")
+    (project / "mirror/lab-status").mkdir(parents=True)
+    (project / "mirror/lab-status/SKILL.md").symlink_to(project / "skills/status/SKILL.md")
+    assert _findings(discovery.under([project])) == []
+
+
+def test_a_page_about_an_agent_is_not_one(project):
+    write(project / "docs/agents/page.md", "---\ntitle: The planner\ndescription: About it\n---\n")
+    write(project / "docs/de/agents/planner.md", "---\nname: planner\ndescription: Plant\n---\n")
+    assert [component.name for component in discovery.under([project])] == ["planner"]
+
+
+def test_two_that_point_to_each_other_do_not_compete(project):
+    template = "Converts documents into plain text for analysis, search and summaries. For a folder, also use {}."
+    _describe(project, **{"from-pdf": template.format("from-xlsx"), "from-xlsx": template.format("from-pdf")})
+    assert _findings(discovery.under([project])) == []
+
+
+def test_a_name_is_read_past_a_sharp_or_an_apostrophe(project):
+    for number, name in enumerate(["'C#/.NET janitor'", "C# expert # a remark", "devil's advocate"]):
+        write(project / f".claude/agents/{number}.md", f"---\nname: {name}\ndescription: x\n---\n")
+    assert [found.name for found in discovery.under([project])] == ["C#/.NET janitor", "C# expert", "devil's advocate"]

@@ -5,7 +5,7 @@ from abstract.review.rules import BLOCKING, RULES
 from abstract.skill import discovery
 from support import ROOT
 from support.repos import write
-from support.reviews import GOOD, HEADER, TOKEN, found, make_skill, reviewed, write_example
+from support.reviews import GOOD, HEADER, PROSE, TOKEN, found, make_skill, reviewed, write_example
 
 END = GOOD.count("\n") + 1  # the first line added to GOOD
 
@@ -53,6 +53,10 @@ def test_every_criterion_and_dimension_is_checked_by_a_rule_of_its_own():
         "Read /Users/yourname/notes.txt or https://example.com/home/kmiller/a.",
         "On Windows, run `scripts\\merge.py`.\n```powershell\n.\\scripts\\merge.ps1\n```",
         "Dates look like 2024-03-01.",
+        "```\nHIGH references/forms.md:42\n```",
+        "Each has help: run `python scripts/script_name.py --help`.",
+        "```bash\ndiff <(sed -n '1,9p' old/$1) new/$1 | awk 'NR > 2'\n```",
+        "A key looks like AI" + "zaSyA1B2C3D4E5F6G7H8I9J0K1L2M3N4O5P6Q.",
     ],
 )
 def test_what_only_looks_like_a_fault(project, text):
@@ -82,6 +86,19 @@ def test_a_file_of_the_project_or_of_a_named_neighbour_is_not_missing(project):
     make_skill(project / ".claude/skills", name="split-pdf", references__ranges_md="")
     text = f"{GOOD}Run `python scripts/build.py`. See `split-pdf`'s\n`references/ranges.md`.\n"
     assert found(reviewed(project / ".claude/skills", text)) == []
+
+
+def test_a_file_of_a_skill_named_further_up_is_a_warning_with_its_path(project):
+    make_skill(project, name="split-pdf", scripts__split_py="")
+    text = f"{GOOD}Use the **split-pdf** skill.\n\n{PROSE[13:]}```bash\npython scripts/split.py\n```\n"
+    assert [(f.severity, f.cure) for f in reviewed(project, text).findings if f.rule == "missing-file"] == [
+        ("warning", "Write `../split-pdf/scripts/split.py`, which exists.")
+    ]
+
+
+def test_the_cure_escapes_the_argument_that_was_found(project):
+    [finding] = reviewed(project, GOOD + "Size it with `df | sed '1d' | awk -F' ' '{print $4}'`.\n").findings
+    assert finding.cure.startswith("Write `\\$4`")
 
 
 def test_a_script_among_the_projects_own_commands_is_the_projects(project):

@@ -100,7 +100,7 @@ def thin_instructions(subject: Subject) -> Iterator[Hit]:
 )
 def no_steps(subject: Subject) -> Iterator[Hit]:
     if _says_something(subject) and not _has_steps(subject):
-        yield Hit(WHOLE, "the body has no steps, table or commands")
+        yield Hit(WHOLE, "the body has no steps, table or commands on its subject")
 
 
 def _has_steps(subject: Subject) -> bool:

@@ -19,6 +19,7 @@ _AGENT = word_set("""
 name description tools disallowedTools model maxTurns skills memory background effort isolation color omitClaudeMd
 autoCompactWindow experimental permissionMode mcpServers hooks initialPrompt
 """)
+KNOWN = _SKILL | _AGENT
 _HOST_TOOL = re.compile(r"\b(?:Bash|Read|Write|Edit|Grep|Glob|Web[A-Z]|Agent|Task|Skill|mcp__)")
 _IGNORED_IN_PLUGIN_AGENTS = ("permissionMode", "mcpServers", "hooks", "initialPrompt")
 _BOOLEAN = ("true|false|yes|no|on|off|0|1", "true or false")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from abstract import terminal
@@ -46,7 +47,16 @@ def listing_budget(library: Library) -> Iterator[Hit]:
         cure = f"Shorten these to {_SHORT_ENTRY} characters: {named}{more}."
     count = terminal.plural(len(listed), "description")
     message = f"loaded together, {count} take {total:,} characters of a listing that holds {library.listing_budget:,}"
-    yield Hit(listed[0].description_line, message, listed[0].path, cure=cure)
+    is_certain = library.is_installed or _largest_install(listed) > library.listing_budget
+    yield Hit(listed[0].description_line, message, listed[0].path, "" if is_certain else "note", cure)
+
+
+def _largest_install(listed: list[Entry]) -> int:
+    """The characters of the largest plugin, with all that is in no plugin."""
+    sizes = Counter[str]()
+    for entry in listed:
+        sizes[entry.name.partition(":")[0] if entry.scope == "plugin" else ""] += entry.listed + 1
+    return sizes.pop("", 0) + max(sizes.values(), default=0)
 
 
 @rule(

@@ -14,6 +14,7 @@ from abstract.review.subject import Subject
 from abstract.skill import outline
 
 _MAX_LINKS = 2000
+_NEARBY_LINES, _NEARBY_LENGTH = 30, 3000
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~#?]|www\.|[\w.-]+\.(?:com|org|io|dev|net|ai)(?:/|$)")
 _FILE = re.compile(r"\.[A-Za-z]\w{0,5}$|/$|^\.\.?/|^(?:references?|scripts|assets|examples)/")
 _RELATIVE_LINK = re.compile(r"\]\((?!http|[#/]|mailto)([^\s)#]{1,300})")
@@ -120,7 +121,8 @@ def dead_link(subject: Subject) -> Iterator[Hit]:
 @rule(
     "missing-file",
     "error",
-    summary="A bundled file that the skill links to, or tells the model to read or run, is absent or unreadable.",
+    summary="A bundled file that the skill links to, or tells the model to read or run, is absent or unreadable. "
+    "One that is in a neighbouring skill, named just above, is a warning.",
     cure="Add the file, or correct the path.",
     source=SPECIFICATION,
     costs={"progressive_disclosure": 0.5, "dependencies": 0.5, "structure": 0.3, "structural_integrity": 0.35},
@@ -137,14 +139,22 @@ def missing_file(subject: Subject) -> Iterator[Hit]:
     for written, path, line in (*linked, *mentions.missing(subject)):
         if path not in seen:
             seen.add(path)
-            what = "is a link that leads nowhere" if os.path.islink(path) else "does not exist"
-            yield Hit(line, f"`{written}` {what}", cure=_nearest(subject, path))
+            yield _absent(subject, written, path, line)
     for name in subject.named:
         path = subject.bundle.path(name)
         read = subject.bundle.read(path) if name.endswith(".md") or name in subject.bundle.dangling else None
         if isinstance(read, UnreadableFile) and path not in seen:
             line = line_at(subject.main.text, subject.main.text.find(os.path.basename(path)))
             yield Hit(line, read.problem.replace(path, f"`{name}`"), cure=read.cure)
+
+
+def _absent(subject: Subject, written: str, path: str, line: int) -> Hit:
+    """A file of a skill that the text has just named is one that the model can still find."""
+    above = "\n".join(subject.main.outline.lines[max(0, line - _NEARBY_LINES) : line])[-_NEARBY_LENGTH:]
+    if found := mentions.in_neighbour(subject, written, above):
+        return Hit(line, f"`{written}` is in another skill", severity="warning", cure=f"Write `{found}`, which exists.")
+    what = "is a link that leads nowhere" if os.path.islink(path) else "does not exist"
+    return Hit(line, f"`{written}` {what}", cure=_nearest(subject, path))
 
 
 def _nearest(subject: Subject, path: str) -> str:

@@ -19,7 +19,7 @@ _REACH, _MAX_LONG_WORDS = 300, 5000
 _ASCII = bytes(range(128))
 _ISSUER = re.compile(r"[sr]k[-_]|AIza|whsec_|gh[pousr]_|github_pat|glpat|xox|npm_|hf_|pypi-|ya29|A[KS]IA|hooks\.slack")
 _MADE_UP = re.compile(
-    r"(?i)example|xxxx|your|1234|abcd|0000|fake|dummy|sample|placeholder|redacted|_test_|\.\.\.|(.)\1{5}"
+    r"(?i)example|xxxx|your|1234|abcd|a1b2c3|0000|fake|dummy|sample|placeholder|redacted|_test_|\.\.\.|(.)\1{5}"
 )
 _KEY_BODY = re.compile(rb"PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60}")
 _HOME = re.compile(

@@ -9,13 +9,15 @@ from itertools import islice
 from abstract.review.bundle import line_around, line_at
 from abstract.review.rule import HOST, INVOKED, Hit, rule
 from abstract.review.subject import Subject
+from abstract.skill import fencing
 from abstract.skill.fencing import Fence
 
 _MAX_MATCHES = 500
+_ESCAPE = "Write `\\{}`, or move the snippet into a bundled file."
 _POSITIONAL = re.compile(r"\$(?<![\\$]\$)\d(?!\w|[.,]\d)")
-_OWN_MEANING = re.compile(
-    r"\bawk\b|\bsed\b|\bperl\b|\bxargs\b|\.replace|(?i:\b(?:where|values|and|set|limit)\b.*[=(<>,] ?\$\d)"
-)
+_OWN_MEANING = re.compile(r"\.replace|(?i:\b(?:where|values|and|set|limit)\b.*[=(<>,] ?\$\d)")
+# Such a program sees a `$1` only within single quotes. Outside them, the author meant the argument.
+_PROGRAM = re.compile(r"\b(?:awk|sed|perl|xargs)\b[^']*(?:'[^']*'[^']*)*?'[^']*?\$\d")
 _SCRIPT = re.compile(r"^#!|^\s*(?:function \w+|[\w-]+ ?\(\) ?\{)", re.MULTILINE)
 _SHELLS = ("bash", "sh", "shell", "zsh", "", "console", "markdown", "md", "text", "!")
 _INLINE_SHELL = re.compile(r"!(?<!\S!)`([^`\n]+)`|```!\n([^`]+)```")
@@ -27,7 +29,7 @@ _VARIABLE = re.compile(r"\$(\{?)(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|SKILL_DIR))(?
     "substituted-argument",
     "warning",
     summary="`$1` in a snippet of awk, SQL or a script is replaced by an argument whenever the skill is given enough.",
-    cure="Write `\\$1`, or move the snippet into a bundled file.",
+    cure=_ESCAPE.format("$1"),
     source=HOST,
     costs={"anti_patterns": 0.25, "structural_integrity": 0.08},
     failing="```bash\nls -l | awk '{print $1}'\n```",
@@ -44,7 +46,7 @@ def substituted_argument(subject: Subject) -> Iterator[Hit]:
         if number <= reported:
             continue
         line = line_around(text, match.start())
-        fence = next((fence for fence in parsed.fences if fence.start < number < fence.end), None)
+        fence = fencing.around(parsed.fences, number)
         if fence and fence not in judged:
             judged[fence] = fence.language not in _SHELLS or bool(
                 _SCRIPT.search("\n".join(parsed.lines[fence.start : fence.end]))
@@ -52,9 +54,14 @@ def substituted_argument(subject: Subject) -> Iterator[Hit]:
         in_code = fence or line.count("`", 0, line.find(match[0])) % 2
         is_price = re.match(r"/\w|\+|-\$?\d| ?(?:per|[kKM]\b)", text[match.end() : match.end() + 5])
         is_price = is_price or re.search(r"(?://|#|--) [^$]*[a-z] \$\d", line)  # or at least a mere comment
-        if in_code and not is_price and ((fence and judged[fence]) or _OWN_MEANING.search(line)):
+        if (
+            in_code
+            and not is_price
+            and ((fence and judged[fence]) or _OWN_MEANING.search(line) or _PROGRAM.search(line))
+        ):
             reported = fence.end if fence else number
-            yield Hit(number, f"Claude Code replaces `{match[0]}` here with an argument, if that many are given")
+            message = f"Claude Code replaces `{match[0]}` here with an argument, if that many are given"
+            yield Hit(number, message, cure=_ESCAPE.format(match[0]))
 
 
 @rule(

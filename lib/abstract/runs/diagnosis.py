@@ -31,6 +31,7 @@ class Fault(NamedTuple):
 class _Sighting(NamedTuple):
     run: str
     mark: Mark
+    file: Path | None
     place: Place
 
 
@@ -46,22 +47,26 @@ def slow_commands(runs: Iterable[Run], file: Path | None) -> list[Fault]:
 
 def _grouped(runs: Iterable[Run], file: Path | None, wanted: Callable[[Mark], bool]) -> list[Fault]:
     marked = [(run, mark) for run in runs for mark in run.marks if wanted(mark)]
-    page = Page.read(file) if file and marked else None
+    main = Page.read(file) if file and marked else None
+    pages = {name: main and main.reference(name) for name in {mark.file for _, mark in marked} - {""}}
     groups: dict[str, list[_Sighting]] = {}
     for run, mark in marked:
+        page = pages.get(mark.file, main)
+        if main and not page:
+            continue  # the reference file has gone
         place = page.locate(mark, run.base_dir) if page and mark.quote else Place(None, mark.quote)
         if page and (digests := withheld.line_digests(mark)):
             place = page.recognise(digests, run.version)
         if place:
-            groups.setdefault(mark.signature, []).append(_Sighting(run.id, mark, place))
-    found = [_fault(group, file if page else None) for group in groups.values()]
+            groups.setdefault(mark.signature, []).append(_Sighting(run.id, mark, page.file if page else None, place))
+    found = [_fault(group) for group in groups.values()]
     return sorted(found, key=lambda fault: (-len(fault.runs), fault.kind not in marks.IN_THE_TEXT, fault.signature))
 
 
-def _fault(group: list[_Sighting], file: Path | None) -> Fault:
+def _fault(group: list[_Sighting]) -> Fault:
     newest_first = group[::-1]
-    place = Counter(sighting.place for sighting in newest_first).most_common(1)[0][0]
-    there = [sighting.mark for sighting in newest_first if sighting.place == place]
+    file, place = Counter((sighting.file, sighting.place) for sighting in newest_first).most_common(1)[0][0]
+    there = [sighting.mark for sighting in newest_first if (sighting.file, sighting.place) == (file, place)]
     mark = next((mark for mark in there if mark.fix), there[0])
     summary = mark.summary
     if mark.kind in marks.FROM_THE_PERSON:  # each says something of its own

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from abstract.runs import blame, marks, mentions, prescriptions, reactions, shell, symptoms
+from abstract.runs import blame, marks, mentions, prescriptions, reactions, references, shell, symptoms
 from abstract.runs.prescriptions import Prescription
 from abstract.runs.records import Call, Mark, Trace
 
@@ -82,16 +82,29 @@ def _ending(trace: Trace) -> Iterator[Mark]:
 
 
 def _calls(trace: Trace) -> Iterator[Mark]:
+    read: dict[str, str] = {}
     for index, call in enumerate(trace.calls):
-        mark = None
-        if trace.text and call.tool in shell.TOOLS and call.status in ("ok", "error"):
-            mark = blame.blame(trace, index)
-        elif trace.text and call.status == "error":
-            mark = mentions.blame(trace, index)
-        if mark:
+        if mark := _blamed(trace, index) or (read and _blamed_on_a_reference(trace, index, read)):
             yield mark
         elif call.status in ("error", "denied"):
             yield _note(call)
+        elif call.status == "ok" and trace.base_dir and call.output:
+            read.update(references.read_by(trace, call))
+
+
+def _blamed(trace: Trace, index: int) -> Mark | None:
+    call = trace.calls[index]
+    if trace.text and call.tool in shell.TOOLS and call.status in ("ok", "error"):
+        return blame.blame(trace, index)
+    return mentions.blame(trace, index) if trace.text and call.status == "error" else None
+
+
+def _blamed_on_a_reference(trace: Trace, index: int, read: Mapping[str, str]) -> Mark | None:
+    """The file read last is the likeliest to have been followed."""
+    for file in reversed(list(read)):
+        if mark := _blamed(trace._replace(text=read[file]), index):
+            return mark._replace(file=file)
+    return None
 
 
 def _note(call: Call) -> Mark:

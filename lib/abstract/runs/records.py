@@ -11,7 +11,7 @@ class Call(NamedTuple):
     tool: str
     input: dict[str, Any]
     status: str
-    output: str  # the error text, or the start and end of what a shell command printed
+    output: str  # the error text, the start and end of what a shell command printed, or a reference file
     duration_ms: int = 0
     started: str = ""  # the timestamp of the record that holds it, as written
     timed: bool = False  # the host noted when it began, so `duration_ms` holds no wait for approval
@@ -64,6 +64,7 @@ class Mark(NamedTuple):
     call: str = ""  # the call that failed
     fix: str = ""  # a later call that did the same job and worked
     context: str = ""  # the word at fault, the reply that a doubtful correction answered, or a missed request
+    file: str = ""  # the reference file that `quote` is from, within the skill's folder
 
 
 class Run(NamedTuple):

@@ -39,7 +39,7 @@ class Page:
         declared = re.search(r"(?m)^arguments:((?:.|\n[ -])*)", header or "")
         names = "".join(rf"|\${name}\b" for name in re.findall(r"\w+", declared[1])) if declared else ""
         self._substituted = re.compile(_SUBSTITUTED.pattern + names)
-        self._file, self._folder = file, file.parent
+        self.file, self._folder = file, file.parent
         self._lines = printable(redact(text)).split("\n")
         self._patterns: dict[int, str] = {}
         self._known: dict[tuple[str, str, int | None], Place | None] = {}
@@ -50,6 +50,12 @@ class Page:
             return cls(file, files.read_text(file))
         except UnreadableFile:
             return None
+
+    def reference(self, name: str) -> Page | None:
+        """Another file of the same skill."""
+        if page := Page.read(self._folder / name):
+            page._folder = self._folder
+        return page
 
     def locate(self, mark: Mark, base_dir: str) -> Place | None:
         """None if the lines are gone, or if the file that the skill lacked has since been added to it."""
@@ -80,7 +86,7 @@ class Page:
 
     @functools.cached_property
     def _version(self) -> str:
-        return versions.of_file(self._file)
+        return versions.of_file(self.file)
 
     def _quoted(self, mark: Mark) -> Place | None:
         wanted = [_squeezed(line) for line in mark.quote.split("\n")]

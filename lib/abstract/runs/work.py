@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from abstract.runs import messages
+from abstract.runs import messages, references
 from abstract.runs.draft import Draft
 from abstract.runs.lines import Record
 from abstract.runs.records import Call, Words
@@ -66,6 +66,8 @@ class Work:
         call, status = pending.call, messages.status(record, block)
         spent = self.clock.working_time(call, pending.asked, status, messages.mapping(record.get("toolUseResult")))
         output = messages.output(block) if status != "ok" or call["name"] in ("Bash", "PowerShell") else ""
+        if call["name"] == "Read" and status == "ok" and _reads_a_reference(pending):
+            output = messages.text(block.get("content"))[: references.LIMIT]
         feedback = messages.feedback(record, block) if status == "rejected" else ""
         started, timed = messages.string(pending.record.get("timestamp")), self.clock.timed(call)
         answered = Call(call["name"], call["input"], status, output, round(spent * 1000), started, timed)
@@ -86,3 +88,7 @@ class Work:
         if self._repliers or name in SKILL_TOOLS or name in AGENT_TOOLS:
             self.pending.setdefault(call_id, []).append(pending)
         return pending
+
+
+def _reads_a_reference(pending: Pending) -> bool:
+    return any(references.name(run.base_dir, pending.call["input"].get("file_path")) for run, _ in pending.places)

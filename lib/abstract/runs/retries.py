@@ -9,7 +9,7 @@ from abstract.runs import mentions, prescriptions, shell, symptoms
 from abstract.runs.records import Call, Trace
 from abstract.runs.shell import Step
 
-_HELP = frozenset({"--help", "-h", "help", "--version"})
+_HELP = frozenset({"--help", "help", "--version"})
 _LOOKUPS = frozenset({"install", "add", "view", "show", "info", "search", "list"})
 # To add or drop such a word gets round a check that was right to fail.
 _STRICTNESS = re.compile(r"check|verify|strict|dry-run|-only|frozen|locked|exit-code|warn|fail|fix|write|force|update")
@@ -69,7 +69,7 @@ def _retries(calls: Sequence[Call], index: int, failed: Step) -> Iterator[tuple[
 
 
 def _same_purpose(failed: Step, step: Step) -> bool:
-    if _HELP.intersection(step.arguments):
+    if _asks_for_help(step):
         return False
     if step.program == failed.program:
         # Past the words that they share, or `git push` would be like `git pull`.
@@ -87,15 +87,22 @@ def _same_purpose(failed: Step, step: Step) -> bool:
     )
 
 
+def _asks_for_help(step: Step) -> bool:
+    """With other flags or before an operand, `-h` means something else, as in `du -h src`."""
+    flags = [word for word in step.arguments if word.startswith("-")]
+    return bool(_HELP.intersection(step.words)) or (flags == ["-h"] and step.arguments[-1] == "-h")
+
+
 def _alike(one: Sequence[str], other: Sequence[str]) -> bool:
     from difflib import SequenceMatcher
 
     first, second = (" ".join(map(shell.basename, words))[:200] for words in (one, other))
-    return SequenceMatcher(None, first, second, autojunk=False).ratio() >= _ALIKE
+    transposed = sorted(first) == sorted(second)  # too short a word to score, as with `git lgo`
+    return transposed or SequenceMatcher(None, first, second, autojunk=False).ratio() >= _ALIKE
 
 
 def _only_looks(call: Call) -> bool:
     if call.tool not in shell.TOOLS:
         return call.tool in ("Read", "Grep", "Glob")
     steps = shell.steps(mentions.describe(call))
-    return call.status != "ok" or all(s.program in shell.INCIDENTAL or _HELP.intersection(s.words) for s in steps)
+    return call.status != "ok" or all(s.program in shell.INCIDENTAL or _asks_for_help(s) for s in steps)

@@ -233,6 +233,8 @@ def test_a_word_that_the_person_passed_in_is_not_the_texts():
     [
         ("tab --fast a", NO_FLAG, ["tab --help", "ls", "tab --quick a", "tab --quick b"], "tab --quick a"),
         ("tab --fast a", NO_FLAG, ["git status"], ""),
+        ("tab --fast -h a", NO_FLAG, ["tab -h", "tab --quick -h a"], "tab --quick -h a"),
+        ("git lgo -3", "git: 'lgo' is not a git command.", ["git status", "git log -3"], "git log -3"),
         ("tab --fast a", NO_FLAG, ["tab --fast a 2>/dev/null || true"], ""),
         ("git log --fast", NO_FLAG, ["git status", "git log --oneline"], "git log --oneline"),
         ("npm run tests", 'npm error Missing script: "tests"', ["npm run", "npm run test"], "npm run test"),

@@ -15,7 +15,7 @@ from operator import attrgetter
 from abstract import clock, paths, store, terminal
 from abstract.jobs import _options
 from abstract.markup import one_line
-from abstract.runs import catch_up, history
+from abstract.runs import catch_up, history, marks
 from abstract.runs.records import Run
 
 EXAMPLE = "--skill deploy --days 7"
@@ -25,6 +25,7 @@ _KEYS = (
     *("outcome", "prescribed_ms", "model", "session", "project"),
 )
 _values = attrgetter(*_KEYS)
+_UNSETTLED = " (not counted: it may be no correction)"
 _FORMULA = ("=", "+", "-", "@")
 
 
@@ -61,7 +62,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _reasons(run: Run) -> list[str]:
     """Those that count against the skill come first."""
-    return list(dict.fromkeys(mark.summary for mark in sorted(run.marks, key=lambda mark: not mark.counts)))
+    ordered = sorted(run.marks, key=lambda mark: not mark.counts)
+    return list(dict.fromkeys(mark.summary + _UNSETTLED * (mark.kind == marks.DOUBTFUL) for mark in ordered))
 
 
 def _print_json(runs: Sequence[Run], skipped: dict[str, int]) -> None:

@@ -59,3 +59,9 @@ def test_no_cell_of_the_csv_is_a_formula(config, job):
 
     assert sorted(row["skill"] for row in rows) == ["'+1", '\'-2,"x"', "'=1+1", "'@SUM(A1)"]
     assert all(row["session"] == row["skill"] and row["tokens"] == "15" for row in rows)
+
+
+def test_a_doubtful_remark_is_shown_as_not_counted(config, job):
+    Session(config).typed().say().user("no dialog appeared")
+    (run,) = job("runs", "--days", 0, "--json").json["runs"]
+    assert run["reasons"] == ['The person said "no dialog appeared" (not counted: it may be no correction)']

@@ -61,6 +61,7 @@ _NAMED = (
     _Rule("password", "curl ", r"""curl[^\n]{0,300}? (?:-u|--user)[ =]?["']?[^\s:]{1,100}:(?P<bare>[^\s"']{3,})"""),
     _Rule("password", "mysql|mariadb", r"\w{5,12}(?: [^\n]{0,200}?)? -p(?!\s)" + _VALUE),
     _Rule("password", "sshpass|docker login", r"(?:sshpass|docker login[^\n]{0,200}?) -p ?" + _VALUE),
+    _Rule("password", "redis-cli", r"redis-cli(?: [^\n|;&]{0,200}?)? -a " + _VALUE),
     _Rule("password", "pass|pwd", _PASSWORD + _IS + _VALUE),
     _Rule("password", "pass", r"(?<!=)(?i:password) (?:is |was )?(?=[^\s\d]{0,40}\d)(?=\w\S{5})" + _VALUE),
     _Rule("password", "pass", r"(?<=--)(?:password|passwd|passphrase|pass) (?![-|>])" + _VALUE),

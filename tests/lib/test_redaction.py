@@ -29,6 +29,7 @@ SETTINGS = [
     "curl -s -u admin:{} https://example.com",
     "mysql -u root -p{} shop",
     "sshpass -p {} ssh box",
+    "redis-cli -h cache -a {} ping",
     "docker login -u me -p {}",
     "deploy --password {} --force",
     "Authorization: Bearer {}",

@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from timing import ROOT, Command, Ratio, compare, scratch_home, script
+from timing import IDLE_PYTHON, ROOT, Command, Ratio, compare, scratch_home, script
 
 sys.path.insert(0, str(ROOT / "lib"))
 
@@ -33,14 +33,19 @@ def measure(folder: Path | None) -> list[Ratio]:
         )
         if len(json.loads(found)["hunks"]) != EDITED:
             raise RuntimeError(f"retrospect did not find the {EDITED} edits")
-        ours, status, start_up = compare(
+        ours, status, start_up, idle = compare(
             Command(script("retrospect", "--json"), env, large),
             Command(["git", "--no-optional-locks", "status"], env, large),
             Command(script("retrospect", "--json"), env, small),
+            Command(IDLE_PYTHON, env),
             repeats=9,
         )
     beyond = ours.seconds - start_up.seconds
-    return [Ratio("retrospect on 50,000 files, less its time on one file", beyond, "git status", status.seconds, 3)]
+    strict = 3 * status.seconds + idle.seconds
+    return [
+        Ratio("retrospect on 50,000 files", ours.seconds, "3 × git status + python3 -c pass", strict, 1),
+        Ratio("retrospect on 50,000 files, less its time on one file", beyond, "git status", status.seconds, 3),
+    ]
 
 
 def replay_figures(folder: Path) -> Counter[str]:

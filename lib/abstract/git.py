@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from abstract import packages
 from abstract.errors import AbstractError
+
+_GIT = ("git", "--literal-pathspecs", "--no-optional-locks")
 
 
 class Result(NamedTuple):
@@ -43,7 +45,7 @@ def attempt(root: Path, *arguments: str, stdin: bytes | None = None, env: Mappin
             source.write(stdin)
             source.seek(0)
         status, out, err = gitpython.Git(str(root)).execute(
-            ["git", "--literal-pathspecs", "--no-optional-locks", *arguments],
+            [*_GIT, *arguments],
             istream=source,
             env=dict(env or {}),
             with_extended_output=True,
@@ -60,4 +62,27 @@ def run(root: Path, *arguments: str, stdin: bytes | None = None, env: Mapping[st
     if result.status:
         reason = " ".join((result.err or result.text).split())[:400] or f"exit code {result.status}"
         raise AbstractError(f"git {arguments[0]} failed in {root}: {reason}")
+    return result
+
+
+def start(root: Path, *arguments: str) -> Callable[[], Result]:
+    """Begin a slow reading now, so that it works while GitPython loads. Call the result for what `run` would give."""
+    import subprocess
+    import threading
+
+    done: list[Result] = []
+
+    def read() -> None:
+        with contextlib.suppress(OSError, subprocess.CalledProcessError):  # `run` tries again, and words the error
+            out = subprocess.check_output(
+                [*_GIT, *arguments], cwd=root, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+            done.append(Result(0, out, ""))
+
+    def result() -> Result:
+        reader.join()
+        return done[0] if done else run(root, *arguments)
+
+    reader = threading.Thread(target=read)
+    reader.start()
     return result

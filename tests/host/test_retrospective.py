@@ -70,6 +70,7 @@ def apply(host, agent, number, edits):
     assert [each["agent"] for each in json.loads(session.results[0][0])["proposals"] if each["number"] == number] == [
         agent
     ]
+    assert "is titled for" not in session.results[1][0]
     assert "True)" not in session.results[1][0], session.results[1][0]
 
 

@@ -27,3 +27,10 @@ def test_bytes_pass_through_unchanged(project):
 def test_a_failure_quotes_git(project):
     with pytest.raises(AbstractError, match=r"git log failed.*not a git repository"):
         git.run(project, "log")
+
+
+def test_a_reading_begun_ahead_ends_as_any_other(project):
+    commit_all(project)
+    assert git.start(project, "log", "--format=%s")() == git.run(project, "log", "--format=%s")
+    with pytest.raises(AbstractError, match="git log failed"):
+        git.start(project, "log", "nonesuch")()

@@ -14,6 +14,8 @@ from abstract.hooks import deliveries, runtime
 from support.repos import write
 
 LARGEST_ORIGINAL = 10_000
+FIRST = "def add(a,b):\n    return a+b\n"
+SECOND = "\ndef greet(name):\n    return 'hello '+name\n"
 
 
 def tick():
@@ -32,6 +34,12 @@ def user_edits(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
     tick()
+
+
+def deliver(session):
+    """Two skills write two parts of one file."""
+    session.prompt().load("alpha").write("app.py", FIRST).load("beta").edit("app.py", "a+b\n", "a+b\n" + SECOND)
+    return session
 
 
 class Session:

@@ -41,6 +41,7 @@ def handle(event: dict[str, Any]) -> dict[str, str] | None:
         marker = os.path.join(folder, f"{watch.WORKING}{os.urandom(4).hex()}")  # `retrospect` waits for it to go
         open(marker, "wb").close()
         work = {"project": project, "checked": checked, "time": time.time(), "early": early, "marker": marker}
+        work["reflog"] = watch.head_log_length(project)
         runtime.detach(snapshot, {**event, "deliveries": {**work, "told": bool(reply) and _is_seen()}})
     return reply
 
@@ -52,7 +53,7 @@ def snapshot(event: dict[str, Any]) -> None:
 
     work = event["deliveries"]
     early = {
-        path: snapshots.Glance(moment, state, text.encode("latin-1"))
+        path: snapshots.Glance(moment, state, text.encode("latin-1"), work["reflog"])
         for path, (moment, state, text) in work["early"].items()
     }
     stopped = work["time"] if event["hook_event_name"] == "Stop" else 0

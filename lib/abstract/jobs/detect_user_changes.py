@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _detect(ref: str | None, diff: Path, log: Path) -> int:
     project = survey.project_root()
-    known = survey.take(project, ref if repository.at(project) else None)
+    known = survey.take(project, ref if repository.at(project) else None, to_compare=True)
     with store.connect() as db:
         found = detection.detect(project, known.repository, known.baseline, known.activity, ledger.load(db))
     if not known.repository and not found.authors:

@@ -86,7 +86,7 @@ def prepare(task: Task, given: Mapping[str, Any], keep: bool, allow_growth: bool
     asked = entry.fields.get("version bump", "").strip("` ").lower()
     bump = asked if asked in ("major", "minor", "patch") else rendering.bump_for(entry.category)
     preview = applier.prepare(
-        Plan(task.owner.stem, tuple(items), context=context),
+        Plan("", tuple(items), context=context),
         task.owner,
         root=task.root if entry.is_mechanical or not is_prose else None,
         bump=bump if versioned else None,

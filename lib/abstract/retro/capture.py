@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -17,7 +16,6 @@ def after_hook(project: Path, transcript: str, stopped: float, checked: float, e
     """`early` is what the hook read before it let the session go on; `stopped` is when a turn ended, or 0."""
     limits = settings.load(project)["retro"]
     done = activity.of_sessions(project, [transcript] if os.path.isfile(transcript) else [])
-    reflog = reflog_length(project)
     with snapshots.editing(project, limits) as shelf:
         # Only the turn that has just ended counts, and its last records may not be on disk yet.
         busy_from = max((start for start, end in done.busy if end > checked), default=stopped)
@@ -31,7 +29,7 @@ def after_hook(project: Path, transcript: str, stopped: float, checked: float, e
                 str(project), str(shelf.folder), path, seen.data or b"", seen.modified
             ):
                 shelf.edited.append(path)
-            snapshots.add(shelf, path, seen, checked, by_agent, reflog)
+            snapshots.add(shelf, path, seen, checked, by_agent)
             _note_seams(shelf, path, seen, done)
 
 
@@ -43,13 +41,9 @@ def acknowledge(project: Path) -> None:
         return
     with snapshots.editing(project, limits) as shelf:
         for path, seen in _news(project, shelf, artifacts, {}, limits["snapshot_file_kb"]).items():
-            snapshots.add(shelf, path, seen, checked, False, reflog_length(project))
+            snapshots.add(shelf, path, seen, checked, False)
             _note_seams(shelf, path, seen, Activity([], [], [], {}))
         shelf.edited.clear()
-
-
-def reflog_length(project: Path) -> int:
-    return (watch.state(os.path.join(watch.git_dir(str(project)), "logs", "HEAD")) or [0])[0]
 
 
 def _news(
@@ -63,7 +57,7 @@ def _news(
         state = early[path].state if path in early else watch.state(str(project / path))
         unchanged = last[path].modified == Glance(0, state, None).modified if path in last else not state
         if not contents.is_excluded(path) and not (unchanged and shelf.watched.get(path, state) == state):
-            seen = early.get(path) or snapshots.glance(project / path, limit)
+            seen = early.get(path) or snapshots.glance(project, path, limit)
             news[path] = seen if seen.state and seen.state[0] <= limit else seen._replace(data=None)
     return news
 
@@ -92,7 +86,7 @@ def _note_seams(shelf: Shelf, path: str, seen: Glance, done: Activity) -> None:
     writes = [write for write in done.writes if write.path == path and write.end <= seen.time]
     if seen.data and any(write.authors for write in writes):
         sight = timeline.Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
-        authors = timeline.replay([path], [*writes, sight], timeline.World(done, lambda *_: Counter())).authors
+        authors = timeline.replay([path], [*writes, sight], timeline.World(done)).authors
         kept.update(seam for seam, *sides in zip(seams, [(), *authors], [*authors, ()]) if any(sides))
     if kept != earlier and shelf.entries[-1].blob:
         files.write_atomic(Path(record), b" ".join(sorted(kept)), 0o600)

@@ -173,7 +173,9 @@ class _Search:
         names = [path, old_path] if old_path else [path]
         weave = timeline.replay(names, [*events, Sight(math.inf, now.lines, now.modified, unchanged_at)], world)
         hunks, found.authors[path] = weave.hunks(), {authors[0] for authors in weave.authors if authors}
-        if hunks and self._was_restored(path, events):
+        if weave.texts != now.lines and timeline.has_conflict(now.lines):
+            found.discards.append(Discard(path, "unresolved-conflict"))
+        elif hunks and self._was_restored(path, events):
             found.discards.append(Discard(path, "restored-by-git"))
         elif hunks or (old_path and self._user_renamed(old_path, world)):
             delivered = [line.text for line in weave.delivered()]
@@ -195,7 +197,7 @@ class _Search:
 
     def _user_renamed(self, old_path: str, world: World) -> bool:
         since = max(map(time_of, self._present(old_path)))
-        by_git = world.foreign([old_path], Sight(since, None), Sight(math.inf, None))
+        by_git = world.others.brought([old_path], Sight(since, None), Sight(math.inf, None)).lines
         by_agent = any(call.end > since and shell.removes(call.command, old_path) for call in self.done.shells)
         return not by_agent and min(by_git.values(), default=0) >= 0
 

@@ -111,7 +111,8 @@ class Finder:
         loaded = [plugins.Plugin(name, self._loaded[name], {})] if name in self._loaded else []
         found = next((plugin for plugin in (*self._local, *self._installed, *loaded) if plugin.name == name), None)
         if not found and name in _FORMER_NAMES:
-            return next(iter(self._named_root), plugins.Plugin(name, self.project, {}))
+            own = [*self._named_root, *(plugin for plugin in self._local if plugin.root == self.project)]
+            return next(iter(own), plugins.Plugin(name, self.project, {}))
         return found
 
     def _in_plugin(self, ref: str, kind: str) -> list[Participant]:

@@ -65,7 +65,7 @@ class Record(NamedTuple):
 def run(
     db: sqlite3.Connection, project: Path, log: Path, staged: worktask.Ledger, task: labels.Worktask, request: Request
 ) -> Record:
-    known = survey.take(project, request.since)
+    known = survey.take(project, request.since, to_compare=True)
     finder, applied = survey.participants(known, staged), ledger.load(db)
     detected = detection.detect(project, known.repository, known.baseline, known.activity, applied)
     changes = detected.changes + outside.changes(known, finder.found.values(), applied)

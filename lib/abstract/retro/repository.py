@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,9 @@ APPLIED_SUBJECT = "Apply self-improvement"
 MOST_COMMITS = 2000  # how far back an agent's commit is looked for
 
 _PATHS_AT_ONCE = 400
+_MOST_ELSEWHERE = 200
+# Not `git diff`, which refreshes the index and so hides what `was_restored` looks for.
+_STATUS = ("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules")
 _AGENT = re.compile(r"(?m)^Agent:[ \t]*(\S.*)$")
 _AGENT_AUTHOR = re.compile(r"(?i)claude(?: code)? <|.*<noreply@anthropic\.com>")
 
@@ -49,6 +52,7 @@ class Commit(NamedTuple):
 class Repository:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._read_status: Callable[[], git.Result] = lambda: git.run(root, *_STATUS)
         self._blobs: dict[tuple[str, str], str] = {}
         self._contents: dict[str, Content] = {"": Content([], "missing"), "odd": Content([], "unreadable")}
 
@@ -56,6 +60,18 @@ class Repository:
     def history(self) -> list[Commit]:
         """Newest first; empty before the first commit."""
         return self.log("--ignore-missing", f"--max-count={MOST_COMMITS}", "HEAD", "--")
+
+    def start_status(self) -> None:
+        """In a large repository nothing takes longer, so it is begun ahead of need."""
+        self._read_status = git.start(self.root, *_STATUS)
+
+    @functools.cached_property
+    def _status(self) -> list[str]:
+        return _split(self._read_status())
+
+    @functools.cached_property
+    def _dirty(self) -> set[str]:
+        return {entry[3:] for entry in self._status}
 
     def log(self, *arguments: str) -> list[Commit]:
         form = "--format=%H%n%ct%n%P%n%an <%ae>%n%B"
@@ -76,12 +92,18 @@ class Repository:
 
     def differing(self, commit: Commit | None) -> tuple[list[str], list[str]]:
         """The paths that are not as in the commit, and those that git does not track."""
-        # Not `git diff`, which refreshes the index and so hides what `was_restored` looks for.
-        listed = self._names("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules")
-        tracked = [entry[3:] for entry in listed if not entry.startswith("??")]
+        tracked = [entry[3:] for entry in self._status if not entry.startswith("??")]
         if commit and self.history and commit != self.history[0]:
             tracked += self._names("diff-tree", "-r", "--name-only", "-z", "--ignore-submodules", commit.id, "HEAD")
-        return tracked, [entry[3:] for entry in listed if entry.startswith("??")]
+        return tracked, [entry[3:] for entry in self._status if entry.startswith("??")]
+
+    def work_of_others(self) -> list[Commit]:
+        """Recent commits that HEAD does not hold and that the user did not write."""
+        tips = ("--branches", "--remotes", "FETCH_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD")
+        limits = ("--no-merges", "--since=90.days", f"--max-count={_MOST_ELSEWHERE}")
+        commits = self.log("--ignore-missing", *limits, *tips, "--not", "HEAD", "--")
+        user = git.attempt(self.root, "var", "GIT_AUTHOR_IDENT").text.rsplit(" ", 2)[0] if commits else ""
+        return [commit for commit in commits if commit.is_delivery or not _is_same_person(commit.author, user)]
 
     def changed_by(self, commits: Collection[str]) -> dict[str, set[str]]:
         """The paths that each commit changed. One that is gone is left out."""
@@ -112,7 +134,7 @@ class Repository:
 
     def was_restored(self, path: str, delivered: float) -> bool:
         """Whether git itself wrote the file, from a commit older than the delivery. A hand leaves the index stale."""
-        last = self.log("-1", "HEAD", "--", path) if self.history else []
+        last = self.log("-1", "HEAD", "--", path) if self.history and path not in self._dirty else []
         if not last or last[0].time > delivered:
             return False
         return not self._names("diff-index", "--name-only", "-z", "HEAD", "--", path)
@@ -148,7 +170,16 @@ class Repository:
             self._contents[blob], position = contents.of_bytes(data[start : start + size]), start + size + 1
 
     def _names(self, *arguments: str) -> list[str]:
-        return [os.fsdecode(name) for name in git.run(self.root, *arguments).out.split(b"\0") if name]
+        return _split(git.run(self.root, *arguments))
+
+
+def _split(listing: git.Result) -> list[str]:
+    return [os.fsdecode(name) for name in listing.out.split(b"\0") if name]
+
+
+def _is_same_person(one: str, other: str) -> bool:
+    """By name or by address, since a forge commits under an address of its own."""
+    return any(a == b for a, b in zip(one.lower().split(" <"), other.lower().split(" <")))
 
 
 def at(path: Path) -> Repository | None:

@@ -29,6 +29,7 @@ class Glance(NamedTuple):
     time: float
     state: list[int]
     data: bytes | None
+    reflog: int = -1
 
     @property
     def modified(self) -> float:
@@ -111,17 +112,18 @@ def editing(project: Path, limits: Mapping[str, Any]) -> Iterator[Shelf]:
         files.write_atomic(shelf.folder / watch.WATCHED, json.dumps({"watched": watched, "edited": edited}))
 
 
-def glance(path: Path, limit: int) -> Glance:
-    state = watch.state(str(path))
-    return Glance(time.time(), state, watch.read(str(path), limit=limit) if state and state[0] <= limit else None)
+def glance(project: Path, path: str, limit: int) -> Glance:
+    moment, state = time.time(), watch.state(str(project / path))
+    data = watch.read(str(project / path), limit=limit) if state and state[0] <= limit else None
+    return Glance(moment, state, data, watch.head_log_length(str(project)))
 
 
-def add(shelf: Shelf, path: str, seen: Glance, checked: float, by_agent: bool, reflog: int) -> None:
+def add(shelf: Shelf, path: str, seen: Glance, checked: float, by_agent: bool) -> None:
     blob = "" if seen.state else _GONE
     if seen.data is not None and not contents.is_for_secrets(path):
         blob = keep(shelf.folder, seen.data)
     unchanged_at = shelf.unchanged_at(path, seen.modified, checked)
-    shelf.entries.append(Entry(path, blob, seen.time, seen.modified, unchanged_at, by_agent, reflog))
+    shelf.entries.append(Entry(path, blob, seen.time, seen.modified, unchanged_at, by_agent, seen.reflog))
     shelf.watched[path] = seen.state
 
 

@@ -31,12 +31,14 @@ def project_root() -> Path:
     return Path(watch.project_root(str(paths.project_dir())))
 
 
-def take(project: Path, since: str | None) -> Survey:
+def take(project: Path, since: str | None, to_compare: bool = False) -> Survey:
     chosen, repo = settings.load(project), repository.at(project)
     if since and not repo:
         raise repository.NoBaseline(
             f"{project} is not in a git repository, so {since!r} names nothing", "Leave it out."
         )
+    if repo and to_compare:
+        repo.start_status()
     snapshots.wait_for_hooks(project)
     done = activity.of_sessions(project, [])
     if chosen["collect"]:

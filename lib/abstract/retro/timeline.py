@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Union
 
 from abstract.retro import diffs, edits, shell
@@ -26,11 +26,29 @@ class Sight(NamedTuple):
     source: str = "file"  # or commit; or baseline, a commit from which on edits count
 
 
-class World(NamedTuple):
-    """`foreign` gives the lines that git and the applier added (above 0) and removed (below) between two sights."""
+class Brought(NamedTuple):
+    """What git and the applier did to a file between two sights.
 
+    `text` is the file as git left it, if that is known. `lines` are others added (above 0) and removed (below).
+    """
+
+    text: list[str] | None
+    lines: Counter[str]
+
+
+class Others:
+    """Whatever changes files and is neither the agent nor the user. This one knows of nothing."""
+
+    def brought(self, names: Sequence[str], first: Sight, last: Sight) -> Brought:
+        return Brought(None, Counter())
+
+    def made(self, names: Sequence[str], went: Sequence[str], came: Sequence[str]) -> bool:
+        return False
+
+
+class World(NamedTuple):
     activity: Activity
-    foreign: Callable[[Sequence[str], Sight, Sight], Counter[str]]
+    others: Others = Others()
     formats_on_write: bool = False  # a hook runs after each Write and Edit
 
 
@@ -48,10 +66,15 @@ def replay(names: Sequence[str], events: Sequence[Event], world: World) -> Weave
         sight = event if isinstance(event, Sight) else _found_by(event, known)
         if sight.lines is None:
             missed = missed or sight is event
+        elif has_conflict(sight.lines) and not has_conflict(weave.texts):
+            missed = True  # git is midway, and only its end will show what it brought
         elif sight.source == "file" or _holds_delivery(sight.lines, weave):
             if known.time and sight.lines != weave.texts:
                 since = known.time if missed else max(known.time, sight.unchanged_at)
-                weave.change(sight.lines, _Gap(names, weave.texts, known, sight, since, last_write, world).cause)
+                text, foreign = world.others.brought(names, known._replace(lines=weave.texts), sight)
+                if text is not None:
+                    weave.change(text, _always(Cause("foreign")))
+                weave.change(sight.lines, _Gap(names, weave.texts, foreign, sight, since, last_write, world).cause)
             if sight.source == "baseline":
                 weave.settle()
             known, last_write, missed = sight, None, False
@@ -61,6 +84,10 @@ def replay(names: Sequence[str], events: Sequence[Event], world: World) -> Weave
                 known = Sight(event.end, weave.texts)
             last_write = event
     return weave
+
+
+def has_conflict(lines: list[str]) -> bool:
+    return "=======" in lines and all(any(line.startswith(mark * 7 + " ") for line in lines) for mark in "<>")
 
 
 def time_of(event: Event) -> float:
@@ -119,7 +146,7 @@ class _Gap:
         self,
         names: Sequence[str],
         lines: list[str],
-        known: Sight,
+        foreign: Counter[str],
         sight: Sight,
         since: float,
         last_write: Write | None,
@@ -128,7 +155,7 @@ class _Gap:
         self.names, self.sight, self.new_lines = names, sight, sight.lines or []
         until = sight.modified or sight.time
         self.shells = [call for call in world.activity.shells if call.end > since and call.start < until]
-        self.foreign = world.foreign(names, known, sight)
+        self.foreign, self.others = foreign, world.others
         self.may_be_formatted = bool(self.shells) or (world.formats_on_write and last_write is not None)
         self.wholly_the_agents = self._is_the_agents(since, last_write, world.activity.busy)
         before, after = Counter(diffs.bare([line]) for line in lines), Counter(diffs.bare([n]) for n in self.new_lines)
@@ -162,6 +189,8 @@ class _Gap:
         if self.wholly_the_agents:
             maker = self._maker()
             return Cause("written", maker.authors) if maker and not went else Cause("reshaped")
+        if self.others.made(self.names, went, came):
+            return Cause("foreign")
         certain = not any(shell.casts_doubt(call.command, name) for call in self.shells for name in self.names)
         on_foreign = came and went and all(self.foreign[line] < 0 for line in went)
         return Cause("user-on-foreign" if on_foreign else "user", (), certain)

@@ -66,9 +66,9 @@ def seams_file(folder: str, path: str) -> str:
 def looks_edited(project: str, folder: str, path: str, data: bytes, modified: float) -> bool:
     """Whether a skill's lines have changed, and not as git moved HEAD. Only `retrospect` can say for sure."""
     delivered = set(read(seams_file(folder, path)).split())
-    if not delivered or delivered.issubset(seams(data)):
+    if not delivered or delivered.issubset(seams(data)) or b"\n>>>>>>> " in data:
         return False
-    moves = [move[0] for move in reflog(os.path.join(git_dir(project), "logs", "HEAD"), _REFLOG_TAIL) if move[4]]
+    moves = [move[0] for move in reflog(head_log(project), _REFLOG_TAIL) if move[4]]
     if not modified:
         return not moves or moves[-1] < state(seams_file(folder, path))[1] // 10**9
     return all(abs(moment + 0.5 - modified) > 1 for moment in moves)
@@ -80,8 +80,17 @@ def git_dir(project: str) -> str:
     return os.path.join(project, os.fsdecode(read(marker, limit=4096).removeprefix(b"gitdir:").strip()) or marker)
 
 
-def reflog(path: str, tail: int = 8 * 1024 * 1024) -> list[tuple[int, int, str, str, bool]]:
-    """Time, offset, old commit, new commit, and whether git itself changed the work tree, for each entry."""
+def head_log(project: str) -> str:
+    return os.path.join(git_dir(project), "logs", "HEAD")
+
+
+def head_log_length(project: str) -> int:
+    """Taken with each look at a file, it tells which of git's moves within that second came before."""
+    return (state(head_log(project)) or [0])[0]
+
+
+def reflog(path: str, tail: int = 8 * 1024 * 1024) -> list[tuple[int, int, str, str, str]]:
+    """Time, offset, old commit, new commit, and the command unless it only recorded the work tree, for each entry."""
     offset = max(0, (state(path) or [0])[0] - tail)
     entries = []
     for line in read(path, offset).split(b"\n"):
@@ -89,7 +98,8 @@ def reflog(path: str, tail: int = 8 * 1024 * 1024) -> list[tuple[int, int, str, 
         words = record.split(b" ")
         if len(words) > 4 and len(words[0]) == len(words[1]) >= 40 and words[-2].isdigit():
             own_work = message.startswith(b"commit") and not message.startswith(b"commit (merge)")
-            moved = not own_work and bool(words[0].strip(b"0"))
+            command = message.partition(b":")[0].decode("latin-1") or "unknown"
+            moved = command if not own_work and words[0].strip(b"0") else ""
             entries.append((int(words[-2]), offset, words[0].decode("latin-1"), words[1].decode("latin-1"), moved))
         offset += len(line) + 1
     return entries

@@ -1,23 +1,15 @@
 """Whose edit is it, and whose lines were they? Most cases run both with snapshots and from transcripts alone."""
 
 import json
-import os
 import shutil
 
 import pytest
 
 from abstract.retro import detection, timeline
 from support.repos import commit_all, git, write
-from support.sessions_at_work import Session, tick, user_edits
+from support.sessions_at_work import Session, deliver, tick, user_edits
 
-FIRST = "def add(a,b):\n    return a+b\n"
-SECOND = "\ndef greet(name):\n    return 'hello '+name\n"
 FORMAT = r"""sed -i -e 's/,/, /; s/+/ + /' -e "s/'/\"/g" -e 's/^def greet/\n&/' app.py"""
-
-
-def deliver(session):
-    session.prompt().load("alpha").write("app.py", FIRST).load("beta").edit("app.py", "a+b\n", "a+b\n" + SECOND)
-    return session
 
 
 def test_each_part_goes_to_the_skill_that_wrote_it_through_a_formatter(session, repo, hunks):
@@ -162,48 +154,6 @@ def test_committing_changes_nothing(session, repo, hunks):
     assert hunks() == [("app.py", 5, 5, 1, 1, "beta")]
     assert hunks("--since", "HEAD~1") == [("app.py", 5, 5, 1, 1, "beta")]
     assert hunks("--since", "HEAD") == []
-
-
-@pytest.mark.parametrize("how", ["--no-rebase", "--rebase"])
-def test_a_pull_is_not_the_user(session, repo, home, hunks, how):
-    deliver(session).stop()
-    commit_all(repo, "Delivered")
-    git(home, "clone", "-q", str(repo), "other")
-    user_edits(home / "other/app.py", "def add", "def total")
-    user_edits(home / "other/notes.txt", "note 1\n", "first\n")
-    commit_all(home / "other", "Theirs")
-    user_edits(repo / "app.py", "hello", "welcome")
-    commit_all(repo, "Mine")
-    git(repo, "pull", "-q", how, "--no-edit", str(home / "other"), "main")
-    session.prompt().stop()
-    assert hunks() == [("app.py", 5, 5, 1, 1, "beta")]
-
-
-def test_a_checkout_is_not_the_user_and_the_edit_comes_back_with_the_branch(session, repo, hunks):
-    git(repo, "branch", "old")
-    deliver(session).stop()
-    user_edits(repo / "app.py", "hello", "welcome")
-    commit_all(repo, "Mine")
-    git(repo, "checkout", "-q", "old")
-    session.prompt().stop()
-    assert hunks() == []
-
-    git(repo, "checkout", "-q", "main")
-    assert hunks() == [("app.py", 5, 5, 1, 1, "beta")]
-
-
-@pytest.mark.parametrize("command", ["stash -q -u", "restore notes.txt", "reset -q --hard"])
-def test_work_put_away_by_git_is_not_an_edit(session, repo, hunks, command):
-    deliver(session).edit("notes.txt", "note 2\n", "note 2\nfrom beta\n").stop()
-    git(repo, *command.split())
-    assert hunks() == []
-
-
-def test_taking_a_delivery_out_by_hand_is_an_edit(session, repo, hunks):
-    session.prompt().load("beta").edit("notes.txt", "note 2\n", "note 2\nfrom beta\n").stop()
-    user_edits(repo / "notes.txt", "from beta\n", "")
-    os.utime(repo / "notes.txt", (2**31, 2**31))  # git may compare whole seconds only
-    assert hunks() == [("notes.txt", 3, 3, 0, 1, "beta")]
 
 
 @pytest.mark.parametrize("name", ["ignored/out.txt", "a b\tc\n.txt", "-é [x]*.txt", 'q"\\.txt'])

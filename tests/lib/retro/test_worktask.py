@@ -81,6 +81,12 @@ def test_the_inputs_can_be_named(job, home, monkeypatch):
     assert job("build_context_set")[:2] == (0, "agents/cook.md\n")
 
 
+def test_a_former_name_means_the_plugin_that_the_project_is(project, retrospect):
+    jamkit(project)
+    commit_all(project, "feat: jars\n\nAgent: corpflow:cook")
+    assert [each["name"] for each in retrospect()["participants"]] == ["jamkit:cook"]
+
+
 def test_committed_staged_unstaged_and_new_edits_each_count_once(detect, project, home, delivered):
     write(project / "src/jar one.py", "fill()\nseal()\nshut()\n")
     commit_all(project, "fix(cook): Mine")

@@ -20,9 +20,11 @@ def test_finishing_the_last_item_starts_the_stakeholder_stage_exactly_once(host,
     delegate = use(
         "Agent", subagent_type="abstract:stakeholder", description="Review", prompt=str(plan), run_in_background=False
     )
+    review = project / ".context/logs/review.answer.json"
     stakeholder = [
         as_written(r'record_acceptance.py" "<work>"$', {"<work>": plan}),
-        as_written("--review", {"<work>": plan}, append=f"\n{REVIEW}\nEND_OF_REVIEW"),
+        use("Write", file_path=str(review), content=REVIEW),
+        as_written("--review", {"<work>": plan, "<review file>": review}),
         as_written("retrospect.py", {"<options>": "--worktask-id 42"}),
         say("Accepted."),
     ]
@@ -33,8 +35,10 @@ def test_finishing_the_last_item_starts_the_stakeholder_stage_exactly_once(host,
         turns=[finish(plan), say("Finished."), delegate, say("Finished, and accepted."), say("You are welcome.")],
         routes={"You stand in for the person": stakeholder},
         plugins=[ROOT],
+        allow=f'Agent,Edit(//**/.context/logs/*.answer.json),Bash(python3 "{ROOT}/scripts/*)',
     )
 
+    assert session.denials == []
     assert session.answers == ["Finished, and accepted.", "You are welcome."]
     # The host words one block in more than one message, so count the steps at which the mentions grow.
     mentions = [request.text.count(DUE) for request in session.requests if "Finish it." in request.text]

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
         plan = acceptance.finished_plan(args.work)
         outcomes = [f"{at}. {text}" for at, text in enumerate(acceptance.criteria(plan) if plan else [], 1)]
         print(markup.printable("\n".join(outcomes)) or "No outcomes are listed. Take them from what the file promises.")
-        terminal.next_step(f"judge each, then {terminal.command('record_acceptance', args.work, '--review', '-')}")
+        terminal.next_step(f"judge each, then {terminal.command('record_acceptance', args.work, '--review', 'FILE')}")
         return 0
     name = "standard input" if args.review == "-" else args.review
     review = files.parse_json(files.read_stdin() if args.review == "-" else files.read_text(Path(name)), name)

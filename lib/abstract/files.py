@@ -32,7 +32,7 @@ class Decoded(NamedTuple):
         return self.bom + text.encode(self.encoding)
 
 
-def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
+def read_bytes(path: str | Path, limit: int = MAX_TEXT_BYTES) -> bytes:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device could hang
@@ -41,7 +41,7 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
         if status.st_size > limit:
             problem = f"{path} is {status.st_size / 2**20:.1f} MB, over the limit of {limit / 2**20:.3g} MB"
             raise UnreadableFile("too-large", problem, "Split it, or check that it is the right file.")
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read()
     except PermissionError:
         raise UnreadableFile("denied", f"{path} cannot be read: permission denied", "Check its permissions.") from None

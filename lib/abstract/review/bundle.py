@@ -116,7 +116,7 @@ class Bundle:
 
 def _from_disk(path: str, limit: int) -> Document | UnreadableFile:
     try:
-        data = files.read_bytes(Path(path), limit)
+        data = files.read_bytes(path, limit)
     except UnreadableFile as error:
         return error
     try:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 
-from abstract import markup, packages, settings, terminal
+from abstract import markup, packages, settings, terminal, workers
 from abstract.errors import AbstractError
-from abstract.review import score, workers
+from abstract.review import score
 from abstract.review.bundle import Document
 from abstract.review.finding import SEVERITIES, Finding, Review
 from abstract.review.library import Entry, Library
@@ -23,6 +23,8 @@ PROFILES = ("claude-code", "portable")
 
 _MAX_HITS = 100  # of one rule in one component
 _MAX_QUOTE = 1000
+_WORTH_A_PROCESS = 150  # components; fewer are done before another process has started
+_BATCH = 16  # components in memory at once; more would gain little
 
 
 def review(
@@ -50,8 +52,10 @@ def review_all(
     _check_options(profile, chosen)
     if len(components) > 1:
         packages.require("yaml")  # here, so that two processes do not both install it
-    work = workers.in_batches(partial(_reviews_with_entries, profile=profile, chosen=chosen), components)
-    results = list(terminal.progress(work, "Reviewing", len(components)))
+    batches = [components[start : start + _BATCH] for start in range(0, len(components), _BATCH)]
+    count = min(workers.available(), len(components) // _WORTH_A_PROCESS) or 1
+    work = workers.mapped(partial(_reviews_with_entries, profile=profile, chosen=chosen), batches, count)
+    results = list(terminal.progress(chain.from_iterable(work), "Reviewing", len(components)))
     library = Library([entry for _, entry in results if entry], listing_budget, is_installed)
     silences = {entry.path: entry.silences for entry in library.entries}
     findings = [

@@ -10,11 +10,11 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import paths, settings, store, terminal
+from abstract import paths, settings, store, terminal, workers
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.markup import one_line
 from abstract.redaction import redact
-from abstract.runs import forgotten, history, old_logs, ratings, sources, transcripts, versions, workers
+from abstract.runs import forgotten, history, old_logs, ratings, sources, transcripts, versions
 from abstract.runs.judge import judge
 from abstract.runs.records import Rating, Run, Trace
 from abstract.runs.sessions import Source

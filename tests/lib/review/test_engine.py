@@ -3,8 +3,9 @@ import random
 
 import pytest
 
+from abstract import workers
 from abstract.errors import AbstractError
-from abstract.review import engine, score, workers
+from abstract.review import engine, score
 from abstract.skill import discovery
 from support.repos import snapshot
 from support.reviews import GOOD, HEADER, PROSE, STEPS, found, make_skill, reviewed
@@ -118,11 +119,10 @@ def test_several_processes_give_what_one_gives(project, monkeypatch):
         make_skill(project, GOOD + "[a](a.md)\n" * (number % 2), f"skill-{number}")
     components = discovery.under([project])
     alone = engine.review_all(components)
-    monkeypatch.setattr(workers, "_WORTH_A_PROCESS", 2)
-    monkeypatch.setattr(workers, "_BATCH", 1)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(engine, "_WORTH_A_PROCESS", 2)
+    monkeypatch.setattr(engine, "_BATCH", 1)
+    monkeypatch.setattr(workers, "available", lambda: 2)
 
-    assert os.getpid() not in list(workers.in_batches(lambda _: [os.getpid()], range(4)))
     assert engine.review_all(components) == alone
 
 

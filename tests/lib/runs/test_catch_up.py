@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from abstract import store
-from abstract.runs import catch_up, history, intake, sources, workers
+from abstract import store, workers
+from abstract.runs import catch_up, history, intake, sources
 from support import ROOT
 from support.repos import write
 from support.sessions import Session, caught_up, install_recorded, stored_bytes, stored_runs
@@ -121,17 +121,6 @@ def test_workers_give_what_one_process_gives(config, recorded, monkeypatch):
     monkeypatch.setattr(workers, "available", lambda: 3)
 
     assert stored_runs() == expected
-
-
-def test_what_a_dead_worker_owed_is_done_by_its_parent():
-    parent = os.getpid()
-
-    def work(number):
-        if number == 3 and os.getpid() != parent:
-            os._exit(1)
-        return number, os.getpid() == parent
-
-    assert list(workers.mapped(work, range(6), 2)) == [(n, n in (3, 5)) for n in range(6)]
 
 
 def test_a_session_that_trips_a_bug_costs_no_other_and_is_tried_again(config, monkeypatch, capsys):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import pickle
 import signal
@@ -56,6 +57,7 @@ def _start(work: Callable[[T], R], items: Sequence[T], others: list[IO[bytes]]) 
         os.close(writing)
         return process, open(reading, "rb")
     try:
+        gc.freeze()  # or each collection walks, and so copies, all that was inherited
         for descriptor in (reading, *(pipe.fileno() for pipe in others)):  # so that a killed parent breaks the pipe
             os.close(descriptor)
         with open(writing, "wb") as pipe:

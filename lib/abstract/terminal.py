@@ -21,8 +21,12 @@ def notice(message: str) -> None:
 
 
 def print_json(value: object) -> None:
+    print(json_text(value, indent=2))
+
+
+def json_text(value: object, indent: int | None = None) -> str:
     """Readable in any language where the console allows it, and valid JSON where it does not."""
-    print(json.dumps(value, indent=2, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"))
+    return json.dumps(value, indent=indent, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
 
 
 def plural(count: int, noun: str, many: str = "") -> str:

@@ -6,7 +6,6 @@ It first reads the transcripts that are new since last time.
 from __future__ import annotations
 
 import argparse
-import json
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -67,16 +66,9 @@ def _reasons(run: Run) -> list[str]:
 
 
 def _print_json(runs: Sequence[Run], skipped: dict[str, int]) -> None:
-    """What `terminal.print_json` would print. Told to indent, Python leaves its fast encoder for a slow one."""
-    plain = (sys.stdout.encoding or "").lower() != "utf-8"
-    members, items = (json.JSONEncoder(ensure_ascii=plain, separators=(",\n" + " " * n, ": ")).encode for n in (6, 8))
-
-    def entry(run: Run) -> str:
-        reasons = f"[\n        {items(_reasons(run))[1:-1]}\n      ]" if run.marks else "[]"
-        return f'\n    {{\n      {members(dict(zip(_KEYS, _values(run))))[1:-1]},\n      "reasons": {reasons}\n    }}'
-
-    before, _, after = json.dumps({"runs": [], "skipped": skipped}, indent=2).partition("[]")
-    print(before, "[", ",".join(map(entry, runs)), "\n  ]" if runs else "]", after, sep="")
+    """A run to a line. Told to indent, Python leaves its fast encoder for a slow one."""
+    entries = (terminal.json_text(dict(zip(_KEYS, _values(run)), reasons=_reasons(run))) for run in runs)
+    print('{"runs": [', ",\n".join(entries), f'], "skipped": {terminal.json_text(skipped)}}}', sep="\n")
 
 
 def _print_csv(runs: Sequence[Run]) -> None:

@@ -18,7 +18,7 @@ def test_json_keeps_to_its_schema(config, job):
 
 
 @pytest.mark.parametrize("count", [0, 1, 3])
-def test_json_is_laid_out_like_that_of_any_other_job(count, config, job):
+def test_json_has_a_run_to_a_line(count, config, job):
     session = Session(config).raw("junk\n")
     for number in range(count):
         session.typed('é []"')
@@ -29,7 +29,7 @@ def test_json_is_laid_out_like_that_of_any_other_job(count, config, job):
     result = job("runs", "--days", 0, "--json")
 
     assert [len(run["reasons"]) for run in result.json["runs"]] == list(range(count))
-    assert result.out == json.dumps(result.json, indent=2, ensure_ascii=False) + "\n"
+    assert [json.loads(line.rstrip(",")) for line in result.out.splitlines()[1:-1] if line] == result.json["runs"]
 
 
 def test_the_table_gives_the_reason_and_says_what_it_left_out(config, job):

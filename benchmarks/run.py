@@ -28,6 +28,7 @@ PARTS = {
     "retro": "",
     "workplan": "",
     "scale": "",
+    "team": "",
 }
 
 

@@ -59,7 +59,7 @@ def test_the_installed_command(tmp_path, clone, shop, source):
     undo = follow(follow("abstract improve-skills --days 0"), "--commit", "--yes")
     assert git(shop, "log", "-1", "--format=%s").startswith("improve(project): release-notes")
     follow(undo)
-    assert git(shop, "diff", "HEAD~1") == ""
+    assert git(shop, "diff", "HEAD~2") == ""
     follow("abstract report --days 0")
 
 

@@ -28,7 +28,7 @@ ROWS = [
     "crashes schemas settings git",
     "packages files",
     "terminal",
-    "errors paths clock markup redaction workers",
+    "errors paths clock markup redaction workers linediff",
 ]
 PROMPTS = sorted([*ROOT.glob("commands/*.md"), *ROOT.glob("skills/*/SKILL.md"), *ROOT.glob("agents/*.md")])
 GRANT = re.compile(r'Bash\(python3 "\$\{CLAUDE_PLUGIN_ROOT\}/scripts/(\w+)\.py"(?: \*)?\)')

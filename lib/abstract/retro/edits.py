@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from abstract import linediff
 from abstract.retro import contents, diffs
 from abstract.retro.activity import Write
 from abstract.runs import messages
@@ -100,7 +101,7 @@ def _retab(line: str, tabbed: bool) -> str:
 def _put(lines: list[str], place: tuple[int, int], old: list[str], new: list[str]) -> list[str]:
     """Put `new` where `old` stands, but leave the context on either side as the file has it."""
     start, end = place
-    changed = diffs.blocks(old, new)
+    changed = linediff.blocks(old, new)
     if not changed:
         return lines
     first, last = changed[0], changed[-1]
@@ -109,7 +110,7 @@ def _put(lines: list[str], place: tuple[int, int], old: list[str], new: list[str
     return [*lines[:low], *new[first.c : last.d], *lines[max(low, high) :]]
 
 
-def _moved(edge: int, drift: list[diffs.Block], is_end: bool) -> int:
+def _moved(edge: int, drift: list[linediff.Block], is_end: bool) -> int:
     """Where the place between two lines has gone. Lines inserted at that very place stay outside."""
     shift = 0
     for block in drift:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from abstract import linediff
 from abstract.retro import diffs
 from abstract.retro.activity import Authors
 
@@ -140,12 +141,12 @@ def _commonest(lines: Sequence[Line]) -> Authors:
     return max(counts, key=lambda authors: (counts[authors], bool(authors)), default=())
 
 
-def _parts(piece: diffs.Block, delivered: list[Line]) -> list[diffs.Block]:
+def _parts(piece: linediff.Block, delivered: list[Line]) -> list[linediff.Block]:
     """A removal that spans two authors is two hunks."""
     a, b, c, d = piece
     filled = [index for index in range(a, b) if delivered[index].text.strip()] if c == d else []
     turns = [k for i, k in zip(filled, filled[1:]) if _names(delivered[i].authors) != _names(delivered[k].authors)]
-    return [diffs.Block(start, end, c, d) for start, end in zip([a, *turns], [*turns, b])]
+    return [linediff.Block(start, end, c, d) for start, end in zip([a, *turns], [*turns, b])]
 
 
 def _neighbour(delivered: list[Line], a: int, b: int, inserted: list[str]) -> Authors:

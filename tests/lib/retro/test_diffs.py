@@ -34,11 +34,6 @@ def test_a_wrapped_line_is_parted_from_its_edited_neighbour():
     ]
 
 
-def test_a_large_repetitive_file_is_compared():
-    old = [str(number % 7) for number in range(100_000)]
-    assert diffs.blocks(old, ["new", *old[1:-1], "new"]) == [(0, 1, 0, 1), (99_999, 100_000, 99_999, 100_000)]
-
-
 def test_the_hunks_always_lead_from_the_delivery_to_the_file():
     chance = random.Random(6)
     for _ in range(500):

@@ -138,3 +138,8 @@ def _nonsense(name: str, words: list[str], chance: random.Random) -> dict[str, s
         "empty fences": "```bash\n```\n\n" * 5,
         "nothing": "",
     }
+
+
+if __name__ == "__main__":
+    for figure in measure(Path(sys.argv[1]).resolve() if sys.argv[1:] else None):
+        print(f"{figure.what}: {figure.ours:.3g} {figure.unit}; {figure.peer}: {figure.theirs:g}")

@@ -11,6 +11,7 @@ import importlib
 import os
 import platform
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from timing import ROOT, Ratio
@@ -46,6 +47,10 @@ def _amount(value: float, unit: str) -> str:
     return f"{value * 1000:.0f} ms" if unit == "s" and value < 1 else f"{value:.3g} {unit}"
 
 
+def _measure(part: str, folder: Path | None) -> list[Ratio]:
+    return list(importlib.import_module(part).measure(folder))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"only these of: {' '.join(PARTS)}")
@@ -58,7 +63,9 @@ def main() -> int:
     for part in args.parts or PARTS:
         terminal.notice(f"measuring {part}")
         folder = vars(args).get(PARTS[part])
-        ratios += importlib.import_module(part).measure(folder and folder.resolve())
+        # Each part has a process of its own: a child's peak memory starts from its parent's, which a part can swell.
+        with ProcessPoolExecutor(1) as process:
+            ratios += process.submit(_measure, part, folder and folder.resolve()).result()
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
     header = ("What", "Ours", "Beside", "Theirs", "Ratio", "Target", "Met")
     print(terminal.table(header, map(row, ratios), right=("Ours", "Theirs", "Ratio", "Target")))

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from abstract import files, paths, terminal
+from abstract import files, linediff, paths, terminal
 from abstract.errors import AbstractError
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
@@ -71,9 +70,7 @@ def _plan(component: Component, review: Review, profile: str, rules: Mapping[str
 
 def _edits(model: Item, name: str, before: str, after: str) -> Iterator[Item]:
     old, new = before.split("\n"), after.split("\n")
-    for action, start, end, new_start, new_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
-        if action == "equal":
-            continue
+    for start, end, new_start, new_end in linediff.blocks(old, new):
         current, suggested = old[start:end], new[new_start:new_end]
         while not (any(current) and any(suggested)) and end < len(old):  # an edit needs text on both sides
             current, suggested, end = [*current, old[end]], [*suggested, old[end]], end + 1

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from abstract.quality import scalars
 from abstract.review.rules import keys
 from abstract.skill import frontmatter
+from abstract.skill.frontmatter import PROSE_KEYS
 
-_PROSE_KEYS = ("description", "when_to_use")
 _KNOWN_KEYS = "|".join(sorted({*keys.KNOWN, "version"}))
 _KEY = re.compile(r"([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+(.*)|)$")
 _KNOWN = re.compile(rf"({_KNOWN_KEYS})[:：][ \t]*(.*)")
@@ -89,7 +89,7 @@ def _end_of_value(lines: list[str], row: int) -> int:
         return end
 
     end = stop(row, known_only=False)
-    if lines[row].startswith(_PROSE_KEYS) and any(map(_is_stray, lines[row + 1 : end])):
+    if lines[row].startswith(PROSE_KEYS) and any(map(_is_stray, lines[row + 1 : end])):
         # Prose that runs on unindented may hold lines such as `user: hello`, which only look like keys.
         last = max(later for later in range(row + 1, stop(row, known_only=True)) if _is_stray(lines[later]))
         end = stop(last, known_only=False)
@@ -115,11 +115,11 @@ def _attempts(entry: list[str]) -> Iterator[list[str]]:
     key, first = match[1], (match[2] or "").strip()
     rest = [re.sub(r"^[ \t]+", lambda indent: indent[0].replace("\t", "  "), line) for line in entry[1:]]
     opening = f"{key}: {first}".rstrip()
-    if not (key in _PROSE_KEYS and first[:1] not in ("", "|", ">") and "#" in first):
+    if not (key in PROSE_KEYS and first[:1] not in ("", "|", ">") and "#" in first):
         yield [opening, *rest]
     if first.startswith(("[", "{")):
         yield [opening, *(f"  {line}" for line in rest)]
-    if not first and key not in _PROSE_KEYS:
+    if not first and key not in PROSE_KEYS:
         yield [opening, *(line for nested in rest for line in _nested(nested))]
     elif not _has_two_readings(key, first, rest):
         yield scalars.written(key, scalars.meant(first, rest))
@@ -137,7 +137,7 @@ def _nested(line: str) -> list[str]:
 
 def _has_two_readings(key: str, first: str, rest: list[str]) -> bool:
     """A line below may be a key that slipped, and what follows a `#` may be a remark."""
-    if key not in _PROSE_KEYS:
+    if key not in PROSE_KEYS:
         return bool(rest) and not first.startswith(("|", ">", '"', "'"))
     if first.startswith(("|", ">")):
         return False

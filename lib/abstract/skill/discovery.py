@@ -80,10 +80,13 @@ def find(name: str, components: Iterable[Component]) -> Component | None:
     return min(matches, key=_rank) if len({component.name for component in matches}) == 1 else None
 
 
+def precedence(scope: str, kind: str) -> tuple[int, bool]:
+    """The lowest gets a shared name. In a plugin a command wins over a skill; elsewhere the skill does."""
+    return _PRECEDENCE.index(scope), kind == ("skill" if scope == "plugin" else "command")
+
+
 def _rank(component: Component) -> tuple[bool, bool, int, bool]:
-    """In a plugin a command wins over a skill of its name; elsewhere the skill does."""
-    loses = component.kind == ("skill" if component.plugin else "command")
-    return bool(component.misplaced), component.kind == "agent", _PRECEDENCE.index(component.scope), loses
+    return bool(component.misplaced), component.kind == "agent", *precedence(component.scope, component.kind)
 
 
 class _Places:

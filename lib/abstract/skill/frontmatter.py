@@ -5,6 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
+from abstract import files
+
+PROSE_KEYS = ("description", "when_to_use")
+
 _OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 _LATE_OPENING = re.compile(r"^[ \t]*---[ \t]*\n(?=(?:name|description|allowed-tools|argument-hint):)", re.MULTILINE)
@@ -50,8 +54,7 @@ class Frontmatter(NamedTuple):
 
 def normalise(text: str) -> str:
     """No BOM, and `\\n` line endings."""
-    text = text.removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return files.unix_newlines(text.removeprefix("\ufeff"))
 
 
 def split(text: str) -> tuple[str | None, str, int]:

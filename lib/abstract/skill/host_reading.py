@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from abstract.skill import yaml_values
-from abstract.skill.frontmatter import Problem
+from abstract.skill.frontmatter import PROSE_KEYS, Problem
 from abstract.skill.yaml_values import Document, InvalidYaml, TooComplex
 
 _FIRST_LINE = 2
@@ -19,7 +19,6 @@ _SPECIAL = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _SURROGATE_PAIR = re.compile(
     r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 )  # an emoji, as JSON writes it
-_PROSE_KEYS = ("description", "when_to_use")
 
 
 def read(header: str) -> tuple[dict[str, Any], dict[str, int], bool, list[Problem]]:
@@ -102,7 +101,7 @@ def _losses(document: Document, lines: list[str]) -> Iterator[Problem]:
                 "duplicate-key", line, f"`{key}` is also set on line {first_lines[key]}; the last one wins", key
             )
         rest = lines[end_row][end_column:].strip() if plain and end_row < len(lines) else ""
-        if key in _PROSE_KEYS and rest.startswith("#"):
+        if key in PROSE_KEYS and rest.startswith("#"):
             message = f"` #` starts a comment, so `{key}` loses everything from `{rest[:30]}`"
             yield Problem("cut-at-comment", end_row + _FIRST_LINE, message, key)
     if isinstance(value := document.value.get("description"), (list, dict)):

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from abstract import terminal
 from abstract.review.library import Entry, Library, alike
 from abstract.review.rule import HOST, INVOKED, PRACTICES, Hit, header, rule
+from abstract.skill import discovery
 
 _SHORT_ENTRY = 150  # characters: room for a name, a task and a trigger
 _MAX_NAMED = 5
-_PRECEDENCE = ("personal", "project", "plugin", "path")
 _MERGE = header("description: Merges PDF files and keeps their bookmarks. Use when asked to combine PDFs.")
 _SPLIT = header("description: Splits a PDF into chapters. Use when asked to extract pages.")
 _LONG = header("description: >", "  Merges PDF files, part {n}. ×60")
@@ -110,8 +110,7 @@ def shadowed_name(library: Library) -> Iterator[Hit]:
 
 
 def _precedence(entry: Entry) -> tuple[int, bool, bool]:
-    loses = entry.kind == ("skill" if entry.scope == "plugin" else "command")
-    return _PRECEDENCE.index(entry.scope), loses, entry.alias not in ("", entry.bare_name)
+    return *discovery.precedence(entry.scope, entry.kind), entry.alias not in ("", entry.bare_name)
 
 
 def _tail(entry: Entry) -> str:

@@ -91,8 +91,9 @@ def parse_json(text: str, name: object) -> Any:
     except json.JSONDecodeError as error:
         problem = f"{name} is not valid JSON (line {error.lineno}: {error.msg})"
         raise UnreadableFile("syntax", problem, "Mend that line.", error.lineno) from None
-    except RecursionError:
-        raise UnreadableFile("syntax", f"{name} is nested too deeply", "Check that it is the right file.") from None
+    except (RecursionError, ValueError) as error:
+        why = "is nested too deeply" if isinstance(error, RecursionError) else "holds a number of thousands of digits"
+        raise UnreadableFile("syntax", f"{name} {why}", "Check that it is the right file.") from None
 
 
 def read_json(path: Path, limit: int = MAX_TEXT_BYTES) -> Any:

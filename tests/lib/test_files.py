@@ -55,6 +55,12 @@ def test_bad_json_names_its_line(tmp_path):
         files.read_json(write(tmp_path / "a.json", '{\n"a": 1\n"b": 2}'))
 
 
+@pytest.mark.skipif(not hasattr(sys, "get_int_max_str_digits"), reason="this Python reads any number")
+def test_json_with_a_number_that_python_refuses_is_bad_input():
+    with pytest.raises(UnreadableFile, match="thousands of digits"):
+        files.parse_json("9" * 5000, "a.json")
+
+
 def test_lines_join_back_and_are_numbered_as_in_an_editor():
     rng = random.Random(1)
     for _ in range(300):

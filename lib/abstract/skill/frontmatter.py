@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from abstract import files
-
 PROSE_KEYS = ("description", "when_to_use")
 
 _OPENING = re.compile(r"---[ \t]*\n")
@@ -53,8 +51,9 @@ class Frontmatter(NamedTuple):
 
 
 def normalise(text: str) -> str:
-    """No BOM, and `\\n` line endings."""
-    return files.unix_newlines(text.removeprefix("\ufeff"))
+    """No BOM, and `\\n` line endings. Not by way of `files`, whose imports would slow a hook."""
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def split(text: str) -> tuple[str | None, str, int]:

@@ -16,8 +16,8 @@ from abstract.improve import (
     from_rates,
     from_runs,
     from_text,
-    learnings,
     learnings_reader,
+    learnings_writer,
     restraint,
     steering,
     subjects,
@@ -125,7 +125,7 @@ def _reported(query: Query, runs: Sequence[Run]) -> tuple[Path | None, dict[str,
     if given and not learnings_reader.sections(text):
         raise AbstractError(f"{path} has none of the sections of a LEARNINGS.md", "Check that it is the right file.")
     known = {run.skill for run in runs}
-    usable = given or not runs or not learnings.is_ours(text)
+    usable = given or not runs or not learnings_writer.is_ours(text)
     reported = {each.skill: each for each in learnings_reader.tallies(text) if usable and each.skill not in known}
     return path if reported else None, reported
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from abstract import files, paths, settings, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
-from abstract.improve import learnings, learnings_reader, unlearning
+from abstract.improve import learnings_reader, learnings_writer, unlearning
 from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.retro import snapshots
@@ -50,13 +50,13 @@ def run(args: argparse.Namespace) -> int:
         doomed = _state_folders(db, held, folders)
         report = learnings_reader.location()
         rewritten = unlearning.places() if held.rows else []
-        if held.rows and report.is_file() and learnings.is_ours(files.read_text(report)):
+        if held.rows and report.is_file() and learnings_writer.is_ours(files.read_text(report)):
             rewritten.append(report)
         if args.yes:
             _erase(db, folders, doomed)
     if args.yes and report in rewritten:
         with store.connect() as db:
-            learnings.write(db, _LEARNINGS_DAYS)
+            learnings_writer.write(db, _LEARNINGS_DAYS)
     result = {
         "forgotten": args.yes,
         "projects": [project for project in held.projects if project],

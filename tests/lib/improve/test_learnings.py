@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from abstract import store
-from abstract.improve import learnings, learnings_reader, tally
+from abstract.improve import learnings_reader, learnings_writer, tally
 from abstract.improve.tally import Tally
 from abstract.performance_tracker import PerformanceTracker
 from support.ranked import BROKEN, ran, rows, skill
@@ -171,7 +171,7 @@ def test_any_text_stays_text_and_reads_back():
     for _ in range(100):
         name, error, remark = (f"a{''.join(rng.choices(pieces, k=4))}z" for _ in range(3))
         written = Tally(name, 20, 20, 40.0, 12, 500, 20_000, 30_000, 2.0, (error,), (remark,), (remark,))
-        text = learnings.render([written], 30)
+        text = learnings_writer.render([written], 30)
         tokens = parser.parse(text)
         inline = {child.type for token in tokens for child in token.children or ()}
         assert not inline & {"html_inline", "link_open"}, text

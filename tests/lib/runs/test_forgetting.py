@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from abstract import clock, schemas, store
-from abstract.improve import learning, learnings, verdicts
+from abstract.improve import learning, learnings_writer, verdicts
 from abstract.retro import snapshots
 from support.repos import snapshot, write
 from support.sessions import Session, stored_bytes, stored_runs
@@ -31,7 +31,7 @@ def sessions(config, home, job):
     with store.connect() as db:
         db.execute("CREATE TABLE later (project TEXT, note TEXT)")
         db.execute("INSERT INTO later VALUES (?, 'hush note')", [str(home / "acme")])
-        report = learnings.write(db, 0).path
+        report = learnings_writer.write(db, 0).path
     write(report, report.read_text().replace("## Pinned Learnings\n", "## Pinned Learnings\n\nKeep me.\n"))
     return made
 

@@ -42,7 +42,8 @@ def handle(event: dict[str, Any]) -> dict[str, str] | None:
         open(marker, "wb").close()
         work = {"project": project, "checked": checked, "time": time.time(), "early": early, "marker": marker}
         work["reflog"] = watch.head_log_length(project)
-        runtime.detach(snapshot, {**event, "deliveries": {**work, "told": bool(reply) and _is_seen()}})
+        work["told"] = bool(reply) and runtime.attended(unless_known=True)  # a notice that nobody saw is not used up
+        runtime.detach(snapshot, {**event, "deliveries": work})
     return reply
 
 
@@ -106,11 +107,6 @@ def _glances(project: str, paths: list[str]) -> Glances:
             data = watch.read(f"{project}/{path}") if state else b""
             glances[path], room = (time.time(), state, data.decode("latin-1")), room - len(data)
     return glances
-
-
-def _is_seen() -> bool:
-    """A session that nobody attends does not use the notice up."""
-    return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
 
 def _notice(project: str, folder: str, known: list[str], early: Glances) -> dict[str, str] | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from abstract import markup, paths, redaction
-from abstract.improve.tally import EXCESSIVE_FAILURES, HIGH_FAILURE_RATE, LOW_RATING, Tally
+from abstract.improve.tally import EXCESSIVE_FAILURES, HIGH_FAILURE_RATE, LOW_RATING, RUNS_FOR_A_RATE, Tally
 from abstract.skill import outline
 
 PINNED = "Pinned Learnings"
@@ -18,7 +18,6 @@ SUMMARY, TRENDS, INSIGHTS = "Skill Performance Summary", "Performance Trends", "
 _GENERATED = (ISSUES, SLOW, RATINGS, SUMMARY, TRENDS, INSIGHTS)
 _LISTS = {"recent errors": "errors", "common friction": "friction", "improvement suggestions": "suggestions"}
 _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,6})?")
-_FEWEST_FOR_A_RATE = 5
 
 _Facts = dict[str, dict[str, Any]]
 
@@ -72,7 +71,7 @@ def _add_entry(facts: _Facts, title: str, fields: dict[str, list[str]]) -> None:
     if issue == HIGH_FAILURE_RATE:
         total = _number(detail.partition("/")[2])
         entry.setdefault("runs", int(total or 0))
-        entry.update(success_rate=_number(metric), judged=max(int(total or entry["runs"]), _FEWEST_FOR_A_RATE))
+        entry.update(success_rate=_number(metric), judged=max(int(total or entry["runs"]), RUNS_FOR_A_RATE))
     elif issue == EXCESSIVE_FAILURES:
         entry["failures"] = int(_number(metric) or 0)
     elif issue == LOW_RATING or rated:

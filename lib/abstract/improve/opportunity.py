@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from abstract.terminal import plural
 
 ACT, DISCUSS, DEFER = "act", "discuss", "defer"
-_ACT_ABOVE, _DISCUSS_FROM = 5, 2
+ACT_ABOVE = 5.0
+
+_DISCUSS_FROM = 2
 _CITED_RUNS = 3
 
 
@@ -66,7 +68,7 @@ class Opportunity(NamedTuple):
     def action(self) -> str:
         if self.held:
             return DEFER
-        if self.broken or self.priority > _ACT_ABOVE:
+        if self.broken or self.priority > ACT_ABOVE:
             return ACT
         return DISCUSS if self.priority >= _DISCUSS_FROM else DEFER
 

@@ -13,7 +13,9 @@ HIGH_FAILURE_RATE, EXCESSIVE_FAILURES = "high_failure_rate", "excessive_failures
 LOW_RATING, SLOW_EXECUTION = "low_rating", "slow_execution"
 ISSUES = (HIGH_FAILURE_RATE, EXCESSIVE_FAILURES, LOW_RATING, SLOW_EXECUTION)
 
-_ENOUGH_RUNS, _POOR_RATE, _MANY_FAILURES, _POOR_RATING = 5, 70, 10, 3.5
+RUNS_FOR_A_RATE = 5
+
+_POOR_RATE, _MANY_FAILURES, _POOR_RATING = 70, 10, 3.5
 _ERRORS = 3
 
 
@@ -64,7 +66,7 @@ def count(skill: str, runs: Sequence[Run], ratings: Mapping[str, Rating]) -> Tal
 def issues(tally: Tally) -> dict[str, str]:
     """Each type of issue that the numbers show, with its metric."""
     found = {}
-    if tally.judged >= _ENOUGH_RUNS and tally.success_rate is not None and tally.success_rate < _POOR_RATE:
+    if tally.judged >= RUNS_FOR_A_RATE and tally.success_rate is not None and tally.success_rate < _POOR_RATE:
         found[HIGH_FAILURE_RATE] = f"{tally.success_rate:.1f}% success rate"
     if tally.failures > _MANY_FAILURES:
         found[EXCESSIVE_FAILURES] = f"{tally.failures} failures"

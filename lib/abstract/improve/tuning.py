@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from abstract.improve import metacognition, sequential
 from abstract.improve.metacognition import EFFECTIVE, ENOUGH, HAND_EDIT, OTHER, Group, Outcome
+from abstract.improve.opportunity import ACT_ABOVE
 from abstract.improve.recap import META
 from abstract.improvement_memory import ImprovementMemory
 
 _ENOUGH_OF_A_KIND = 3
 _LEVEL = 0.05
 _LOWEST_WEIGHT, _HIGHEST_WEIGHT, _SMALLEST_STEP = 0.5, 2.0, 0.2
-_ACT = 5.0  # a threshold above this would hide what the ranking says to act on
 _LONGEST_WAIT = 60
 
 
@@ -91,7 +91,7 @@ def _threshold(outcomes: Sequence[Outcome], threshold: float) -> Iterator[Propos
     helped = [priority for priority, effective in ranked if effective]
     if not helped:
         return
-    bar = math.floor(min(*helped, _ACT) * 10) / 10
+    bar = math.floor(min(*helped, ACT_ABOVE) * 10) / 10  # any higher would hide what is to be acted on
     below = [effective for priority, effective in ranked if priority < bar]
     unranked = [effective for priority, effective in ranked if priority < threshold]
     if bar > threshold and len(below) >= ENOUGH:

@@ -46,9 +46,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _name(db: sqlite3.Connection, given: str) -> str:
     """A skill that was changed may have no runs by which to know its full name."""
-    name = history.canonical_name(db, given)
-    changed = {change.skill for change in ledger.load(db) if name in (change.skill, change.skill.partition(":")[2])}
-    return changed.pop() if len(changed) == 1 and not history.load(db, skill=name) else name
+    return history.meant_name(given, [*history.names(db), *(change.skill for change in ledger.load(db))])
 
 
 def _show(found: list[Verdict], everything: bool) -> None:

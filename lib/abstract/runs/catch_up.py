@@ -22,13 +22,11 @@ class Summary(NamedTuple):
     collecting: bool = True
 
 
-def catch_up(db: sqlite3.Connection, wait: bool = True) -> Summary:
-    """One process reads at a time. Without `wait`, a second leaves the work to the first."""
+def catch_up(db: sqlite3.Connection) -> Summary:
+    """One process reads at a time."""
     if not settings.read(settings.locations()[0]).get("collect", True):
         return Summary(0, 0, {}, collecting=False)
-    with locked(wait) as held:
-        if not held:
-            return Summary(0, 0, {})
+    with locked():
         on_disk = {sources.key(source.path): source for source in sessions.find()}
         known = sources.states(db)
         due = [source for key, source in on_disk.items() if known.get(key) != f"{_EDITION} {source.state}"]
@@ -43,9 +41,9 @@ def catch_up(db: sqlite3.Connection, wait: bool = True) -> Summary:
         return Summary(read, new, dict((sources.skipped(db) + passed_over).most_common()), len(on_disk))
 
 
-def locked(wait: bool = True) -> contextlib.AbstractContextManager[bool]:
+def locked() -> contextlib.AbstractContextManager[bool]:
     """While this is held, nothing is read in."""
-    return files.locked(paths.state_dir() / "catch-up.lock", wait)
+    return files.locked(paths.state_dir() / "catch-up.lock")
 
 
 def show_skipped(summary: Summary) -> None:

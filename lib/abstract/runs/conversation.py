@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from abstract.runs import messages
 from abstract.runs.draft import Draft
 from abstract.runs.lines import JUNK, Lines, Record
-from abstract.runs.messages import mapping, string, tag
+from abstract.runs.messages import AGENT_TOOLS, SKILL_TOOLS, mapping, string, tag
 from abstract.runs.records import Words
 from abstract.runs.stopwatch import Stopwatch
-from abstract.runs.work import AGENT_TOOLS, SKILL_TOOLS, Pending, Work
+from abstract.runs.work import Pending, Work
 
 _SLASH = re.compile(r"/([\w.:-]+)(?:\s+|$)")
 _CACHED = re.compile(r"/plugins/cache/[^/]+/([^/]+)/[^/]+/skills/([^/]+)$")

@@ -62,9 +62,13 @@ def recorded_text(db: sqlite3.Connection, version: str) -> str:
     return str(row[0]) if row else ""
 
 
+def names(db: sqlite3.Connection) -> list[str]:
+    return [row[0] for row in db.execute("SELECT DISTINCT skill FROM runs")]
+
+
 def canonical_name(db: sqlite3.Connection, given: str) -> str:
     """The name among the stored runs that a person means."""
-    return meant_name(given, [row[0] for row in db.execute("SELECT DISTINCT skill FROM runs")])
+    return meant_name(given, names(db))
 
 
 def meant_name(given: str, known: Sequence[str]) -> str:

@@ -8,6 +8,10 @@ from typing import Any
 from abstract import clock
 from abstract.runs.lines import Record
 
+SKILL_TOOLS = ("Skill", "SlashCommand")
+AGENT_TOOLS = ("Agent", "Task")
+QUESTION_TOOLS = ("AskUserQuestion", "EnterPlanMode", "ExitPlanMode")
+
 _BASE_DIRECTORY = "Base directory for this skill: "
 _APPENDED = "\n\nARGUMENTS: "
 _OUTPUT_EDGE = 1500

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Iterator
 
 from abstract.redaction import redact
-from abstract.runs import marks, mentions, phrases
+from abstract.runs import marks, mentions, phrases, withheld
+from abstract.runs.messages import QUESTION_TOOLS
 from abstract.runs.records import Call, Mark, Trace, Words
 
-# To decline one of these is to answer the run's own question.
-_QUESTIONS = frozenset({"AskUserQuestion", "ExitPlanMode", "EnterPlanMode"})
 _GO_ON = re.compile(
     r"(?i)\W*(?:(?:ok|okay|please|yes|let['’]?s)\W+){0,2}"
     r"(?:continue|go on|go ahead|carry on|proceed|keep going|resume)(?:\W+(?:please|now))?\W*$"
@@ -23,7 +21,7 @@ _CONTEXT = 600
 def find(trace: Trace) -> Iterator[Mark]:
     stops = [call for call in trace.calls if call.status in ("rejected", "interrupted")]
     ended = trace.ending == "interrupted"
-    answered = bool(stops) and all(call.tool in _QUESTIONS for call in stops)
+    answered = bool(stops) and all(call.tool in QUESTION_TOOLS for call in stops)  # to decline one is to answer it
     stop = _stop(trace, stops, answered) if stops or ended else None
     if stop:
         yield stop
@@ -44,7 +42,7 @@ def _stop(trace: Trace, stops: list[Call], answered: bool) -> Mark | None:
     if answered or (said and all(_own_reasons(trace, words) for words in said)):
         summary = f"The person stopped it for reasons of their own{then}"
         return marks.make(marks.UNFINISHED, "", summary) if trace.ending == "interrupted" else None
-    call = next((call for call in stops if call.tool not in _QUESTIONS), None)
+    call = next((call for call in stops if call.tool not in QUESTION_TOOLS), None)
     described = mentions.describe(call) if call else ""
     what = f"`{marks.excerpt(described, 120)}`" if call else "the run"
     kind = marks.REJECTED if call and call.status == "rejected" else marks.INTERRUPTED
@@ -65,7 +63,7 @@ def _is_resent(trace: Trace, words: Words) -> bool:
 
 
 def _doubtful(trace: Trace, words: Words) -> Mark:
-    key = hashlib.sha256(_quoted(words).encode("utf-8", "replace")).hexdigest()[:12]
+    key = withheld.digest(_quoted(words))
     reply = redact(trace.last_reply)[-_CONTEXT:] if words.when == "next-prompt" else f"({words.when})"
     return marks.make(marks.DOUBTFUL, key, f"The person said {_quoted(words)}", context=reply)
 

@@ -10,7 +10,6 @@ from abstract.runs.lines import Record
 # Longer than one reply or one shell command may take, so the machine slept or a question went unanswered.
 LONGEST_STEP = 600.0
 
-_ASKS_THE_PERSON = frozenset({"AskUserQuestion", "EnterPlanMode", "ExitPlanMode"})
 _INSTANT = frozenset({"Edit", "MultiEdit", "NotebookEdit", "Read", "Skill", "Write"})
 _INSTANT_LIMIT = 2.0
 _SHELL_TIMEOUT_MS = 120_000
@@ -44,10 +43,10 @@ class Stopwatch:
     def working_time(self, call: Record, asked: float, status: str, result: Record) -> float:
         """How long a call that ends now was at work. Where the host does not say, at most what its tool can take."""
         tool, approved = call["name"], self._approved.get(call["id"])
-        if tool in _ASKS_THE_PERSON or status in ("rejected", "denied"):
+        if tool in messages.QUESTION_TOOLS or status in ("rejected", "denied"):
             return 0.0
         elapsed = max(0.0, self.now - (approved or asked))
-        if tool in ("Agent", "Task") or result.get("status") == "forked":
+        if tool in messages.AGENT_TOOLS or result.get("status") == "forked":
             reported = messages.number(result.get("totalDurationMs")) / 1000 or elapsed
             return min(elapsed, self._agent_seconds.get(messages.string(result.get("agentId")), reported))
         if approved is None and tool in _INSTANT:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from abstract.runs import messages, references
+from abstract.runs import messages, references, shell
 from abstract.runs.draft import Draft
 from abstract.runs.lines import Record
+from abstract.runs.messages import AGENT_TOOLS, SKILL_TOOLS
 from abstract.runs.records import Call, Words
 from abstract.runs.stopwatch import LONGEST_STEP, Stopwatch
-
-SKILL_TOOLS = ("Skill", "SlashCommand")
-AGENT_TOOLS = ("Agent", "Task")
 
 
 class Pending(NamedTuple):
@@ -65,7 +63,7 @@ class Work:
             del self.pending[call_id]
         call, status = pending.call, messages.status(record, block)
         spent = self.clock.working_time(call, pending.asked, status, messages.mapping(record.get("toolUseResult")))
-        output = messages.output(block) if status != "ok" or call["name"] in ("Bash", "PowerShell") else ""
+        output = messages.output(block) if status != "ok" or call["name"] in shell.TOOLS else ""
         if call["name"] == "Read" and status == "ok" and _reads_a_reference(pending):
             output = messages.text(block.get("content"))[: references.LIMIT]
         feedback = messages.feedback(record, block) if status == "rejected" else ""

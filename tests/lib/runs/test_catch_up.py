@@ -107,13 +107,6 @@ def test_eight_at_once_with_one_killed_mid_write_leave_what_one_would(config, re
     assert len(expected) == 55
 
 
-def test_a_second_process_leaves_the_work_to_the_first_unless_it_waits(config):
-    Session(config).typed().say()
-
-    with store.connect() as db, catch_up.locked():
-        assert catch_up.catch_up(db, wait=False).files == 0
-
-
 def test_workers_give_what_one_process_gives(config, recorded, monkeypatch):
     expected = stored_runs()
     shutil.rmtree(config / "abstract")

@@ -58,8 +58,8 @@ class Document:
             at = self._plain.find(needle, at + 1)
             if at < 0:
                 return spans
-            if self._is_boundary(at) and self._is_boundary(at + len(needle)):
-                spans.append(self._span(at, at + len(needle)))
+            if self._is_edge(at, needle[0], at - 1) and self._is_edge(end := at + len(needle), needle[-1], end):
+                spans.append(self._span(at, end))
         return spans if len(spans) > 1 else []  # the search was cut short, so one match is not known to be unique
 
     def replacement(self, span: Span, current: str, suggested: str) -> Splice:
@@ -100,8 +100,10 @@ class Document:
             text += ("" if ends_blank else self.newline) + splice.text
         return text[: len(text) - len(ending(text))] if self._unterminated else text
 
-    def _is_boundary(self, at: int) -> bool:
-        """`## Usage` is not in `### Usage`, nor `test` in `latest`."""
+    def _is_edge(self, at: int, outermost: str, beyond: int) -> bool:
+        """`## Usage` is not in `### Usage`, nor `test` in `latest`, nor a blank line at either end of a full one."""
+        if outermost == "\n":
+            return not 0 <= beyond < len(self._plain) or self._plain[beyond] == "\n"
         before, after = self._plain[max(at - 1, 0) : at], self._plain[at : at + 1]
         return not (_in_word(before) and _in_word(after)) and not (before == after and before in ("#", "`", "-", "*"))
 

@@ -30,8 +30,8 @@ def place(document: Document, item: Item, where: Location, made_before: bool) ->
     current, suggested = item.current, "" if item.delete else item.suggested
     if not current:
         return _append(document, item, where)
-    if not document.find(current) and current != current.strip("\n"):
-        current, suggested = current.strip("\n"), suggested.strip("\n")
+    if current != _unpadded(current) and not document.find(current):
+        current, suggested = _unpadded(current), _unpadded(suggested)
     old, new = document.find(current), document.find(suggested)
     if _trimmed(current) != _trimmed(suggested):
         old, new = _outside(old, new), _outside(new, old)
@@ -75,6 +75,13 @@ def _loses_indentation(line: str, current: str, suggested: str) -> bool:
     indent = line[: len(line) - len(line.lstrip())]
     added = [text for text in suggested.split("\n")[1:] if text.strip()]
     return current == line.strip() and any(not text.startswith(indent) for text in added)
+
+
+def _unpadded(text: str) -> str:
+    """Without the blank lines at its ends."""
+    lines = text.split("\n")
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    return "\n".join(lines[filled[0] : filled[-1] + 1]) if filled else ""
 
 
 def _trimmed(text: str) -> list[str]:

@@ -39,6 +39,8 @@ def carry(base: str, changed: str, present: str) -> Merged:
         near = theirs[bisect_left(ends, hunk.start) : bisect_right(starts, hunk.end)]
         rivals = [other for other in near if _collide(hunk, other)]
         at = hunk.start + shifts[bisect_right(ends, hunk.start)]
+        if any(_has_addition(other, hunk) for other in near):
+            continue
         if not rivals:
             clean.append(Hunk(at, at + hunk.end - hunk.start, [line + newline for line in hunk.lines]))
         elif not _is_made(hunk, rivals) and not _only_version(hunk, old_keys):
@@ -84,7 +86,16 @@ def _is_made(hunk: Hunk, rivals: list[Hunk]) -> bool:
         return False
     if not hunk.lines:
         return not rival.lines
-    return "\n{}\n".format("\n".join(hunk.lines)) in "\n{}\n".format("\n".join(rival.lines))
+    return _holds(rival, hunk)
+
+
+def _has_addition(theirs: Hunk, ours: Hunk) -> bool:
+    """Lines that both sides add are one hunk with any edit beside them. A blank or a bracket may be there by chance."""
+    return ours.start == ours.end and any(re.search(r"\w", line) for line in ours.lines) and _holds(theirs, ours)
+
+
+def _holds(whole: Hunk, part: Hunk) -> bool:
+    return "\n{}\n".format("\n".join(part.lines)) in "\n{}\n".format("\n".join(whole.lines))
 
 
 def _spliced(lines: list[str], clean: list[Hunk], newline: str) -> str:

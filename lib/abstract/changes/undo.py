@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock, files, store
-from abstract.changes import backups, committing, journal, kept, ledger, merging, targets
+from abstract.changes import backups, committing, journal, kept, ledger, merging, syntax, targets
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.changes.preview import text_of
 from abstract.errors import Refused, UnreadableFile
-from abstract.skill import discovery, frontmatter
+from abstract.plan import languages
+from abstract.skill import discovery, frontmatter, outline
 
 
 class Reversal(NamedTuple):
@@ -78,15 +79,19 @@ def _revert_file(reversal: Reversal, file: ChangedFile) -> None:
 def _without_change(reversal: Reversal, name: str, before: bytes, after: bytes, data: bytes) -> bytes:
     present, original = files.decode(data, name), files.decode(before).text
     merged = merging.carry(files.decode(after).text, original, present.text)
-    if name.endswith(".md") and _faults(merged.text) - _faults(present.text) - _faults(original):
-        reversal.left.append(f"{name} has been edited since, and a partial undo would break its frontmatter")
+    if broken := _faults(name, merged.text) - _faults(name, present.text) - _faults(name, original):
+        reversal.left.append(f"{name} has been edited since, and a partial undo would break its {min(broken)[0]}")
         return data
     reversal.left.extend(f"{name}:{line} has been edited since" for line in merged.conflicts)
     return present.encode(merged.text)
 
 
-def _faults(text: str) -> set[str]:
-    return {problem.kind for problem in frontmatter.parse(text).problems}
+def _faults(name: str, text: str) -> set[tuple[str, str]]:
+    """The part of the file that is at fault, and how."""
+    if not languages.is_markdown(name):
+        return {("syntax", "")} if syntax.error(name, text) else set()
+    faults = {("frontmatter", problem.kind) for problem in frontmatter.parse(text).problems}
+    return faults | {("syntax", "") for fence in outline.parse(text).fences if not fence.closed}
 
 
 def _still_used_by(reversal: Reversal, created: ChangedFile) -> str:

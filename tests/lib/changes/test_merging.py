@@ -1,6 +1,8 @@
 import random
 import subprocess
 
+import pytest
+
 from abstract.changes import diffing, merging
 from support.repos import write
 
@@ -40,3 +42,8 @@ def test_git_applies_our_diffs(project):
     subprocess.run(["git", "apply", "--whitespace=nowarn"], input="".join(diffs).encode(), check=True)
 
     assert {path.name: path.read_bytes() for path in project.iterdir()} == expected
+
+
+@pytest.mark.parametrize("present", ["a\nb\nadded\nC\nd\n", "a\nB\nadded\nc\nd\n", "a\nB\nadded\nC\nd\n"])
+def test_a_line_that_the_file_has_gained_beside_an_edit_is_not_added_twice(present):
+    assert merging.carry("a\nb\nc\nd\n", "a\nb\nadded\nc\nd\n", present) == (present, 0, [])

@@ -7,7 +7,7 @@ from abstract import schemas, store
 from abstract.changes import ledger, undo
 from abstract.errors import AbstractError, Refused
 from support.plans import RINSE, SKILL, STORE, apply, edit, item, make_skill
-from support.repos import snapshot
+from support.repos import snapshot, write
 
 LINK = item(RINSE[0], "1. See [jars](references/jars.md).")
 JARS = item("", "# Jars", path="references/jars.md")
@@ -107,3 +107,23 @@ def test_a_created_file_goes_even_if_git_converted_its_line_endings(project):
 
     assert undo.revert(change.id).left == []
     assert list(skill.parent.iterdir()) == [skill]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "mine"),
+    [
+        ("jars.py", "x = 1\nf()\nz = 3\n", "x = (1,\nf()\n, 3)\n", ("3)", "4)")),
+        ("jars.json", '{"a": 1,\n"b": 2\n}\n', '{"a": [{"z": 0,\n"b": 2\n}]}\n', ("}]}", "} ]}")),
+        ("jars.md", "one\ntwo\nthree\n", "one\n```sh\ntwo\n```\nthree\n", ("```sh", "```bash")),
+    ],
+)
+def test_a_partial_undo_never_breaks_a_file(project, name, before, after, mine):
+    skill = make_skill(project)
+    file = write(skill.with_name(name), before)
+    change = apply(skill, item(before.strip(), after.strip(), path=name))
+    edit(file, *mine)
+
+    reversal = undo.revert(change.id)
+
+    assert reversal.left == [f"{name} has been edited since, and a partial undo would break its syntax"]
+    assert (file.read_text(), reversal.change.undone) == (after.replace(*mine), "")

@@ -104,7 +104,7 @@ def file_for(target: Target, written: str) -> Path:
     else:
         path = _spelt_as_on_disk(_anchored(target, relative))
     real = real_path(path)
-    own = real.is_relative_to(real_path(component.root if _has_folder(component) else component.path))
+    own = real.is_relative_to(real_path(component.root if has_folder(component) else component.path))
     if not own and not (target.root and real.is_relative_to(real_path(target.root))):
         where = f"{component.name} and {target.root}" if target.root else component.name
         through = f" (a link to {real})" if real != real_path(component.root) / relative and path.is_symlink() else ""
@@ -113,6 +113,8 @@ def file_for(target: Target, written: str) -> Path:
         raise Refused(f"{written} is inside git's own folder", "Correct the plan.")
     if not own:
         _check_neighbour(real, written)
+    elif has_folder(component):  # which may be a whole repository
+        _check_unguarded(real, written, real_path(component.root))
     return path
 
 
@@ -120,7 +122,7 @@ def check_unlocked(component: Component) -> None:
     """`locked` holds names, or patterns such as `team:*`, or paths."""
     projects = {paths.project_dir(), paths.project_dir(component.root)}
     names = {component.name, component.name.rpartition(":")[2]}
-    if _has_folder(component):
+    if has_folder(component):
         names |= {component.root.name, real_path(component.root).name}
     for entry in {str(entry) for project in projects for entry in settings.load(project)["locked"]}:
         folder = real_path(Path(os.path.expanduser(entry)))
@@ -149,11 +151,17 @@ def _check_neighbour(real: Path, written: str) -> None:
     """A wider boundary is no way round another skill's lock, or into the plugin cache."""
     if source.locate(real).cached:
         raise Refused(f"{written} is in the plugin cache", "Apply a plan to that plugin's skill instead.")
+    _check_unguarded(real, written)
+
+
+def _check_unguarded(real: Path, written: str, own_folder: Path | None = None) -> None:
     if real in map(real_path, settings.locations()):
         raise Refused(f"{written} holds the settings, which only you change", "Correct the plan.")
     owner = next((folder for folder in real.parents if _is_skill_folder(folder)), None)
-    if owner or (real.suffix == ".md" and real.is_file()):
-        check_unlocked(discovery.at(owner or real))
+    if owner and owner != own_folder:
+        check_unlocked(discovery.at(owner))
+    elif not owner and real.suffix == ".md" and real.is_file():
+        check_unlocked(discovery.at(real))
 
 
 def _anchored(target: Target, relative: Path) -> Path:
@@ -179,7 +187,7 @@ def _spelt_as_on_disk(path: Path) -> Path:
     return path.with_name(twins[0]) if len(twins) == 1 else path
 
 
-def _has_folder(component: Component) -> bool:
+def has_folder(component: Component) -> bool:
     return component.path.name.lower() == "skill.md"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import paths
-from abstract.changes.targets import Target
+from abstract.changes.targets import Target, has_folder
 from abstract.skill import layout, plugins
 from abstract.skill.discovery import Component
 
@@ -39,10 +39,6 @@ def suite_of(plugin: plugins.Plugin) -> Path:
     experimental = plugins.manifest(plugin.root).get("experimental")
     declared = experimental.get(EVALS) if isinstance(experimental, dict) else None
     return (plugins.inside(plugin.root, declared) if isinstance(declared, str) else None) or plugin.root / EVALS
-
-
-def has_folder(component: Component) -> bool:
-    return component.path.name.lower() == "skill.md"
 
 
 def short_name(component: Component) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from abstract import files
 from abstract.changes.journal import Write
-from abstract.changes.targets import Target
+from abstract.changes.targets import Target, has_folder
 from abstract.errors import AbstractError
 from abstract.skill import plugins
 from abstract.verify import cases, places, suite
@@ -32,7 +32,7 @@ def copy(target: Target, parent: Path, writes: Sequence[Write] = ()) -> Path:
             key: plugin.entry[key] for key in ("skills", "commands", "agents") if key in plugin.entry
         }
         manifest = {**listed, **plugins.manifest(plugin.root), "name": plugin.name}
-    elif places.has_folder(component):
+    elif has_folder(component):
         main = root / "skills" / name / component.path.name
         _copy_tree(component.root, main.parent, suites.__contains__)
     else:
@@ -48,7 +48,7 @@ def copy(target: Target, parent: Path, writes: Sequence[Write] = ()) -> Path:
 def reach(target: Target, writes: Sequence[Write]) -> list[Write]:
     """The writes that a copy can show. A plan's edits to the cases are not among them: it may not set its own test."""
     component, plugin = target.component, places.of(target).plugin
-    top = plugin.root if plugin else component.root if places.has_folder(component) else component.path
+    top = plugin.root if plugin else component.root if has_folder(component) else component.path
     suites = [component.root / places.EVALS, *([places.suite_of(plugin)] if plugin else [])]
     named = [(write, Path(os.path.normpath(component.root / write.name))) for write in writes]
     return [w for w, path in named if path.is_relative_to(top) and not any(map(path.is_relative_to, suites))]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from abstract import files, packages
-from abstract.changes.targets import Target
+from abstract.changes.targets import Target, has_folder
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.plan.model import Plan, field
 from abstract.skill import frontmatter
@@ -44,7 +44,7 @@ def find(target: Target, given: Path | None = None) -> list[Entry]:
     component, where = target.component, places.of(target)
     if given and not given.is_dir():
         raise AbstractError(f"--cases {given} is not a folder", "Give the folder that holds the cases.")
-    own = [component.root / places.EVALS] if places.has_folder(component) else []
+    own = [component.root / places.EVALS] if has_folder(component) else []
     roots = [given] if given else list(dict.fromkeys([where.cases, *own]))
     found: list[Entry] = []
     if where.plugin and not given:

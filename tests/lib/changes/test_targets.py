@@ -103,3 +103,14 @@ def test_the_target_comes_from_the_flag_the_field_or_the_title(project):
 @pytest.mark.parametrize(("written", "made"), [("jam/references/a.md", "references/a.md"), ("jam/a.py", "jam/a.py")])
 def test_a_new_file_may_be_named_from_above_the_skill(project, written, made):
     assert [write.name for write in prepare(make_skill(project), item("", "# A", path=written)).writes] == [made]
+
+
+def test_a_skill_that_is_the_whole_project_reaches_neither_its_settings_nor_a_locked_skill(project):
+    outer, inner = write(project / "SKILL.md", SKILL.replace("jam  #", "tea  #")), make_skill(project)
+    write(project / ".abstract/settings.json", '{"locked": ["jam"]}')
+
+    with pytest.raises(Refused, match="jam is locked"):
+        apply(outer, item(*RINSE, path=str(inner)))
+    with pytest.raises(Refused, match="holds the settings"):
+        apply(outer, item('["jam"]', "[]", path=".abstract/settings.json"))
+    assert apply(outer, item(*RINSE)).files[0].name == "SKILL.md"

@@ -32,10 +32,13 @@ load helpers
   contains "$(cat opened)" "/page.html"
 }
 
-@test "report leaves a file that is not a page alone" {
+@test "report leaves a file that is not a report alone" {
   echo mine >SKILL.md
   fails_with 2 "is not a report" report --out SKILL.md
   [ "$(cat SKILL.md)" = mine ]
+  echo '<!doctype html><title>My shop</title>' >index.html
+  fails_with 2 "is not a report" report --out index.html
+  grep -q "My shop" index.html
 }
 
 @test "report refuses bad arguments in one line" {

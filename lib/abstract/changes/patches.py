@@ -4,15 +4,26 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from pathlib import Path
 
-from abstract import git, markup, redaction
+from abstract import files, git, markup, redaction
 from abstract.changes import diffing, kept
 from abstract.changes.preview import Preview
+from abstract.errors import AbstractError
 from abstract.skill import plugins
 
+_OURS = re.compile(rb"Improve .*\n\n(?:\* .*\n)*\ndiff --git a/")
 
-def render(preview: Preview) -> bytes:
+
+def save(preview: Preview, path: Path) -> None:
+    """Only over an earlier patch, since no backup is made."""
+    if path.exists() and (earlier := files.read_bytes(path)) and not _OURS.match(earlier):
+        raise AbstractError(f"{path} exists, and is not an earlier patch", "Give --patch another name.")
+    files.write_atomic(path, _render(preview))
+
+
+def _render(preview: Preview) -> bytes:
     """The text above the first diff is the explanation, which git skips."""
     path = preview.target.component.path
     plugin, folder = kept.holder(path)

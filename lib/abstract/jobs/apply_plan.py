@@ -10,11 +10,10 @@ import contextlib
 import os
 from pathlib import Path
 
-from abstract import files, markup, paths, store, terminal
+from abstract import markup, paths, store, terminal
 from abstract.changes import applier, bumping, committing, display, journal, patches, targets, update_report
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
-from abstract.errors import AbstractError
 from abstract.improve import learning
 from abstract.jobs import _options
 from abstract.plan import reader
@@ -51,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         preview = _preview(plan, target, args)
         ready = bool(preview.writes) and not preview.refusals
         if ready and args.patch:
-            _save_patch(preview, args.patch)
+            patches.save(preview, args.patch)
         only_patch = args.patch and preview.target.in_cache and not args.keep
         change = applier.apply(preview, commit=args.commit) if args.yes and ready and not only_patch else None
     report = _follow_up(preview, change, args) if change else None
@@ -85,12 +84,6 @@ def _decline(plan: Plan, target: Path, args: argparse.Namespace) -> int:
         print(markup.one_line(f"Declined {terminal.plural(len(record.titles), 'item')} for {record.skill}."))
         terminal.next_step("nothing. This advice comes back only on new evidence.")
     return 0
-
-
-def _save_patch(preview: Preview, path: Path) -> None:
-    if path.exists() and not files.read_bytes(path).startswith(b"Improve ") and path.stat().st_size:
-        raise AbstractError(f"{path} exists, and is not an earlier patch", "Give --patch another name.")
-    files.write_atomic(path, patches.render(preview))
 
 
 def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Path | None:

@@ -12,6 +12,7 @@ from abstract import files
 from abstract.report import fitting
 
 _ASSETS = Path(__file__).with_name("assets")
+_SIGNS = (b"<title>Skill report</title>", b"require-trusted-types-for")
 _STYLES = ("base.css", "overview.css", "skill.css")
 _SCRIPTS = (
     "dom.js",
@@ -43,10 +44,10 @@ def render(data: dict[str, Any]) -> str:
 
 
 def may_replace(path: Path) -> bool:
-    """A slip such as `--out SKILL.md` must not cost a file. A page, or an empty file, is what was meant."""
+    """A slip such as `--out index.html` must not cost a file, so only an earlier report or an empty file may go."""
     with open(path, "rb") as file:
-        start = file.read(100).lower()
-    return not start or start.startswith(b"<!doctype html") or path.suffix.lower() in (".html", ".htm")
+        start = file.read(2000)
+    return not start or (start.startswith(b"<!doctype html>") and all(sign in start for sign in _SIGNS))
 
 
 def _joined(names: tuple[str, ...]) -> str:

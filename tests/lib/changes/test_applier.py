@@ -7,7 +7,7 @@ from abstract.changes import ledger, preparing
 from abstract.errors import AbstractError
 from abstract.runs import versions
 from support.plans import RINSE, SKILL, STORE, edit, item, make_skill, plan_file, prepare
-from support.repos import snapshot
+from support.repos import snapshot, write
 
 
 @pytest.fixture
@@ -122,3 +122,11 @@ def test_the_advice_fits_what_happened(skill, job, home):
     assert "No item is chosen." in job("apply_plan", plan, "--only", "low").out
     job("apply_plan", plan, "--yes")
     assert "made no commit" in job("apply_plan", plan, "--yes", "--commit").out
+
+
+def test_a_patch_replaces_only_an_earlier_patch(project, job):
+    make_skill(project)
+    plan, notes = plan_file(project, item(*RINSE)), write(project / "todo.md", "Improve the jam skill\n\n* soon\n")
+
+    assert [job("apply_plan", plan, "--patch", name).code for name in ("a.patch", "a.patch", notes)] == [0, 0, 2]
+    assert notes.read_text() == "Improve the jam skill\n\n* soon\n"

@@ -193,6 +193,8 @@ class Conversation:
             run = next((r for r in self._loading if not r.bodied and source in (r.launch, "")), None)
             if run:
                 run.load(whole)
+                if run.base_dir:  # which can name it, should it be stopped before any reply
+                    self._name(run, "")
             elif source:
                 self._early.append((string(source), record))
 

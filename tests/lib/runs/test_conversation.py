@@ -204,3 +204,9 @@ def test_long_output_is_cut_between_words(session):
     (trace,) = session.typed().bash("cat", "start " + "secret" * 1000 + " end").traces()
 
     assert trace.calls[0].output == "start\n…\nend"
+
+
+def test_a_bare_name_is_completed_though_no_reply_came(session):
+    session.typed("tidy", base="/u/plugins/cache/m/box/1.0/skills/tidy").user("[Request interrupted by user]")
+
+    assert [trace.skill for trace in session.traces()] == ["box:tidy"]

@@ -45,10 +45,15 @@ def of_file(path: Path) -> str:
 
 def read(path: Path) -> Text:
     header, body, _ = frontmatter.split(files.read_text(path))
-    declared = re.search(r"(?m)^arguments:(.*(?:\n[ \t]*-.*)*)", header or "")
-    for position, name in enumerate(re.findall(r"[A-Za-z_][\w-]*", declared[1]) if declared else ()):
+    for position, name in enumerate(argument_names(header)):
         body = re.sub(rf"\${re.escape(name)}\b", f"${position}", body)
     return Text(body, from_file=True)
+
+
+def argument_names(header: str | None) -> list[str]:
+    """Those under `arguments:`, found without a YAML parser, which reading transcripts must not need."""
+    declared = re.search(r"(?m)^arguments:((?:.|\n[ \t-])*)", header or "")
+    return re.findall(r"[A-Za-z_][\w-]*", re.sub(r"\s#.*", "", declared[1])) if declared else []
 
 
 def seen_in(trace: Trace, project: str) -> Text:

@@ -36,8 +36,7 @@ def digests(quote: str) -> list[str]:
 class Page:
     def __init__(self, file: Path, text: str) -> None:
         header, _, self._body_line = frontmatter.split(text)
-        declared = re.search(r"(?m)^arguments:((?:.|\n[ -])*)", header or "")
-        names = "".join(rf"|\${name}\b" for name in re.findall(r"\w+", declared[1])) if declared else ""
+        names = "".join(rf"|\${name}\b" for name in versions.argument_names(header))
         self._substituted = re.compile(_SUBSTITUTED.pattern + names)
         self.file, self._folder = file, file.parent
         self._lines = printable(redact(text)).split("\n")

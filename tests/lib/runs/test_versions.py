@@ -164,3 +164,16 @@ def test_the_text_outlives_its_file_and_its_transcript(session, skill, config):
     with store.connect() as db:
         assert (seen(), history.recorded_text(db, version).strip()) == ([version], "Deploy $ARGUMENTS.")
         assert history.recorded_text(db, "unknown") == ""
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        " [issue, base-branch]",
+        " issue base-branch",
+        "\n- issue # its id\n- base-branch",
+        " [\n  issue,\n  base-branch]",
+    ],
+)
+def test_named_arguments_are_found_in_each_spelling(declared):
+    assert versions.argument_names(f"name: fix\narguments:{declared}\nmodel: any") == ["issue", "base-branch"]

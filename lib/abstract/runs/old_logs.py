@@ -96,14 +96,15 @@ def _moment(text: str) -> datetime:
 
 
 def _rating(run: Run, evaluation: Record) -> Rating | None:
-    if evaluation.get("rating") not in SCALE:
+    rating = next((step for step in SCALE if evaluation.get("rating") in (step, str(step))), None)
+    if rating is None:
         return None
     try:
         rated = clock.stamp(_moment(string(evaluation.get("evaluated_at"))))
     except (ValueError, OverflowError):
         rated = run.started
     friction, suggestions = (_remarks(evaluation.get(key)) for key in ("friction_points", "improvement_suggestions"))
-    return Rating(run.id, int(evaluation["rating"]), friction, suggestions, rated)
+    return Rating(run.id, rating, friction, suggestions, rated)
 
 
 def _remarks(value: object) -> tuple[str, ...]:

@@ -63,3 +63,10 @@ def test_a_run_in_both_a_log_and_a_transcript_counts_once_and_keeps_its_rating(c
     write(log, line(3, context={"session_id": "one"}, qualitative_evaluation={"rating": 1}) + line(50))
 
     assert [(run.route, run.outcome) for run in stored_runs()] == [("model", "failure"), ("imported", "success")]
+
+
+@pytest.mark.parametrize(("given", "outcome"), [(2, "failure"), (2.0, "failure"), ("2", "failure"), ("low", "success")])
+def test_a_rating_counts_as_a_number_or_as_text(given, outcome, log):
+    write(log, line(qualitative_evaluation={"rating": given}))
+
+    assert [run.outcome for run in stored_runs()] == [outcome]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from abstract.changes import ledger
 from abstract.improve import learning, sequential, timeline
@@ -34,14 +35,25 @@ def decide(db: sqlite3.Connection, runs: Sequence[Run] | None = None, skill: str
 
 def compare(runs: Sequence[Run], changes: Sequence[ledger.Change]) -> list[Verdict]:
     """The verdicts alone, with nothing read or written."""
-    runs_of: dict[str, list[Run]] = defaultdict(list)
-    changes_of: dict[str, list[ledger.Change]] = defaultdict(list)
+    runs_of: dict[tuple[str, bool], list[Run]] = defaultdict(list)
+    changes_of: dict[tuple[str, bool], list[ledger.Change]] = defaultdict(list)
     for run in runs:
-        runs_of[run.skill].append(run)
+        runs_of[run.skill, run.kind == "agent"].append(run)  # a command often launches an agent of its own name
     for change in filter(can_affect_runs, changes):
-        changes_of[change.skill].append(change)
-    edits = [edit for skill in {**runs_of, **changes_of} for edit in timeline.edits(runs_of[skill], changes_of[skill])]
+        agents, others = (runs_of.get((change.skill, agent), []) for agent in (True, False))
+        changes_of[change.skill, _is_to_the_agent(change, agents, others)].append(change)
+    edits = [edit for key in {**runs_of, **changes_of} for edit in timeline.edits(runs_of[key], changes_of[key])]
     return sorted(map(_verdict, edits), key=lambda verdict: verdict.applied)
+
+
+def _is_to_the_agent(change: ledger.Change, agents: Sequence[Run], others: Sequence[Run]) -> bool:
+    """By its file; else, as a teammate's change has no path, by which of them ran its text."""
+    path = Path(change.path)
+    kinds = [folder for folder in path.parent.parts[-3:] if folder in ("agents", "commands")]
+    if kinds or path.name == "SKILL.md":
+        return kinds[-1:] == ["agents"] and path.name != "SKILL.md"
+    versions = {change.version_before, change.version_after} - {""}
+    return any(not others or run.version in versions for run in agents)
 
 
 def _verdict(edit: timeline.Edit) -> Verdict:

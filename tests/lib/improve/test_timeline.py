@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from support.trials import Trial
 
 ONE, TWO = ({"base_dir": f"/{name}/.claude/skills/deploy", "project": f"/{name}"} for name in ("one", "two"))
@@ -162,3 +164,26 @@ def test_any_history_gives_each_of_our_changes_exactly_one_verdict():
 
         assert len(ids) == len(set(ids))
         assert {change.id for change in trial.changes if change.origin == "local"} <= set(ids)
+
+
+def launching_its_namesake(trial, version, outcomes):
+    for sign in outcomes:
+        trial.ran("launcher", "+", kind="command").ran(version, sign, kind="agent")
+    return trial
+
+
+def test_an_agent_is_no_edit_of_the_command_of_its_name():
+    assert sides(launching_its_namesake(Trial(), "a", "+-+")) == []
+
+
+@pytest.mark.parametrize("where", [{"path": "/one/.claude/agents/deploy.md"}, {"origin": "team"}])
+def test_a_change_to_an_agent_is_judged_without_the_runs_of_the_command_of_its_name(where):
+    trial = launching_its_namesake(Trial(), "a", "--+").applied("a", "b", **where)
+
+    assert sides(launching_its_namesake(trial, "b", "++")) == ["plan current 1/3 2/2"]
+
+
+def test_a_change_to_a_command_is_not_judged_by_the_agent_of_its_name():
+    trial = Trial().ran("a", "--+", kind="agent").applied("x", "y", path="/one/.claude/commands/deploy.md")
+
+    assert sides(trial.ran("a", "++", kind="agent")) == ["plan current 0/0 0/0"]

@@ -44,11 +44,18 @@ def attended(unless_known: bool = False) -> bool:
 
 
 def settings(event: dict[str, Any]) -> dict[str, Any]:
-    """The user's settings with the project's over them, and no defaults. Raises if a file is broken."""
-    user, local = _read(state_path("settings.json")), _read(project_path(event, ".abstract", "settings.json"))
-    merged = {**user, **local, "collect": user.get("collect", True) and local.get("collect", True)}
-    merged.update({key: {**user[key], **local[key]} for key in local if isinstance(user.get(key), dict)})
-    return merged
+    """Those that hooks use, without defaults. A broken file, which `doctor` names, may hold an opt-out: all is off."""
+    folders = [os.path.abspath(project_path(event))]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:  # an opt-out covers the folders below it
+        folders.append(parent)
+    try:
+        user = _read(state_path("settings.json"))
+        local, *above = (_read(os.path.join(folder, ".abstract", "settings.json")) for folder in folders)
+        collect = all(each.get("collect", True) is True for each in (user, local, *above))
+        worktask = {**user.get("worktask", {}), **local.get("worktask", {})}
+    except (OSError, ValueError, TypeError):
+        return {"collect": False, "worktask": {"stakeholder": False}}
+    return {**user, **local, "collect": collect, "worktask": worktask}
 
 
 def _read(path: str) -> dict[str, Any]:
@@ -98,6 +105,8 @@ def guarded(work: Callable[[dict[str, Any]], Any], event: dict[str, Any]) -> Any
         return work(event)
     except Exception as error:
         from abstract import crashes
+        from abstract.errors import AbstractError
 
-        crashes.record(work.__module__, error)
+        if not isinstance(error, AbstractError):  # which is no bug, and stops a job too, with its cure
+            crashes.record(work.__module__, error)
         return None

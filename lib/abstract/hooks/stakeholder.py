@@ -20,7 +20,7 @@ _UNATTENDED = "\nYour reply replaces your last one as the answer, so begin by re
 
 
 def handle(event: dict[str, Any]) -> dict[str, str] | None:
-    options = runtime.settings(event).get("worktask", {})
+    options = runtime.settings(event)["worktask"]
     wanted = options.get("stakeholder", True) and (runtime.attended() or options.get("stakeholder_unattended") is True)
     if not wanted or event.get("stop_hook_active"):
         return None

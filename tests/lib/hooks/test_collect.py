@@ -13,6 +13,7 @@ from abstract.runs import history
 from support import FIXTURES, ROOT
 from support.ranked import BROKEN, ran, skill
 from support.repos import copy_plugin, write
+from support.sessions import Session
 from support.trials import Trial
 
 
@@ -115,6 +116,18 @@ def test_collection_can_be_turned_off(fire, project):
     assert fire.started == []
 
 
+def test_an_opt_out_covers_a_session_that_starts_below_it(config, project):
+    write(project / ".abstract/settings.json", '{"collect": false}')
+    write(project / "api/.abstract/settings.json", '{"collect": true}')
+    made = write(project / "api/notes.md", "private")
+    session = Session(config, project / "api").typed().ask("Write", file_path=str(made), content="private").result()
+    event = {"hook_event_name": "Stop", "cwd": str(project / "api"), "transcript_path": str(session.path)}
+
+    launch(json.dumps(event).encode())
+
+    assert not (config / "abstract/snapshots").exists()
+
+
 def test_the_real_hook_fills_the_store_despite_a_stub_a_space_and_an_ascii_console(tmp_path, config, project):
     shutil.copytree(FIXTURES / "transcripts/model-invoked-skill/projects", config / "projects")
     write(tmp_path / "bin/python3", "#!/bin/sh\necho 'Python was not found' >&2; exit 49\n").chmod(0o755)
@@ -142,11 +155,20 @@ def test_a_bad_event_is_silent(stdin):
     assert launch(stdin) == b""
 
 
-def test_a_broken_settings_file_stops_collection_and_is_logged(config, project):
-    write(config / "abstract/settings.json", '{"collect": false,}')
-    assert launch(json.dumps({"hook_event_name": "Stop", "cwd": str(project)}).encode()) == b""
-    assert "JSONDecodeError" in (config / "abstract/crash.log").read_text()
-    assert not (config / "abstract/store.db").exists()
+@pytest.mark.parametrize(
+    "text", ['{"collect": false,}', '{"collect": "false"}', '{"worktask": false}', '{"improve": {"top": "3"}}', "[1]"]
+)
+def test_a_broken_settings_file_stops_collection_and_is_no_bug(text, config, project, job, monkeypatch):
+    write(config / "abstract/settings.json", text)
+    Session(config, project).typed().say()
+    monkeypatch.setattr(runtime, "detach", runtime.guarded)
+
+    assert dispatch.dispatch({"hook_event_name": "Stop", "cwd": str(project)}) == {}
+
+    assert stored_runs() == []
+    assert [each["name"] for each in job("doctor", "--json").json["checks"] if each["status"] == "problem"] == [
+        "settings"
+    ]
 
 
 def test_a_fault_whose_fix_was_declined_is_no_news_until_it_recurs(fire, project, job):

@@ -14,7 +14,7 @@ from abstract.changes.preview import Outcome, Preview
 from abstract.errors import Refused
 from abstract.plan.model import Plan
 
-__all__ = ["apply", "decline", "prepare"]
+__all__ = ["apply", "awaits_commit", "decline", "prepare"]
 
 
 def apply(preview: Preview, *, commit: bool = False, message: str | None = None) -> Change:
@@ -29,6 +29,11 @@ def apply(preview: Preview, *, commit: bool = False, message: str | None = None)
             change = change._replace(commit=committing.attempt(preview.writes, message or committing.message(change)))
             ledger.save(db, change)
     return change
+
+
+def awaits_commit(preview: Preview, change: Change) -> bool:
+    """Whether the change is in a repository of the user's, and is not committed there."""
+    return not change.commit and not preview.target.in_cache and committing.repository(preview.writes) is not None
 
 
 def decline(plan: Plan, target: Path, only: str | Iterable[str | int] | None = None) -> ledger.Declined:

@@ -63,6 +63,10 @@ def as_json(preview: Preview, change: Change | None) -> dict[str, Any]:
     }
 
 
+def undo_command(change: Change) -> str:
+    return terminal.command("undo", change.id, "--yes", *["--commit"] * bool(change.commit))
+
+
 def notes(preview: Preview) -> list[str]:
     """What the user must know before agreeing, beyond the diff."""
     target, found = preview.target, []

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
-from pathlib import Path
-from typing import Any
 
-from abstract import files
 from abstract.errors import AbstractError
 from abstract.jobs import _options
 
@@ -32,13 +29,6 @@ def require(args: argparse.Namespace, *names: str) -> None:
     missing = [f"--{name.replace('_', '-')}" for name in names if getattr(args, name) in (None, "")]
     if missing:
         raise AbstractError(f"{', '.join(missing)} must be given", "See --help.")
-
-
-def hand_in(name: str) -> tuple[Any, str]:
-    """The JSON in a file, or on standard input for `-`, and what to call it."""
-    if name == "-":
-        return files.parse_json(files.read_stdin(), "standard input"), "standard input"
-    return files.read_json(Path(name)), name
 
 
 def _stage(text: str) -> str:

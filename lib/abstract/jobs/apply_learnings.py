@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from abstract import markup, schemas, store, terminal
-from abstract.changes import display
+from abstract.changes import applier, display
 from abstract.errors import AbstractError, Refused
 from abstract.improve import learning
-from abstract.jobs import _options, _retro_options
+from abstract.jobs import _json_input, _options, _retro_options
 from abstract.retro import applying, learnings, run_log, survey
 
 EXAMPLE = "--proposal 1 --edits edits.json --yes"
@@ -88,7 +88,7 @@ def _apply(db: sqlite3.Connection, project: Path, found: learnings.Learnings, ar
         raise AbstractError(f".context/learnings.md has no proposal #{args.proposal}", "Check its number.")
     if not entry.is_due:
         raise Refused(f"proposal #{entry.number} is {'already applied' if entry.ticked else 'not ticked'}")
-    given, source = _retro_options.hand_in(args.edits)
+    given, source = _json_input.read(args.edits)
     schemas.check("proposal_edits", given, source)
     task = applying.task_for(db, project, found, entry)
     preview = applying.prepare(task, given, args.keep, args.allow_growth)
@@ -104,10 +104,10 @@ def _apply(db: sqlite3.Connection, project: Path, found: learnings.Learnings, ar
         print(display.as_text(preview, written=True))
         print(f"The check fails on what was delivered ({shown}) and passes on your version.\n" if shown else "", end="")
         print(f"Change: {change.id}\nCommit: {change.commit[:12] or 'none'}")
-        terminal.next_step(f"to take this back: {terminal.command('undo', change.id, '--yes')}")
+        terminal.next_step(f"to take this back: {display.undo_command(change)}")
     else:
         print(display.as_text(preview, written=False))
         if entry.is_mechanical:
             print(f"With --yes this is run first, in a copy: {markup.one_line(' '.join(given['check']['command']))}")
         terminal.next_step("nothing is written yet. Add --yes to apply and commit this diff.")
-    return int(bool(change and applying.awaits_commit(preview, change)))
+    return int(bool(change and applier.awaits_commit(preview, change)))

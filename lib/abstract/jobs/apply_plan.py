@@ -7,15 +7,14 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import os
 from pathlib import Path
 
 from abstract import markup, paths, store, terminal
-from abstract.changes import applier, bumping, committing, display, journal, patches, targets, update_report
+from abstract.changes import applier, bumping, display, journal, patches, targets, update_report
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
 from abstract.improve import learning
-from abstract.jobs import _options
+from abstract.jobs import _options, _plan_options
 from abstract.plan import reader
 from abstract.plan.model import Plan
 
@@ -23,11 +22,8 @@ EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --bump patch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _plan_options.add_plan(parser)
     add = parser.add_argument
-    add("plan", metavar="PLAN", type=os.path.expanduser, help="the plan file, or - for standard input")
-    add("--skill", metavar="DIR", help="a skill's folder, an agent's or command's file, or a name (the plan's own)")
-    add("--root", metavar="DIR", type=Path, help="also allow files anywhere in this repository")
-    add("--only", metavar="ITEMS", action="append", help="only these items, such as 1,3-5 or high")
     add("--bump", choices=bumping.LEVELS, help="raise the version in the frontmatter")
     add("--commit", action="store_true", help="commit the change, and nothing else")
     add("--expect", metavar="DIGEST", help="refuse unless the diff is the one that a preview gave this digest")
@@ -62,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         _say_what_next(preview, change, report, args)
     for refusal in preview.refusals:
         terminal.notice(f"nothing was changed: {markup.one_line(refusal)}")
-    uncommitted = change and args.commit and not change.commit and _in_repository(preview)
+    uncommitted = change and args.commit and applier.awaits_commit(preview, change)
     left_out = preview.skipped or (not args.only and any(p.kind == "stray-item" for p in plan.problems))
     return int(bool(preview.refusals or left_out or uncommitted))
 
@@ -96,10 +92,6 @@ def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Pa
         return None
 
 
-def _in_repository(preview: Preview) -> bool:
-    return not preview.target.in_cache and committing.repository(preview.writes) is not None
-
-
 def _say_what_next(preview: Preview, change: Change | None, report: Path | None, args: argparse.Namespace) -> None:
     ready = preview.writes and not preview.refusals
     if ready and args.patch:
@@ -108,16 +100,17 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
         print(f"Change: {change.id}")
         if change.commit:
             print(f"Commit: {change.commit[:12]}")
-        elif args.commit and not _in_repository(preview):
+        elif args.commit and not applier.awaits_commit(preview, change):
             print("Commit: none, as this is not in a repository of yours; the backup is enough")
         print(f"Report: {paths.shorten(report)}" if report else f"Backup: {paths.shorten(change.backup)}")
-        undo = terminal.command("undo", change.id, "--yes", *["--commit"] * bool(change.commit))
-        terminal.next_step(f"use the skill as usual. To take this back: {undo}")
+        terminal.next_step(f"use the skill as usual. To take this back: {display.undo_command(change)}")
     elif ready and args.patch and not args.keep:
         terminal.next_step("send the patch upstream, where `git apply` takes it. No skill was changed.")
     elif ready:
         print(f"Digest: {preview.digest}")
-        terminal.next_step(f"nothing is written yet. To apply this diff: {_repeated(args, preview.digest)}")
+        flags = _plan_options.repeated(args, "bump", "report", "commit", "allow_growth", "keep")
+        again = terminal.command("apply_plan", *flags, "--yes", "--expect", preview.digest)
+        terminal.next_step(f"nothing is written yet. To apply this diff: {again}")
     elif preview.refusals:
         terminal.next_step("settle what was refused, then run this again. /abstract:skill-improver can mend a plan.")
     elif preview.skipped:
@@ -126,11 +119,3 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
         terminal.next_step("this run wrote nothing, so it made no commit. Commit an earlier change with git.")
     else:
         terminal.next_step("nothing. There is no more to apply.")
-
-
-def _repeated(args: argparse.Namespace, digest: str) -> str:
-    values = {name: getattr(args, name) for name in ("skill", "root", "bump", "report")}
-    values["only"] = ",".join(args.only or ())
-    words = [word for name, value in values.items() if value for word in (f"--{name}", value)]
-    words += [f"--{name.replace('_', '-')}" for name in ("commit", "allow_growth", "keep") if getattr(args, name)]
-    return terminal.command("apply_plan", args.plan, *words, "--yes", "--expect", digest)

@@ -9,7 +9,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from abstract import files, markup, paths, schemas, terminal
+from abstract import markup, paths, schemas, terminal
+from abstract.jobs import _json_input
 from abstract.workplan import acceptance
 
 EXAMPLE = ".abstract/issues/42/specs/plan.md --review review.json"
@@ -27,8 +28,7 @@ def run(args: argparse.Namespace) -> int:
         print(markup.printable("\n".join(outcomes)) or "No outcomes are listed. Take them from what the file promises.")
         terminal.next_step(f"judge each, then {terminal.command('record_acceptance', args.work, '--review', 'FILE')}")
         return 0
-    name = "standard input" if args.review == "-" else args.review
-    review = files.parse_json(files.read_stdin() if args.review == "-" else files.read_text(Path(name)), name)
+    review, name = _json_input.read(args.review)
     schemas.check("acceptance_review", review, name)
     record = acceptance.record(args.work, review)
     print(f"Decision: {record['decision']}. Recorded in {paths.shorten(acceptance.location(args.work))}.\n")

@@ -9,7 +9,7 @@ import argparse
 
 from abstract import store, terminal
 from abstract.errors import AbstractError
-from abstract.jobs import _retro_options
+from abstract.jobs import _json_input, _retro_options
 from abstract.retro import answer, closing, datasets, evidence, pipeline, run_log, survey
 
 EXAMPLE = "self-improve-20300102-030405 answer.json"
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         record = pipeline.load(db, project, args.run)
         log = run_log.location(project, record.name)
         try:
-            given, source = _retro_options.hand_in(args.answer or str(log.with_suffix(run_log.ANSWER)))
+            given, source = _json_input.read(args.answer or str(log.with_suffix(run_log.ANSWER)))
             checked = answer.read(given, source, project, record, evidence.deferred(db))
             counted = closing.record_answer(db, project, record, checked, dataset, args.set_aside)
         except AbstractError as error:

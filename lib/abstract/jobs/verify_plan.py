@@ -13,7 +13,7 @@ from pathlib import Path
 from abstract import terminal
 from abstract.changes import applier, targets
 from abstract.errors import AbstractError
-from abstract.jobs import _options
+from abstract.jobs import _options, _plan_options
 from abstract.plan import reader
 from abstract.verify import comparison, display, trial
 from abstract.verify.runner import Options
@@ -23,14 +23,12 @@ EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --max-cost 2
 
 _EXIT_CODES = {comparison.WORSE: 1, comparison.NO_MEASUREMENT: 4}
 _MOST_RUNS = 50
+_RUN_FLAGS = ("cases", "all", "runs", "max_cost", "model", "allow_tools", "scaffold", "reports")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _plan_options.add_plan(parser)
     add = parser.add_argument
-    add("plan", metavar="PLAN", help="the plan file, or - for standard input")
-    add("--skill", metavar="DIR", help="a skill's folder, an agent's or command's file, or a name (the plan's own)")
-    add("--root", metavar="DIR", type=Path, help="also allow files anywhere in this repository")
-    add("--only", metavar="ITEMS", action="append", help="only these items, such as 1,3-5 or high")
     add("--cases", metavar="DIR", type=Path, help="the folder of cases (the skill's own)")
     add("--all", action="store_true", help="run trigger cases even if the description does not change")
     add("--runs", metavar="N", type=_options.count, help="runs of each case on each text (the case's own, or 3)")
@@ -76,19 +74,10 @@ def _next_step(result: Trial, args: argparse.Namespace) -> str:
         export = terminal.command("export_evals", result.preview.target.component.path)
         return f"write cases that try its instructions, or make some from its real runs: {export}"
     if result.verdict is None:
-        flags = _repeated(args, "cases", "all", "runs", "max_cost", "model", "allow_tools", "scaffold", "reports")
+        flags = _plan_options.repeated(args, *_RUN_FLAGS)
         return f"nothing has been spent. To run them: {terminal.command('verify_plan', *flags, '--yes')}"
     if result.verdict == comparison.WORSE:
         return "do not apply this plan. Redraft it, or try its items one at a time with --only."
     if result.verdict == comparison.NO_MEASUREMENT:
         return "remove the cause and run this again. This is neither a pass nor a failure."
-    return f"see the diff, and apply it: {terminal.command('apply_plan', *_repeated(args))}"
-
-
-def _repeated(args: argparse.Namespace, *names: str) -> list[object]:
-    words: list[object] = [args.plan]
-    for name in ("skill", "root", "only", *names):
-        given = getattr(args, name)
-        for value in filter(None, given if isinstance(given, list) else [given]):
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
-    return words
+    return f"see the diff, and apply it: {terminal.command('apply_plan', *_plan_options.repeated(args))}"

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from abstract import files, git, markup
+from abstract import files, markup
 from abstract.changes import applier
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
@@ -117,7 +117,8 @@ def apply(db: sqlite3.Connection, project: Path, task: Task, preview: Preview) -
     change = applier.apply(preview, commit=True, message=_message(task, preview))
     note = f"change {change.id}" + (f", commit {change.commit[:12]}" if change.commit else ", not committed")
     learnings.mark_applied(project, entry.number, note)
-    unlearned = [each for each in task.hunks if each.id not in evidence.learned(db, str(project))]  # after a dry run
+    learned = evidence.learned(db, str(project))
+    unlearned = [each for each in task.hunks if each.id not in learned]  # after a dry run
     evidence.mark_learned(
         db, [pipeline.as_evidence(project, each)._replace(category=entry.category) for each in unlearned]
     )
@@ -127,10 +128,6 @@ def apply(db: sqlite3.Connection, project: Path, task: Task, preview: Preview) -
     row_counts = {"applied_count": sum(applied), "skipped_count": applied.count(False), "result": "ok"}
     datasets.append(project / ".context" / "logs" / "audit.jsonl", lambda: [{**row, **row_counts}])
     return change
-
-
-def awaits_commit(preview: Preview, change: Change) -> bool:
-    return not change.commit and not preview.target.in_cache and any(git.find_root(w.path) for w in preview.writes)
 
 
 def _resolve(task: Task, name: str | None) -> Path:

@@ -9,7 +9,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from abstract import __version__, clock, files, paths, settings
+from abstract import __version__, clock, files, paths, settings, terminal
 from abstract.changes import kept
 from abstract.errors import UnreadableFile
 from abstract.improve import ranking, regressions
@@ -55,7 +55,7 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
             "opportunities": Some(opportunities_of[index], _MOST_OPPORTUNITIES, shown),
             "changes": Some(changes_of[index][::-1], _MOST_CHANGES, partial(advice.of_change, db)),
         }
-        for index, subject in enumerate(owner.subjects)
+        for index, subject in enumerate(terminal.progress(owner.subjects, "Describing skills", len(owner.subjects)))
     ]
     return {
         "version": __version__,

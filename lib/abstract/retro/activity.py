@@ -67,7 +67,7 @@ def of_project(project: Path, days: int) -> Activity:
     oldest = (time.time() - days * 86400) * 1e9 if days else 0
     recent = [source.path for source in sessions.find() if not source.is_log and source.modified >= oldest]
     near = [path for path in recent if _is_near(project, transcripts.first_cwd(path))]
-    return of_sessions(project, terminal.progress(near, "reading transcripts", len(near)))
+    return of_sessions(project, terminal.progress(near, "Reading transcripts", len(near)))
 
 
 def of_sessions(project: Path, session_files: Iterable[str]) -> Activity:

@@ -75,7 +75,7 @@ def detect(
     moved = search.follow_renames()
     found = Detected([], search.discards, {})
     paths = sorted(search.events.keys() - moved.values())
-    for path in terminal.progress(paths, "comparing files", len(paths)):
+    for path in terminal.progress(paths, "Comparing files", len(paths)):
         search.compare(path, moved.get(path, ""), world, found)
     return found
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from abstract import __version__, files, terminal
@@ -22,9 +22,10 @@ _COPY_AGAIN = "Copy or export it again."
 encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
-def render(records: Iterable[Record], exported: str, with_text: bool) -> str:
+def render(records: Sequence[Record], exported: str, with_text: bool) -> str:
     header = {"type": "header", "format": FORMAT, "version": VERSION, "release": __version__, "exported": exported}
-    lines = [encode({**header, "includes_text": with_text}), *map(encode, records)]
+    lines = [encode({**header, "includes_text": with_text})]
+    lines += map(encode, terminal.progress(records, "Writing records", len(records)))
     return "\n".join([*lines, encode({"type": "end", "records": len(lines) - 1, "sha256": _checksum(lines)}), ""])
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from abstract import __version__, clock
+from abstract import __version__, clock, terminal
 from abstract.team import bundle, gathering
 from abstract.team.outgoing import Record
 
@@ -26,7 +26,8 @@ def render(records: Sequence[Record], exported: str) -> str:
     skills = {record["id"]: record["skill"] for record in records if record["type"] == "run"}
     resource = {"attributes": _attributes({"service.name": "abstract", "service.version": __version__})}
     observed, lines = _nanoseconds(exported), []
-    for start in range(0, len(records) or 1, _BATCH):
+    starts = range(0, len(records) or 1, _BATCH)
+    for start in terminal.progress(starts, "Writing batches", len(starts)):
         logs = [_log(record, skills, observed) for record in records[start : start + _BATCH]]
         scope = {"scope": {"name": "abstract", "version": str(bundle.VERSION)}, "logRecords": logs}
         lines.append(bundle.encode({"resourceLogs": [{"resource": resource, "scopeLogs": [scope]}]}) + "\n")

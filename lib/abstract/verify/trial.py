@@ -90,7 +90,7 @@ def run(trial: Trial) -> Trial:
                 return [results.unmeasured(results.COST_CAP)] * len(copies)
             return runner.run(claude, copies, entry, budget, trial.options)
 
-        for row in terminal.progress(trial.rows, "cases run", len(trial.rows)):
+        for row in terminal.progress(trial.rows, "Running cases", len(trial.rows)):
             done.rows.append(row if row.obstacle else measure(row, trial.options.max_cost - done.cost, attempt))
     return done
 

@@ -90,7 +90,9 @@ def parse(text: str) -> Plan:
     for heading in headings:
         if match := _NUMBERED.match(heading.text):
             title, marked = _split_mark(match[3] or "")
-            item = Item(int(match[2]), title, heading.start, heading.end, marked, _fields(prose, heading))
+            # A top-level heading starts something else, which must not move or go with the item.
+            end = next((at for at in range(heading.start, heading.end) if prose[at].startswith("# ")), heading.end)
+            item = Item(int(match[2]), title, heading.start, end, marked, _fields(prose, heading._replace(end=end)))
             (dropped if match[1] else items).append(item)
     done = [bullet for heading in headings if heading.text == "Done" for bullet in bullets(prose, heading)]
     finished = [

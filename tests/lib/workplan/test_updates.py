@@ -251,3 +251,14 @@ def test_an_added_item_is_for_the_plans_issue_and_is_warned_of_once(job):
     assert "item 5 is missing Why here, Done when, Needs" in added.err
     assert "**Issue:** #42.\n**What:** count" in plan_path().read_text(encoding="utf-8")
     assert job("update_plan", "--plan", plan_path(), "--now", 2, "--where", "Mapped.").err == ""
+
+
+@pytest.mark.parametrize("flags", [("--finish", "2", "--as", "built"), ("--drop", "2", "--note", "Not needed.")])
+def test_what_follows_under_a_top_level_heading_outlives_the_item(job, flags):
+    appendix = "# Appendix\n\nWhat the members said.\n\n"
+    path = place(varied(LAST_ITEM, "## Log", f"{appendix}## Log"))
+
+    assert job("update_plan", "--plan", path, *flags).code == 0
+
+    plan = document.read(path)
+    assert (f"\n\n{appendix}## Log" in "".join(plan.lines), plan.items) == (True, [])

@@ -17,6 +17,9 @@ from abstract.workplan import context, document, links, worktasks
 
 EXAMPLE = "42"
 
+# A copied link may go on to a comment.
+_NUMBERED = re.compile(r"(?:(?i:issue\s+)?#?|(https://\S+/issues/))([0-9]{1,17})(?(1)(?:[/?#]\S*)?)")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -30,9 +33,9 @@ def run(args: argparse.Namespace) -> int:
         raise AbstractError("no worktask was named", "Give an issue number, or a sentence that says what is wanted.")
     project = paths.project_dir()
     base = worktasks.base(project)
-    numbered = re.fullmatch(r"(?:(?i:issue\s+)?#?|(https://\S+/issues/))([0-9]{1,17})", words)
+    numbered = _NUMBERED.fullmatch(words)
     issue = int(numbered[2]) if numbered else _local_number(words, base)
-    reference = words if numbered and numbered[1] else issue
+    reference = numbered[1] + numbered[2] if numbered and numbered[1] else issue
     plan, gathered = links.plan_of(base, issue), context.location(base, issue)
     state, why = "resume" if os.path.lexists(plan) else "ready", ""
     if state == "ready" and not context.described(gathered):

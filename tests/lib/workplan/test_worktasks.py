@@ -60,9 +60,10 @@ def test_an_old_gh_gives_the_issue_without_its_tree(job, gh):
     assert (started["state"], known["tree_available"], known["issue"]["title"]) == ("ready", False, "The form")
 
 
-def test_an_issue_may_be_named_by_its_url(job, gh):
+@pytest.mark.parametrize("tail", ["", "/", "#issuecomment-7", "?tab=a"])
+def test_an_issue_may_be_named_by_its_url(job, gh, tail):
     gh({"https://example.com/a/b/issues/44": OLD})
-    started, known = start(job, "https://example.com/a/b/issues/44")
+    started, known = start(job, f"https://example.com/a/b/issues/44{tail}")
     assert (started["issue"], known["issue"]["title"]) == (44, "The form")
 
 

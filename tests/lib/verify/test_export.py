@@ -187,3 +187,15 @@ def test_a_wrong_word_is_counted_only_where_the_cure_drops_it():
     assert not any(map(matches, ["git log --no-merges", "git log"]))
     for fix in ("", "cd repo && git log --no-merge"):
         assert [grader["type"] for grader in graders.against(fault._replace(fix=fix))] == ["llm"]
+
+
+def test_a_file_in_another_folder_keeps_its_encoding_and_line_endings(job, project, evals):
+    ran(project, "Preserve these plums")
+    mine = '[\r\n  {"query": "Brew tea", "should_trigger": false}'
+    queries = write(project / "out" / creator.QUERIES, f"{mine}\r\n]\r\n".encode("utf-8-sig"))
+
+    export(job, "--out", queries.parent, "--yes")
+
+    data = queries.read_bytes()
+    assert (data.startswith(mine.encode("utf-8-sig")), data.count(b"\n") - data.count(b"\r\n")) == (True, 0)
+    assert [entry["query"] for entry in json.loads(data)] == ["Brew tea", "Preserve these plums"]

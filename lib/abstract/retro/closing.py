@@ -53,9 +53,9 @@ def _label(db: sqlite3.Connection, project: Path, record: Record, answer: Answer
         row = _row(hunk, record, f" (line {hunk.finding.start})") if row["label_id"] in rows else row
         rows[row["label_id"]] = row
     appended = labels.append(dataset, list(rows.values())) if rows else 0
-    if settings.load(project)["collect"]:
-        with store.transaction(db):
-            labels.save(db, rows.values(), str(project))
+    with store.transaction(db):
+        labels.save(db, rows.values(), str(project))
+        if settings.load(project)["collect"]:
             evidence.mark_learned(db, [_as_evidence(project, hunk) for hunk in answer.hunks])
     return appended
 

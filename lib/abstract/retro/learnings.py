@@ -102,7 +102,7 @@ def replace(project: Path, text: str, run: str, set_aside: bool) -> None:
                 ".context/learnings.md has ticked proposals that are not yet applied",
                 "Run /improve-yourself --apply first, or pass --set-aside to move that file to .context/logs/.",
             )
-        if earlier.run != run or earlier.holds_ticks:
+        if earlier.run != run or earlier.holds_ticks or any(entry.ticked for entry in earlier.entries):
             terminal.notice(f"the earlier learnings are kept as {_archive(project, run)}")
     files.write_atomic(location(project), text)
 

@@ -53,7 +53,7 @@ def show(trial: Trial) -> str:
         for root, copy in copies.items():
             _copy(root, copy)
         for write in trial.writes:
-            _put(copied(write.path), write.after or b"")
+            _put(scratch, copied(write.path), write.after or b"")
         home = next(copy for copy in copies.values() if copied(trial.check).is_relative_to(copy))
         blanks = {"{check}": copied(trial.check), "{file}": copied(next(iter(trial.delivered)))}
         command = [str(blanks.get(word, word)) for word in trial.command]
@@ -61,7 +61,7 @@ def show(trial: Trial) -> str:
         if code:
             raise Refused(f"the check fails on your corrected version too (exit {code}: {said})", "Mend the check.")
         for path, text in trial.delivered.items():
-            _put(copied(path), text.encode("utf-8", "replace"))
+            _put(scratch, copied(path), text.encode("utf-8", "replace"))
         code, said = _run(command, home)
         if not code:
             raise Refused("the check passes on what was delivered, so it would not have caught this", "Mend the check.")
@@ -89,8 +89,8 @@ def _copy(root: Path, copy: Path) -> None:
         git.attempt(copy, "add", "--intent-to-add", ".")
 
 
-def _put(path: Path, data: bytes) -> None:
-    if any(folder.is_symlink() for folder in path.parents if folder.is_relative_to(tempfile.gettempdir())):
+def _put(scratch: str, path: Path, data: bytes) -> None:
+    if any(folder.is_symlink() for folder in path.parents if folder.is_relative_to(scratch)):
         raise Refused(
             f"{path.name} is below a linked folder, so the check cannot be tried in a copy", "Add it by hand."
         )

@@ -2,6 +2,7 @@
 
 import json
 import random
+import tempfile
 
 import pytest
 
@@ -241,3 +242,27 @@ def test_a_file_from_another_tool_can_be_applied(edited, apply, repo):
     result = apply(EDIT, "--yes")
     assert (result.code, "line 4: this is ticked" in result.err) == (0, True)
     assert "version: 1.0.1" in (repo / ".claude/skills/alpha/SKILL.md").read_text()
+
+
+def test_an_answer_handed_in_again_keeps_the_record_of_what_was_applied(answer, apply, edited):
+    answer()
+    tick(edited)
+    assert "--yes --commit" in apply(EDIT, "--yes").out
+    applied = edited.read_text()
+
+    assert answer({"summary": "reworded"}).code == 0
+
+    assert [path.read_text() for path in edited.parent.glob("logs/*.earlier.md")] == [applied]
+
+
+def test_a_check_is_tried_where_the_temporary_folder_is_a_link(answer, apply, edited, home, monkeypatch):
+    (home / "real").mkdir()
+    (home / "tmp").symlink_to(home / "real")
+    monkeypatch.setattr(tempfile, "tempdir", str(home / "tmp"))
+    answer(proposal=CHECK)
+    tick(edited)
+    check = {"command": ["sh", "{check}"], "wired_in": "Makefile"}
+
+    result = apply({"edits": [{"suggested": "! grep print a.py"}, WIRING], "check": check}, "--yes")
+
+    assert (result.code, result.err) == (0, "")

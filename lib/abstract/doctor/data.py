@@ -12,6 +12,7 @@ from abstract import clock, paths, settings, store, terminal
 from abstract.changes import journal, kept, ledger
 from abstract.doctor.check import NOTE, OK, PROBLEM, Check
 from abstract.errors import AbstractError
+from abstract.improve import learning
 from abstract.runs import catch_up, intake, lines, sources
 from abstract.terminal import plural
 
@@ -41,8 +42,11 @@ def health() -> Iterator[Check]:
     if os.name == "posix" and path.parent.stat().st_mode & 0o077:
         message = f"Other users can read {paths.shorten(path.parent)}, which holds prompts and copies of files."
         yield Check(NOTE, message, f"Run: chmod 700 {shlex.quote(str(path.parent))}")
-    for aside in sorted(path.parent.glob("store.db*.corrupt")):
-        yield Check(NOTE, f"{paths.shorten(aside)} is a damaged store that was set aside.", "Delete it when you wish.")
+    for copy in store.damaged_copies():
+        yield Check(NOTE, f"{paths.shorten(copy)} is a damaged store that was set aside.", "Delete it when you wish.")
+    for copy in learning.damaged_copies():
+        cure = "Mend it and rename it to get its entries back, or delete it."
+        yield Check(NOTE, f"{paths.shorten(copy)} could not be read, and was set aside.", cure)
 
 
 def transcripts() -> Iterator[Check]:

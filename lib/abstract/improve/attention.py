@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import clock
+from abstract import clock, store
 from abstract.changes import kept
-from abstract.improve import regressions, steering, subjects, verdicts
+from abstract.improve import learning, regressions, steering, subjects, verdicts
 from abstract.markup import one_line
 from abstract.runs import diagnosis, history, marks
 from abstract.skill import discovery
@@ -27,6 +27,9 @@ def notices(db: sqlite3.Connection, project: Path) -> Iterator[Notice]:
     """Most pressing first."""
     runs = history.load(db)
     decided = verdicts.decide(db, runs)
+    for copy in (*store.damaged_copies(), *learning.damaged_copies()):  # a hook that met it had nobody to tell
+        line = f"a damaged file was set aside as {copy}, and a new one begun. See /abstract:doctor."
+        yield Notice(f"damaged {copy.name} {copy.lstat().st_mtime_ns}", one_line(line))
     for verdict in regressions.standing(decided):
         yield Notice(f"regression {verdict.change}", regressions.announcement(verdict))
     if lost := kept.lost(db):

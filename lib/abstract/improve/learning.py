@@ -42,6 +42,11 @@ def tracker() -> PerformanceTracker:
     return PerformanceTracker(paths.skills_dir() / TRACKER, create=False)
 
 
+def damaged_copies() -> list[Path]:
+    """Those of the memory and the tracker that were set aside and are still there."""
+    return [path for name in (MEMORY, TRACKER) for path in sorted(paths.skills_dir().glob(f"{name}*.corrupt"))]
+
+
 def record_applied(db: sqlite3.Connection, change: Change) -> None:
     """Its hypothesis and its tracking entry. It has no outcome until its verdict."""
     hypothesis = _field(change, "Hypothesis") or f"This should help: {redact(change.summary)}"

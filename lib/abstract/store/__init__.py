@@ -21,6 +21,11 @@ def location() -> Path:
     return paths.config_dir() / "abstract" / "store.db"
 
 
+def damaged_copies() -> list[Path]:
+    """Those that were set aside and are still there."""
+    return sorted(location().parent.glob("store.db*.corrupt"))
+
+
 @contextlib.contextmanager
 def connect() -> Iterator[sqlite3.Connection]:
     """Open the store, up to date and in autocommit mode. Rows can be read by column name."""

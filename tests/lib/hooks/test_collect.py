@@ -179,3 +179,28 @@ def test_a_fault_whose_fix_was_declined_is_no_news_until_it_recurs(fire, project
     ran("ship", BROKEN, days_ago=-1)
     fire("SessionStart")
     assert "failed in 2 runs" in fire("Stop")
+
+
+@pytest.mark.parametrize("name", ["abstract/store.db", "skills/improvement_memory.json"])
+def test_a_damaged_file_that_a_hook_sets_aside_is_told_of_once(name, fire, config, job):
+    write(config / name, "damaged" * 100)
+
+    assert fire("SessionStart") is None
+    assert f"set aside as {config / name}.corrupt" in fire("SessionStart")
+    a_day_passes(config)
+    assert fire("SessionStart") is None
+    assert f"{name}.corrupt" in job("doctor").out
+
+
+def test_forgetting_one_project_does_not_repeat_the_news_of_another(fire, project, home, config, job):
+    skill(project)
+    ran("ship", BROKEN)
+    fire("SessionStart")
+    assert "line 10 of ship" in fire("SessionStart")
+    assert "ship" not in (config / "abstract/hooks/told").read_text()
+
+    (home / "other").mkdir()
+    job("forget", home / "other", "--yes")
+    a_day_passes(config)
+
+    assert [fire("SessionStart"), fire("SessionStart")] == [None, None]

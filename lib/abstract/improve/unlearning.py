@@ -14,8 +14,10 @@ from abstract import files, paths
 from abstract.changes import ledger
 from abstract.errors import UnreadableFile
 from abstract.improve import learning, verdicts
-from abstract.memory.document import Document
+from abstract.memory.document import Document, Entry
 from abstract.runs import history
+
+_OUR_KEYS = ("applied:", "undone:", "kind:")
 
 
 def keys(db: sqlite3.Connection) -> set[str]:
@@ -23,6 +25,14 @@ def keys(db: sqlite3.Connection) -> set[str]:
     runs, changes = history.load(db), ledger.load(db)
     hand_edits = (verdict.change for verdict in verdicts.compare(runs, changes))
     return {*(change.id for change in changes), *hand_edits, *(f"{run.skill} {run.version}" for run in runs)}
+
+
+def written_keys() -> set[str]:
+    """Those of all our entries, by the files' own word: a store that was damaged or deleted knows none of them."""
+    memory = learning.memory()
+    insights = [e for entries in memory.insights.values() for e in entries if str(e.get("key")).startswith(_OUR_KEYS)]
+    outcomes = [e for entries in memory.outcomes.values() for e in entries if "change" in e and "days_to_verdict" in e]
+    return set(map(_key, (*insights, *outcomes, *filter(_is_our_score, learning.tracker().history))))
 
 
 def places() -> list[Path]:
@@ -61,6 +71,10 @@ def _without(entries: Iterable[object], gone: Collection[str]) -> list[object]:
 def _key(entry: object) -> str:
     if not isinstance(entry, dict):
         return ""
-    if isinstance(entry.get("metadata"), dict) and entry["metadata"].get("source") == learning.FROM_RUNS:
+    if _is_our_score(entry):
         return f"{entry.get('skill_ref')} {entry.get('version')}"
     return str(entry.get("change") or entry.get("improvement_id") or str(entry.get("key", "")).partition(":")[2])
+
+
+def _is_our_score(entry: Entry) -> bool:
+    return isinstance(entry.get("metadata"), dict) and entry["metadata"].get("source") == learning.FROM_RUNS

@@ -17,7 +17,7 @@ from pathlib import Path
 from abstract import files, paths, settings, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
-from abstract.improve import learnings_reader, learnings_writer, unlearning
+from abstract.improve import learning, learnings_reader, learnings_writer, unlearning
 from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.retro import snapshots
@@ -49,14 +49,14 @@ def run(args: argparse.Namespace) -> int:
             raise AbstractError(f"{args.project!r} is no folder, and nothing is stored under that path", cure)
         doomed = _state_folders(db, held, folders)
         report = learnings_reader.location()
-        rewritten = unlearning.places() if held.rows else []
-        if held.rows and report.is_file() and learnings_writer.is_ours(files.read_text(report)):
-            rewritten.append(report)
+        rewritten = [*unlearning.places(), *filter(_is_ours, [report])] if held.rows or args.all else []
         if args.yes:
             _erase(db, folders, doomed)
     if args.yes and report in rewritten:
         with store.connect() as db:
             learnings_writer.write(db, _LEARNINGS_DAYS)
+    for copy in (*store.damaged_copies(), *learning.damaged_copies()):
+        terminal.notice(f"{paths.shorten(copy)} was set aside as damaged, and may hold the same. Delete it yourself.")
     result = {
         "forgotten": args.yes,
         "projects": [project for project in held.projects if project],
@@ -71,14 +71,18 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _is_ours(report: Path) -> bool:
+    return report.is_file() and learnings_writer.is_ours(files.read_text(report))
+
+
 def _erase(db: sqlite3.Connection, folders: list[str] | None, doomed: list[Path]) -> None:
     for folder in doomed:
         shutil.rmtree(folder)
     state = paths.state_dir()
     ledgers = [file for file in state.glob("worktasks/*.json") if _names_any(file, folders or ())]
-    for file in (*ledgers, state / "hooks/notice", state / "hooks/told"):  # they name plans and skills
+    for file in (*ledgers, state / "hooks/notice"):  # they name plans and skills
         file.unlink(missing_ok=True)
-    known = unlearning.keys(db)
+    known = unlearning.keys(db) | (unlearning.written_keys() if folders is None else set())
     forgetting.erase(db, folders)
     if gone := known - unlearning.keys(db):
         unlearning.erase(gone)
@@ -96,8 +100,7 @@ def _state_folders(db: sqlite3.Connection, held: Holdings, folders: list[str] | 
     else:
         found = {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}
         found |= {snapshots.folder(project) for project in (*folders, *held.projects)}
-    if held.rows or folders is None:
-        found |= {state / "plans", state / "reports"}
+    found |= {state / "plans", state / "reports"}
     return sorted(folder for folder in found if state in folder.parents and folder.is_dir() and any(folder.iterdir()))
 
 
@@ -111,8 +114,6 @@ def _show(args: argparse.Namespace, given: str, held: Holdings, doomed: list[Pat
     lines += [f"what abstract wrote of them in {paths.shorten(path)}" for path in rewritten]
     lines += ["the means to undo those changes"] if "changes" in held.rows else []
     print("\n".join(f"  {line}" for line in [*lines, "past runs in transcripts, which will not be read in again"]))
-    for aside in sorted(paths.state_dir().glob("store.db*.corrupt")):
-        terminal.notice(f"{paths.shorten(aside)} is a damaged store that may hold the same data. Delete it yourself.")
     if args.yes:
         where = paths.shorten(settings.locations(Path(given))[0 if args.all else 1])
         terminal.next_step(f'to stop collecting as well, put {{"collect": false}} in {one_line(where)}')

@@ -24,7 +24,6 @@ def sessions(config, home, job):
     write(config / "abstract/plans/draft.md", "hush evidence")
     write(config / "abstract/reports/report.html", "hush prompt")
     write(config / "abstract/hooks/notice", "hush failed")
-    write(config / "abstract/hooks/told", "hush")
     write(config / "abstract/worktasks/1.json", json.dumps({str(home / "acme/hush/plan.md"): {}}))
     write(config / "abstract/worktasks/2.json", json.dumps({str(home / "acme-two/kept/plan.md"): {}}))
     write(config / "abstract/backups/LEARNINGS-1.md", "open friction")
@@ -115,3 +114,29 @@ def test_the_memory_loses_what_came_from_the_project_and_nothing_else(home, conf
     assert [folder.name for folder in (config / "skills/improvements").iterdir()] == ["open"]
     assert (list(learning.memory().insights), len(learning.memory().outcomes["open"])) == (["theirs", "open"], 2)
     assert learning.tracker().get_all_skill_refs() == ["theirs", "open"]
+
+
+def test_forgetting_everything_clears_what_a_store_since_damaged_had_written(config, job):
+    learning.memory().record_insight("theirs", "strategy_success", "Another tool's note", key="their:key")
+    learning.memory().record_insight("_meta", "strategy_success", "Changes of the kind hush helped", key="kind:hush")
+    learning.tracker().record_generation("theirs", "1.0", 0.5)
+    with store.connect() as db:
+        trial = Trial("hush").ran("a", "-----").applied("a", "b").ran("b", "+++++").ran("by-hand", "-----")
+        learning.record_applied(db, trial.save(db).changes[0])
+        learnings_writer.write(db, 0)
+    write(config / "abstract/store.db", "damaged" * 100)
+    write(config / "skills/performance_history.json.corrupt", "{")
+
+    result = job("forget", "--all", "--yes", "--json")
+
+    assert b"hush" not in stored_bytes(config)
+    assert (list(learning.memory().insights), learning.tracker().get_all_skill_refs()) == (["theirs"], ["theirs"])
+    assert result.err.count("corrupt was set aside as damaged, and may hold the same") == 2
+
+
+def test_the_drafts_of_a_project_that_has_no_run_go_too(config, project, job):
+    draft = write(config / "abstract/plans/draft.md", "hush evidence")
+
+    job("forget", project, "--yes")
+
+    assert not draft.exists()

@@ -7,7 +7,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from abstract.memory.document import Document, Entry, checked_score, difference, is_number, report_unscored, timestamp
+from abstract.memory.document import (
+    Document,
+    Entry,
+    checked_score,
+    described,
+    difference,
+    is_number,
+    report_unscored,
+    timestamp,
+)
 
 __all__ = ["CATEGORIES", "ImprovementMemory", "ImprovementOutcome"]
 
@@ -116,9 +125,9 @@ class ImprovementMemory:
     def synthesize_forward_plan(self, skill_ref: str) -> dict[str, Any]:
         effective, hypotheses = self.get_effective_strategies(skill_ref), self.get_causal_hypotheses(skill_ref)
         if effective:
-            approach = f"Build on what worked best: {effective[0].get('change_summary')}"
+            approach = f"Build on what worked best: {described(effective[0], 'change_summary')}"
         elif hypotheses:
-            approach = f"Test the newest hypothesis: {hypotheses[0].get('insight')}"
+            approach = f"Test the newest hypothesis: {described(hypotheses[0], 'insight')}"
         else:
             approach = "Nothing is known to work yet: make one small change and let runs decide it."
         return {

@@ -31,10 +31,8 @@ def sections(text: str) -> dict[str, list[str]]:
     lines, starts = text.split("\n"), {}
     fenced = {n for fence in outline.fences(lines) if fence.closed for n in range(fence.start, fence.end + 1)}
     for number, line in enumerate(lines, 1):
-        title = re.match(r" {0,3}## +([^(]+)", line)
-        for name in (PINNED, *_GENERATED) if title and number not in fenced else ():
-            if title and title[1].strip().lower() == name.lower():
-                starts[number] = name
+        if line.lstrip(" ").startswith("#") and number not in fenced and (name := _section_name(line)):
+            starts[number] = name
     found: dict[str, list[str]] = {}
     for (start, name), end in zip(starts.items(), [*list(starts)[1:], len(lines) + 1]):
         found.setdefault(name, []).extend(lines[start : end - 1])
@@ -62,6 +60,14 @@ def tallies(text: str) -> list[Tally]:
     for title, fields in (*_entries(found.get(ISSUES, [])), *_entries(found.get(RATINGS, []))):
         _add_entry(facts, title, fields)
     return [Tally(skill, **entry) for skill, entry in facts.items() if skill]
+
+
+def _section_name(heading: str) -> str:
+    """People dress up the heading of their own notes, and notes under a heading that is not known would be lost."""
+    if re.fullmatch(r" {0,3}#+\W*pinned\W+learnings\W*(?:\(.*)?", heading[:200], re.IGNORECASE):
+        return PINNED
+    title = re.match(r" {0,3}## +([^(]+)", heading)
+    return next((name for name in _GENERATED if title and title[1].strip().lower() == name.lower()), "")
 
 
 def _add_entry(facts: _Facts, title: str, fields: dict[str, list[str]]) -> None:

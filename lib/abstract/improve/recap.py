@@ -9,6 +9,7 @@ from abstract import clock
 from abstract.improve import learning
 from abstract.improve.verdict import Verdict
 from abstract.improvement_memory import ImprovementMemory
+from abstract.memory.document import described
 from abstract.performance_tracker import PerformanceTracker
 
 META = "_meta"  # the memory's name for the improvement process itself
@@ -50,7 +51,7 @@ def gather(verdicts: Sequence[Verdict]) -> Recap:
         failed=len(failed),
         best=_strategy(effective[0]) if effective else None,
         worst=_strategy(min(failed, key=lambda outcome: outcome["improvement"])) if failed else None,
-        insights=[str(entry.get("insight")) for entry in memory.insights.get(META, [])[::-1][:_INSIGHTS]],
+        insights=[described(entry, "insight") for entry in memory.insights.get(META, [])[::-1][:_INSIGHTS]],
         due=_due(memory, len(effective), failed) + [f"{skill} was changed lately and trends down" for skill in falling],
     )
 
@@ -66,7 +67,7 @@ def trends(tracker: PerformanceTracker) -> list[Trend]:
 
 
 def _strategy(outcome: dict[str, Any]) -> Strategy:
-    return Strategy(str(outcome.get("change_summary")), outcome["improvement"])
+    return Strategy(described(outcome, "change_summary"), outcome["improvement"])
 
 
 def _due(memory: ImprovementMemory, effective: int, failed: list[dict[str, Any]]) -> list[str]:

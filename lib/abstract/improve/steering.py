@@ -14,7 +14,7 @@ from abstract.changes import ledger
 from abstract.improve import learning, recap, regressions
 from abstract.improve.verdict import Verdict, address, addressed, can_affect_runs
 from abstract.markup import one_line
-from abstract.memory.document import is_number
+from abstract.memory.document import described, is_number
 from abstract.performance_tracker import PerformanceTracker
 
 _TOP_PERFORMERS, _TOP_SCORE, _TOP_RUNS = 5, 0.9, 10
@@ -67,7 +67,7 @@ def advise(db: sqlite3.Connection, verdicts: Sequence[Verdict], pending_days: fl
             worked=tuple(map(_lesson, memory.get_effective_strategies(skill)[:_LESSONS])),
             failed=(*map(_lesson, memory.get_failed_strategies(skill)[-_LESSONS:]), *refusals[skill][-_LESSONS:]),
             hypotheses=tuple(
-                one_line(str(h.get("insight")), 300) for h in memory.get_causal_hypotheses(skill)[:_LESSONS]
+                one_line(described(h, "insight"), 300) for h in memory.get_causal_hypotheses(skill)[:_LESSONS]
             ),
             turned_down=turned_down[skill],
         )
@@ -115,6 +115,6 @@ def _scored_since(entry: Mapping[str, Any]) -> str:
 
 
 def _lesson(outcome: Mapping[str, Any]) -> str:
-    summary, scores = one_line(str(outcome.get("change_summary")), 300), ("before_score", "after_score")
+    summary, scores = one_line(described(outcome, "change_summary"), 300), ("before_score", "after_score")
     rates = [f"{outcome[score]:.0%}" for score in scores if is_number(outcome.get(score))]
     return f"{summary} ({' to '.join(rates)})" if len(rates) == len(scores) else summary

@@ -7,7 +7,7 @@ import functools
 import json
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -109,6 +109,11 @@ def report_unscored(path: Path, count: int) -> None:
 
 def is_number(value: object) -> bool:
     return isinstance(value, (int, float)) and not isinstance(value, bool) and -math.inf < value < math.inf
+
+
+def described(entry: Mapping[str, Any], key: str) -> str:
+    """An entry's words, which another program may have left out."""
+    return str(entry.get(key) or "(not described)")
 
 
 def checked_score(value: float) -> float:

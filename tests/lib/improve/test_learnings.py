@@ -195,3 +195,28 @@ def test_an_older_logs_errors_are_quoted_and_partial_runs_are_counted(job, confi
 
     assert "**Detail**: 2/5 failures, 1 partial\n**Recent Errors**:\n- no saw...\n- no ladder...\n" in path.read_text()
     assert found["evidence"][0]["summary"] == "40.0% success rate in 5 runs. Recent errors: no saw; no ladder"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["## 📌 Pinned Learnings", "## Pinned learnings:", "### **Pinned Learnings**", "##Pinned Learnings (mine)"],
+)
+def test_notes_stay_under_a_pinned_heading_that_was_dressed_up(heading, job):
+    ran("ship")
+    job("aggregate_logs")
+    path = learnings_reader.location()
+    write(path, path.read_text().replace("## Pinned Learnings", f"{heading}\n\n- Ship on weekdays."))
+
+    job("aggregate_logs")
+
+    assert learnings_reader.pinned(path.read_text()) == "- Ship on weekdays."
+
+
+def test_an_outcome_with_no_summary_is_not_called_none(config, job):
+    memory = {"outcomes": {"ship": [{"change_summary": None, "improvement": 0.35}]}, "insights": {"_meta": [{}]}}
+    write(config / "skills/improvement_memory.json", json.dumps(memory))
+
+    job("aggregate_logs")
+
+    text = learnings_reader.location().read_text()
+    assert "Best strategy: (not described) (+0.350)" in text and "None" not in text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from abstract.improve.steering import Advice
 from abstract.improve.subjects import Subject
 from abstract.skill import source
 from abstract.skill.discovery import Component
+from abstract.terminal import plural
 
 TURNED_DOWN = "you declined or undid a change for this, and nothing new has shown it since"
 
@@ -32,7 +34,11 @@ def apply(
     path = str(subject.path) if subject.path else None
     return [
         each._replace(
-            weight=_weight(each, advice, chosen), held=each.held or wait, kind=subject.kind, path=path, notes=notes
+            weight=_weight(each, advice, chosen),
+            held=each.held or wait,
+            kind=subject.kind,
+            path=path,
+            notes=(*_perhaps_mended(subject, each), *notes),
         )
         for each in found
     ]
@@ -59,6 +65,18 @@ def _without_refusals(opportunity: Opportunity, advice: Advice) -> Opportunity:
 def _weight(opportunity: Opportunity, advice: Advice, chosen: Mapping[str, Any]) -> float:
     weight = float(chosen["improve"]["weights"].get(opportunity.type, 1))
     return (max(weight, 1) if opportunity.broken else weight) * (_DEGRADING_WEIGHT if advice.degrading else 1)
+
+
+def _perhaps_mended(subject: Subject, opportunity: Opportunity) -> list[str]:
+    """With no file to look in, only later runs can hint that the lines at fault have gone."""
+    if subject.path or not opportunity.broken:
+        return []
+    shown = {run for evidence in opportunity.evidence for run in evidence.runs}
+    faulty = {"", *(run.version for run in subject.runs if run.id in shown)}
+    later = len(list(itertools.takewhile(lambda run: run.version not in faulty, reversed(subject.runs))))
+    return (
+        [f"It may be mended: its last {plural(later, 'run')} had other text, and did not show this."] if later else []
+    )
 
 
 def _where_to_edit(subject: Subject) -> list[str]:

@@ -271,3 +271,13 @@ def test_a_fix_of_two_calls_is_shown_on_two_lines(project, job):
     skill(project)
     ran("ship", BROKEN, judged.ok("git pull"), judged.ok(BROKEN.input["command"]))
     assert "then worked: git pull\n" + " " * 18 + "make release --jobz 4" in job("improve_skills").out
+
+
+@pytest.mark.parametrize(("version", "said"), [("old", False), ("", False), ("new", True)])
+def test_a_fault_whose_file_is_gone_may_be_mended_if_later_runs_had_other_text(version, said, rank):
+    ran("ship", BROKEN, version="old", days_ago=2)
+    ran("ship", times=2, version=version)
+
+    (found,) = rank()["opportunities"]
+
+    assert ("It may be mended: its last 2 runs had other text, and did not show this." in found["notes"]) == said

@@ -52,7 +52,11 @@ def load(plan: Path) -> Draft:
         cure = "Give a plan's path as `improve_skills` prints it."
         raise UnreadableFile("missing", f"{plan} is not a draft that has evidence beside it", cure)
     saved = files.read_json(_companion(plan), limit=2**28)
-    return Draft(**{**saved, "opportunities": [opportunity.from_json(each) for each in saved["opportunities"]]})
+    try:
+        return Draft(**{**saved, "opportunities": [opportunity.from_json(each) for each in saved["opportunities"]]})
+    except (KeyError, TypeError):
+        problem = f"{_companion(plan)} is damaged, or from another release"
+        raise UnreadableFile("syntax", problem, "Run `improve_skills` again.") from None
 
 
 def context(found: Sequence[Opportunity], evidence: Sequence[Evidence]) -> dict[str, str]:
@@ -103,7 +107,7 @@ def _keep_edits(plan: Path) -> None:
         return
     try:
         untouched = zlib.crc32(files.read_bytes(plan)) == load(plan).checksum
-    except (UnreadableFile, KeyError, TypeError):
+    except UnreadableFile:
         untouched = False
     if not untouched:
         aside = plan.with_name(f"{plan.stem}.{clock.now():%Y%m%d-%H%M%S-%f}.md")

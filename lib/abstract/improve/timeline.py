@@ -58,7 +58,8 @@ def edits(runs: Sequence[Run], changes: Sequence[Change]) -> list[Edit]:
     """Both oldest first."""
     walk = _Walk(changes)
     moves = [(change.applied, walk.apply, change) for change in changes]
-    moves += [(change.undone, walk.undo, change) for change in changes if change.undone and change.origin != _TEAM]
+    undone = (change for change in changes if change.undone and change.origin != _TEAM)
+    moves += [(max(change.undone, change.applied), walk.undo, change) for change in undone]  # a clock can be set back
     moves.sort(key=lambda move: move[0])
     for _, take, item in heapq.merge(moves, ((run.started, walk.run, run) for run in runs), key=lambda e: e[0]):
         take(item)  # type: ignore[operator]

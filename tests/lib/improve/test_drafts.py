@@ -218,3 +218,12 @@ def test_a_failure_rate_that_one_line_explains_adds_no_empty_item(project, job):
     plan = draft(job)
     assert [item.title for item in reader.read(plan).items] == ["Mend the broken command on line 10"]
     assert job("apply_plan", plan).code == 0
+
+
+def test_evidence_of_another_shape_is_named_with_its_cure(project, job):
+    plan = write(project / "improvement-plan-ship.md", "# Plan\n")
+    write(project / "improvement-plan-ship.evidence.json", '{"opportunities": [{}]}')
+
+    result = job("show_evidence", plan)
+
+    assert result.code == 2 and "Run `improve_skills` again." in result.err

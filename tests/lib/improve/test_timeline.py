@@ -187,3 +187,9 @@ def test_a_change_to_a_command_is_not_judged_by_the_agent_of_its_name():
     trial = Trial().ran("a", "--+", kind="agent").applied("x", "y", path="/one/.claude/commands/deploy.md")
 
     assert sides(trial.ran("a", "++", kind="agent")) == ["plan current 0/0 0/0"]
+
+
+def test_a_change_undone_after_the_clock_was_set_back():
+    trial = Trial().ran("a", "--+").applied("a", "b", undone="2001-01-01T00:00:00.000Z")
+
+    assert sides(trial) == ["plan undone 1/3 0/0"]

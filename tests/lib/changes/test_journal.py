@@ -1,6 +1,7 @@
 import errno
 import itertools
 import os
+import pathlib
 import signal
 import subprocess
 import sys
@@ -48,6 +49,8 @@ def at_write(patch, number, act):
 
     for name in WRITES:
         patch.setattr(os, name, wrap(getattr(os, name)))
+        if hasattr(pathlib, "_normal_accessor"):  # before Python 3.11, pathlib keeps its own copy of each function
+            patch.setattr(pathlib._normal_accessor, name, getattr(os, name), raising=False)
 
 
 def killed_at(number, work):

@@ -113,7 +113,7 @@ def test_secrets_and_large_files_are_not_copied(repo, config, retrospect):
 
 def test_snapshots_are_bounded_in_age_and_in_total(delivered, repo, config):
     abandoned = write(config / "abstract/snapshots/other/blobs/a", "old")
-    for path in (abandoned, *abandoned.parents[:1], abandoned.parent.parent, *snapshots.folder(repo).glob("blobs/*")):
+    for path in (abandoned, abandoned.parent, abandoned.parent.parent, *snapshots.folder(repo).glob("blobs/*")):
         os.utime(path, (time.time() - 31 * 86400,) * 2)
     configure(config, retro={"snapshot_total_mb": 0.001})
     for letter in "abc":

@@ -54,6 +54,7 @@ def test_installing_and_uninstalling(host, home, config):
 
     assert "abstract" not in host.run(CLAUDE, "plugin", "list").stdout
     assert not (config / "abstract").exists()
+    assert not (config / "plugins/cache/abstract").exists()
 
 
 @pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)

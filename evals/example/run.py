@@ -53,7 +53,8 @@ def main() -> int:
     plan = next(home.glob(".claude/abstract/plans/*/improvement-plan-release-notes.md"))
     status = job("apply_plan", str(plan), "--bump", "patch", "--commit", "--yes")
     here = f"export CLAUDE_CONFIG_DIR={shlex.quote(env['CLAUDE_CONFIG_DIR'])}; cd {shlex.quote(str(home / 'shop'))}"
-    print(f"\nTo try the commands above on this copy, in another terminal:\n  {here}")
+    print(f"\nTo try the undo, or any other job, on this copy, in another terminal:\n  {here}")
+    print(f"When you are done, delete {home}.")
     return status
 
 

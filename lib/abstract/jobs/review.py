@@ -86,7 +86,9 @@ def _next_step(outcome: Outcome, given: list[str], plans: list[Path]) -> str:
     if not worst.findings:
         return f"see how they fare in real runs: {terminal.command('improve_skills', *given)}"
     if not any(finding.rule in mendable.RULES for finding in worst.findings):
-        request = f"/abstract:quality-loop {markup.one_line(worst.path)} --min-score 10"
+        import shlex
+
+        request = f"/abstract:quality-loop {shlex.quote(markup.one_line(worst.path))} --min-score 10"
         return f"these fixes need judgement. In Claude Code, type: {request}"
     return (
         f"preview the fixes that a script can make: {terminal.command('quality_loop', worst.path, '--min-score', 10)}"

@@ -76,4 +76,7 @@ def _nothing(found: Ranking, read: catch_up.Summary, args: argparse.Namespace) -
         return f"Nothing reaches priority {found.threshold:g}.", lower
     if found.deferred:
         return _ranked.ALL_WAITING, command("verdicts")
+    names = {subject.name for subject in found.subjects}
+    if any(each.pending and each.source == "plan" and each.skill in names for each in found.verdicts):
+        return "Nothing new was found, and a change is waiting for runs to decide it.", command("verdicts")
     return "No fault, correction, low rating or slow command was found.", "rate a run with /abstract:evaluate-skill."

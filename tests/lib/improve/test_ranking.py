@@ -281,3 +281,11 @@ def test_a_fault_whose_file_is_gone_may_be_mended_if_later_runs_had_other_text(v
     (found,) = rank()["opportunities"]
 
     assert ("It may be mended: its last 2 runs had other text, and did not show this." in found["notes"]) == said
+
+
+def test_a_skill_just_mended_is_not_said_to_have_had_no_fault(project, rank, job):
+    skill(project)
+    ran("ship", BROKEN, RETRY)
+    job("apply_plan", rank()["opportunities"][0]["plan"], "--yes")
+
+    assert rank("--threshold", 0)["message"].startswith("Nothing new was found, and a change is waiting for runs")

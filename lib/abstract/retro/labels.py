@@ -8,10 +8,12 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from abstract import clock, markup, paths, redaction, terminal
-from abstract.retro import datasets, tables
+from abstract.errors import AbstractError
+from abstract.retro import datasets, tables, watch
 
 COLUMNS = ("path", "target", "category", "confidence", "added", "removed", "summary")
 TAXONOMY_ROWS = 100
@@ -47,6 +49,8 @@ def read_table(source: str | None) -> list[Label]:
     for row in tables.read(source, COLUMNS):
         path, target, category, confidence, _, _, summary = row.cells.values()
         counts = row.count("added"), row.count("removed")
+        if not (target or category or confidence or summary):
+            terminal.notice(f"{row.where} classifies nothing, like a title or a total, and is recorded as unknown")
         labels.append(Label(path, target, category.lower(), confidence.lower(), *counts, summary))
     return labels
 
@@ -77,6 +81,7 @@ def append(dataset: datasets.Dataset, rows: Sequence[dict[str, Any]]) -> int:
     def new_rows() -> list[dict[str, Any]]:
         known = {str(row.get("label_id")): row for row in datasets.read(dataset.labels)}
         if not known:
+            _check_unused(dataset.labels)
             terminal.notice(
                 f"your edits are now recorded as labels in {paths.shorten(dataset.labels)}: counts and a one-line "
                 "summary, never the text. SELF_IMPROVE_LABELS=0 turns this off."
@@ -90,6 +95,13 @@ def append(dataset: datasets.Dataset, rows: Sequence[dict[str, Any]]) -> int:
 
     datasets.warn_of_fallback(dataset)
     return datasets.append(dataset.labels, new_rows) if rows else 0
+
+
+def _check_unused(path: Path) -> None:
+    """A file with no row must be blank, or begin with one that was cut short. Any other is not ours to add to."""
+    start = watch.read(str(path), limit=100).replace(b"\0", b"").strip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if not b'{"ts"'.startswith(start[:5]):
+        raise AbstractError(f"{path} is not a label dataset, so it is left as it is", "Give another --dataset.")
 
 
 def save(db: sqlite3.Connection, rows: Iterable[dict[str, Any]], project: str = "") -> int:

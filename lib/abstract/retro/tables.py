@@ -16,6 +16,7 @@ MAX_BYTES = 64 * 1024 * 1024
 
 _ESCAPES = {"\t": "t", "\n": "n", "\r": "r", '"': '"', "\\": "\\"}
 _UNESCAPES = {letter.encode(): character.encode() for character, letter in _ESCAPES.items()}
+_SPREADSHEET_CELL = re.compile(r'"((?:[^"]|"")*)"')
 _AWKWARD = r'\x00-\x1f\x7f\udc80-\udcff"'
 
 
@@ -48,9 +49,7 @@ def read(source: str | None, columns: Sequence[str]) -> list[Row]:
             problem = f"{where}: {len(cells)} of {len(columns)} tab-separated cells"
             raise AbstractError(problem, f"Each row is: {', '.join(columns)}.")
         cells[-1] = cells[-1].strip()
-        plain = [unquote(cell) for cell in cells]
-        # A summary may be a quotation, so it loses its quotes only where a spreadsheet gave them to every cell.
-        cells = [*plain[:-1], plain[-1] if cells[-2].startswith('"') else cells[-1]]
+        cells = [*map(unquote, cells[:-1]), _last_cell(cells)]
         rows.append(Row(where, dict(zip(columns, cells))))
     return rows
 
@@ -80,6 +79,14 @@ def unquote(cell: str) -> str:
     if len(cell) < 2 or not cell[0] == cell[-1] == '"':
         return cell
     return os.fsdecode(re.sub(rb'\\([0-3][0-7]{2}|[tnr"\\])', _unescape, os.fsencode(cell[1:-1])))
+
+
+def _last_cell(cells: list[str]) -> str:
+    """A summary may be a quotation, so it loses its quotes only where they are a spreadsheet's."""
+    quoted = _SPREADSHEET_CELL.fullmatch(cells[-1])
+    if quoted and ('"' in quoted[1] or "\t" in quoted[1]):
+        return quoted[1].replace('""', '"')
+    return unquote(cells[-1]) if cells[-2].startswith('"') else cells[-1]
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -159,3 +159,21 @@ def test_counts(job, project, home):
 def test_a_self_test_can_fail(job, monkeypatch):
     monkeypatch.setattr(labels, "append", lambda *_: 0)
     assert job("append_labels", "--self-test").code == 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "summary"), [('"no ""hype"""', 'no "hype"'), ('"a\tb"', "a\tb"), ('"less is more"', '"less is more"')]
+)
+def test_a_summary_loses_only_a_spreadsheets_quotes(append, project, cell, summary):
+    append(ROW.replace("seal lids", cell))
+    assert rows(project / "l.jsonl")[0]["summary"] == summary
+
+
+def test_a_row_that_classifies_nothing_is_named(append):
+    assert "line 2 classifies nothing" in append(f"{ROW}\nTotal\t\t\t\t3\t1\t").err
+
+
+@pytest.mark.parametrize(("text", "code"), [("# Jam\n", 1), ('{\n  "a": 1\n}\n', 1), ("\ufeff\n", 0), ('{"ts":"20', 0)])
+def test_labels_are_not_added_to_another_kind_of_file(append, project, text, code):
+    dataset = write(project / "l.jsonl", text)
+    assert (append(ROW).code, dataset.read_bytes() == text.encode()) == (code, bool(code))

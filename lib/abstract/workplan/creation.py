@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,8 @@ def compose(draft: str, context: dict[str, Any], path: Path) -> Plan:
 
 
 def _kind(*candidates: str) -> str:
-    names = ("-".join(candidate.lower().replace("_", " ").split()) for candidate in candidates)
+    """A tracker's type may be dressed up, as with an emoji."""
+    names = ("-".join(re.findall("[a-z]+", unicodedata.normalize("NFKC", each).lower())) for each in candidates)
     return next((kind for name in names if (kind := _KIND_OF_TYPE.get(name, name)) in check.KINDS), "story")
 
 

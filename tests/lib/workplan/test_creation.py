@@ -121,3 +121,8 @@ def test_a_bad_context_gets_one_line(job, project, text, message):
     result = job("create_plan", "--context", write(project / "context.yml", text))
     assert (result.code, result.err.count("\n")) == (2, 1)
     assert message in result.err
+
+
+@pytest.mark.parametrize("written", ["Bug.", "\N{BUG} Bug", "\uff22\uff55\uff47"])
+def test_a_type_is_read_by_its_letters(create, written):
+    assert created(create(issue={**ISSUE, "type": written}))[0].value("kind") == "bug"

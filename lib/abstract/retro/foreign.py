@@ -1,4 +1,4 @@
-"""Lines that came or went by a pull, checkout, rebase, stash or applied plan, and so are not the user's edits."""
+"""Lines that came or went by a pull, checkout, rebase, stash, applied plan or undo, and so are not the user's edits."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Foreign(Others):
         self._read: set[str] = set()
         self._put_away: dict[str, list[list[_Step]]] = {}
         self._offers: dict[str, _Offer] = {}
-        self._changes = [change for change in changes if not change.undone]
+        self._changes = changes
         self._log = watch.reflog(watch.head_log(str(root))) if repository else []
         self._moves = [_Move(*entry) for entry in self._log if entry[4]]
         applied = (commit for commit in repository.history if commit.is_applied_proposal) if repository else ()
@@ -113,12 +113,25 @@ class Foreign(Others):
         for weight, text in steps:
             for line in text:
                 lines[line] += weight
-        for change in self._changes:
-            applied = first.time <= clock.parse(change.applied).timestamp() + 1 <= last.time + 1
-            if applied and any(file.path == str(self._root / name) for file in change.files for name in names):
-                for row in change.diff.splitlines():
-                    lines[row[1:]] += {"+": 1, "-": -1}.get(row[:1], 0)
+        for change in self._changes_to(names):
+            if not change.undone and _is_within(change.applied, first.time, last.time):
+                lines.update(_rows(change, "+"))
+                lines.subtract(_rows(change, "-"))
         return Counter({line: count for line, count in lines.items() if count})
+
+    def _changes_to(self, names: Sequence[str]) -> list[Change]:
+        paths = {str(self._root / name) for name in names}
+        return [change for change in self._changes if any(file.path in paths for file in change.files)]
+
+    def undid(self, names: Sequence[str], since: float, until: float) -> list[tuple[set[str], set[str]]]:
+        """A change and its undo are not summed: a commit's time is too coarse to tell which side of a sight each is."""
+        steps = []
+        for change in self._changes_to(names):
+            if change.undone:
+                old, new = set(_rows(change, "-")), set(_rows(change, "+"))
+                steps += [(old, new)] if _is_within(change.applied, since, until) else []
+                steps += [(new, old)] if _is_within(change.undone, since, until) else []
+        return steps
 
     def made(self, names: Sequence[str], went: Sequence[str], came: Sequence[str]) -> bool:
         """Whether someone's commit on another branch makes this very change.
@@ -147,6 +160,14 @@ class Foreign(Others):
                         offer.removed.update(old[a:b])
                         offer.dropped.update(() if diffs.bare(new[c:d]) else old[a:b])
         return self._offers[path]
+
+
+def _is_within(stamp: str, since: float, until: float) -> bool:
+    return since - 1 <= clock.parse(stamp).timestamp() <= until
+
+
+def _rows(change: Change, sign: str) -> list[str]:
+    return [row[1:] for row in change.diff.splitlines() if row.startswith(sign)]
 
 
 def _is_after(move: _Move, sight: Sight, tie: bool) -> bool:

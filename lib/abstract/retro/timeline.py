@@ -45,6 +45,10 @@ class Others:
     def made(self, names: Sequence[str], went: Sequence[str], came: Sequence[str]) -> bool:
         return False
 
+    def undid(self, names: Sequence[str], since: float, until: float) -> list[tuple[set[str], set[str]]]:
+        """The lines that went and came at each step, in that time, of a change that has been undone."""
+        return []
+
 
 class World(NamedTuple):
     activity: Activity
@@ -156,6 +160,7 @@ class _Gap:
         until = sight.modified or sight.time
         self.shells = [call for call in world.activity.shells if call.end > since and call.start < until]
         self.foreign, self.others = foreign, world.others
+        self.undone = world.others.undid(names, since, sight.time)
         self.may_be_formatted = bool(self.shells) or (world.formats_on_write and last_write is not None)
         self.wholly_the_agents = self._is_the_agents(since, last_write, world.activity.busy)
         before, after = Counter(diffs.bare([line]) for line in lines), Counter(diffs.bare([n]) for n in self.new_lines)
@@ -176,7 +181,7 @@ class _Gap:
     def cause(self, old: list[str], new: list[str]) -> Cause:
         came = [line for line in new if line.strip()]
         went = [line for line in old if line.strip()]
-        if self.foreign and self._is_foreign(went or ([] if came else old), came or ([] if went else new)):
+        if self._is_foreign(went or ([] if came else old), came or ([] if went else new)):
             return Cause("foreign")
         same_words = diffs.bare(old) == diffs.bare(new) or all(
             diffs.bare([x]) in self.still_there for x in (*old, *new)
@@ -197,9 +202,11 @@ class _Gap:
 
     def _is_foreign(self, went: list[str], came: list[str]) -> bool:
         """Lines such as `}` come and go all over a file and cancel out, so they do not have to be accounted for."""
+        if any(gone.issuperset(went) and added.issuperset(came) for gone, added in self.undone):
+            return True
         signed = [(line, -1) for line in went] + [(line, 1) for line in came]
         telling = [(line, sign) for line, sign in signed if diffs.bare([line]) not in self.still_there] or signed
-        return all(self.foreign[line] * sign > 0 for line, sign in telling)
+        return bool(self.foreign) and all(self.foreign[line] * sign > 0 for line, sign in telling)
 
     def _maker(self) -> Shell | None:
         """The command that was running when the file was last written, if it is one that makes new text."""

@@ -5,7 +5,9 @@ import time
 
 import pytest
 
+from abstract.changes import undo
 from abstract.hooks import deliveries
+from support.plans import apply, item
 from support.repos import commit_all, git
 from support.sessions_at_work import Session, deliver, user_edits
 
@@ -43,6 +45,21 @@ def test_work_put_away_by_git_is_not_an_edit(session, repo, hunks, command):
     deliver(session).edit("notes.txt", "note 2\n", "note 2\nfrom beta\n").stop()
     git(repo, *command.split())
     assert hunks() == []
+
+
+@pytest.mark.parametrize("commit", [True, False])
+@pytest.mark.parametrize("undone", [True, False])
+def test_an_applied_plan_and_its_undo_are_not_the_user(session, repo, hunks, commit, undone):
+    path = repo / ".claude/skills/alpha/SKILL.md"
+    change = apply(path, item("Write it.", "Write it well."), commit=commit, bump="patch")
+    deliver(session).stop()
+    if undone:
+        time.sleep(1 - time.time() % 1 if commit else 0)  # or the reversal would be the baseline
+        undo.revert(change.id, commit=commit)
+    assert hunks() == []
+
+    user_edits(path, "# alpha", "# Alpha")
+    assert hunks() == [(".claude/skills/alpha/SKILL.md", 7, 7, 1, 1, "alpha")]
 
 
 def teammate_edits(repo, old, new):

@@ -20,6 +20,9 @@ from abstract.plan.model import Plan
 
 EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --bump patch --commit --yes"
 
+_FAILED_COMMIT = "git could not make it. The change is written: mend the cause above, then commit it with git"
+_NO_REPOSITORY = "this is not in a repository of yours; the backup is enough"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _plan_options.add_plan(parser)
@@ -100,8 +103,9 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
         print(f"Change: {change.id}")
         if change.commit:
             print(f"Commit: {change.commit[:12]}")
-        elif args.commit and not applier.awaits_commit(preview, change):
-            print("Commit: none, as this is not in a repository of yours; the backup is enough")
+        elif args.commit:
+            waits = applier.awaits_commit(preview, change)
+            print(f"Commit: none, as {_FAILED_COMMIT if waits else _NO_REPOSITORY}")
         print(f"Report: {paths.shorten(report)}" if report else f"Backup: {paths.shorten(change.backup)}")
         terminal.next_step(f"use the skill as usual. To take this back: {display.undo_command(change)}")
     elif ready and args.patch and not args.keep:

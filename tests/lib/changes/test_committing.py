@@ -19,6 +19,21 @@ def hook(project, body):
     write(project / ".git/hooks/pre-commit", f"#!/bin/sh\n{body}\n").chmod(0o755)
 
 
+def test_a_refused_commit_says_that_the_change_is_written(skill, project, home, job):
+    hook(project, "exit 1")
+
+    result = job("apply_plan", plan_file(home, item(*RINSE)), "--yes", "--commit")
+
+    assert result.code == 1
+    assert "Commit: none, as git could not make it. The change is written" in result.out
+
+
+def test_the_undo_of_a_committed_change_is_offered_with_a_commit(skill, job):
+    change = apply(skill, item(*RINSE), commit=True)
+
+    assert job("undo", "last").out.endswith(f"{change.id} --yes --commit\n")
+
+
 def test_the_message_carries_the_evidence_without_secrets(skill, project):
     wanted = item(*RINSE, title="Rinse first", evidence=("2 runs failed with ghp_" + "a1B2" * 9,))
     context = {"Target": str(skill), "Issue": "broken-command", "Priority": "7.5", "Expected impact": "fewer errors"}

@@ -53,7 +53,7 @@ def _cure(installed: bool) -> str:
         if plugins.read_object(path).get("disableAllHooks") is True:
             return f"Remove disableAllHooks from {paths.shorten(path)}."
     if not installed:
-        return "Install abstract with /plugin in Claude Code, as the README shows."
+        return "Install abstract with `claude plugin install`, as the README shows."
     if not any(plugin.name == "abstract" for plugin in plugins.enabled(project)):
         return "Run: claude plugin enable abstract"
     return "Start a new session. If they stay silent, look at /hooks, and check that Claude Code's PATH has python3."

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from abstract import clock, files, settings
+from abstract import clock, files, settings, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.improve import (
@@ -63,6 +63,12 @@ class Ranking(NamedTuple):
     older_runs: int  # on record, and before the period
     learnings: Path | None  # the LEARNINGS.md that gave evidence, if one did
 
+    @property
+    def worth_showing(self) -> list[Subject]:
+        """This plugin's own parts would crowd out the user's, so they appear only with something to say."""
+        named = {each.skill for each in (*self.opportunities, *self.deferred)} | {each.skill for each in self.verdicts}
+        return [each for each in self.subjects if not each.name.startswith("abstract:") or each.name in named]
+
 
 def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ()) -> Ranking:
     """Reads the store as it is: catch up first."""
@@ -81,7 +87,7 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ())
     edits_of = _edits_by_subject(edits, wanted)
 
     found: list[Opportunity] = []
-    for subject, ever in zip(in_period, wanted):
+    for subject, ever in terminal.progress(zip(in_period, wanted), "Ranking", len(wanted)):
         own = from_runs.opportunities(subject, rated, answered[subject.name])
         shown = [each for each in findings[str(subject.path)] if each.severity == "error" or not query.session]
         own += from_text.of_findings(subject, shown)  # a standing warning is not what went wrong in a session

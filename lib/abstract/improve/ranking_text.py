@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from abstract import paths, terminal
+from abstract.improve import tally
 from abstract.improve.opportunity import ACT, DISCUSS, Evidence, Opportunity
 from abstract.improve.ranking import Ranking
 from abstract.markup import one_line
@@ -17,9 +18,10 @@ _WORKED = "  then worked: "
 
 
 def scope(ranking: Ranking, period: str) -> str:
-    runs = sum(len(subject.runs) for subject in ranking.subjects)
+    subjects = ranking.worth_showing or ranking.subjects
+    runs = sum(len(subject.runs) for subject in subjects)
     source = f", and {paths.shorten(ranking.learnings)}" if ranking.learnings else ""
-    return f"Looked at {plural(len(ranking.subjects), 'skill')} and {plural(runs, 'run')} {period}{source}."
+    return f"Looked at {plural(len(subjects), 'skill')} and {plural(runs, 'run')} {period}{source}."
 
 
 def opportunities(found: Sequence[Opportunity]) -> str:
@@ -39,7 +41,8 @@ def deferred(ranking: Ranking) -> str:
 
 
 def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LINES) -> list[str]:
-    runs = f" ({plural(len(evidence.runs), 'run')})" if evidence.runs else ""
+    counted = evidence.kind in (tally.HIGH_FAILURE_RATE, tally.EXCESSIVE_FAILURES)  # its summary has the number
+    runs = f" ({plural(len(evidence.runs), 'run')})" if evidence.runs and not counted else ""
     lines = [f"- {one_line(evidence.summary, 2 * _LINE_LIMIT)}{runs}"]
     if evidence.quote:
         place = f"{paths.shorten(evidence.file)}:{evidence.line}" if evidence.file else "in the text that ran:"

@@ -57,7 +57,9 @@ def _without_refusals(opportunity: Opportunity, advice: Advice) -> Opportunity:
     of_a_rate = opportunity.type in tally.ISSUES
     if len(fresh) == len(opportunity.evidence):
         return opportunity
-    if not fresh or (of_a_rate and fresh[0] != opportunity.evidence[0]):
+    refused_runs = {run for each in opportunity.evidence if each not in fresh for run in each.runs}
+    rate = opportunity.evidence[0]
+    if not fresh or (of_a_rate and (rate not in fresh or (rate.runs and refused_runs.issuperset(rate.runs)))):
         return opportunity._replace(held=TURNED_DOWN)
     return opportunity._replace(evidence=fresh, frequency=opportunity.frequency if of_a_rate else runs_behind(fresh))
 

@@ -89,5 +89,5 @@ def _needed(verdict: Verdict) -> str:
     if verdict.runs_needed is None:
         return f"later runs cannot decide it, as it takes {sequential.ENOUGH_BEFORE} from before the change"
     if not verdict.after.runs:
-        return f"at least {verdict.runs_needed}"
+        return f"at least {verdict.runs_needed} after the change"
     return f"about {verdict.runs_needed} more, if they go like those since"

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from abstract import terminal
 from abstract.changes import ledger
 from abstract.improve import learning, sequential, timeline
 from abstract.improve.verdict import Recurrence, Side, Verdict, addressed, can_affect_runs
@@ -43,7 +44,9 @@ def compare(runs: Sequence[Run], changes: Sequence[ledger.Change]) -> list[Verdi
         agents, others = (runs_of.get((change.skill, agent), []) for agent in (True, False))
         changes_of[change.skill, _is_to_the_agent(change, agents, others)].append(change)
     edits = [edit for key in {**runs_of, **changes_of} for edit in timeline.edits(runs_of[key], changes_of[key])]
-    return sorted(map(_verdict, edits), key=lambda verdict: verdict.applied)
+    return sorted(
+        map(_verdict, terminal.progress(edits, "Judging changes", len(edits))), key=lambda verdict: verdict.applied
+    )
 
 
 def _is_to_the_agent(change: ledger.Change, agents: Sequence[Run], others: Sequence[Run]) -> bool:

@@ -44,8 +44,12 @@ def run(args: argparse.Namespace) -> int:
     if data["regressions"]:
         print(f"{plural(len(data['regressions']), 'change')} made things worse.")
     if first:
-        name = one_line(skills[first[0]["skill"]]["name"])
-        print(f"Fix {name} first. {first[0]['title']} ({first[0]['metric']}).")
+        top = next((each for each in first if each["command"]), first[0])
+        name = one_line(skills[top["skill"]]["name"])
+        lead = f"Fix {name} first" if top["command"] else f"{name} stands out most, but has no file here to change"
+        print(f"{lead}. {top['title']} ({top['metric']}).")
+    elif data["older"]:
+        print(f"--days 0 adds {plural(data['older'], 'older run')}.")
     if args.open and _opened(path):
         terminal.next_step(terminal.command("improve_skills", "--days", args.days))
     else:

@@ -35,7 +35,7 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
     now = clock.now().astimezone()
     offset = int((now.utcoffset() or timedelta()).total_seconds())
     last_runs = {subject.path or subject.name: last for subject, last in zip(found.subjects, found.last_runs)}
-    owner = _Owners(_worth_showing(found))
+    owner = _Owners(found.worth_showing)
     opportunities_of: dict[int, list[Opportunity]] = defaultdict(list)
     for each in (*found.opportunities, *found.deferred):
         opportunities_of[owner.of(each.skill, each.path)].append(each)
@@ -100,12 +100,6 @@ class _Owners:
 
     def of_change(self, verdict: Verdict) -> int:
         return self.of(verdict.skill, verdict.record.path, verdict.record.version_after)
-
-
-def _worth_showing(found: Ranking) -> list[Subject]:
-    """This plugin's own parts would crowd a first report, so they appear only with something to say."""
-    named = {each.skill for each in (*found.opportunities, *found.deferred)} | {each.skill for each in found.verdicts}
-    return [subject for subject in found.subjects if not subject.name.startswith("abstract:") or subject.name in named]
 
 
 def _identity(subject: Subject) -> dict[str, Any]:

@@ -267,6 +267,26 @@ def test_a_declined_fix_is_named_as_such_and_comes_back_on_request(project, job,
     assert rows(rank("--skill", "ship", "--again")["opportunities"])[0] == ("ship", "broken_command", 9, "act")
 
 
+def test_a_rate_waits_with_the_declined_fault_that_made_it(project, job, rank):
+    skill(project)
+    ran("ship", BROKEN, RETRY, times=3)
+    ran("ship", times=3)
+    assert [each["type"] for each in rank()["opportunities"]] == ["broken_command", "high_failure_rate"]
+    assert "- 50.0% success rate in 6 runs\n" in job("improve_skills").out
+    draft = rank("--top", 1)["opportunities"][0]["plan"]
+
+    job("apply_plan", draft, "--decline")
+
+    assert rank()["opportunities"] == []
+
+
+def test_the_plugins_own_parts_are_not_counted_among_the_users(project, job):
+    skill(project)
+    ran("ship")
+    ran("abstract:report")
+    assert job("improve_skills").out.startswith("Looked at 1 skill and 1 run ")
+
+
 def test_a_fix_of_two_calls_is_shown_on_two_lines(project, job):
     skill(project)
     ran("ship", BROKEN, judged.ok("git pull"), judged.ok(BROKEN.input["command"]))

@@ -4,7 +4,7 @@ import pytest
 
 from abstract import store
 from abstract.runs import marks
-from support import ROOT
+from support import ROOT, ranked
 from support.reports import BROKEN, data_of, install, save, stock
 from support.trials import Trial
 
@@ -122,3 +122,16 @@ def test_an_unreadable_skill_is_a_finding_and_a_secret_is_not_shown(report, conf
     assert [finding["rule"] for finding in skills["binary"]["findings"]["items"]] == ["unreadable-file"]
     assert skills["leaky"]["description"].startswith("Logs in with")
     assert secret not in str(data)
+
+
+def test_the_first_fix_named_is_one_that_has_a_file(project, job):
+    ranked.ran("gone", ranked.BROKEN, ranked.RETRY, times=3)
+    assert "gone stands out most, but has no file here to change" in job("report").out
+    ranked.skill(project)
+    ranked.ran("ship", ranked.BROKEN, ranked.RETRY)
+    assert "Fix ship first" in job("report").out
+
+
+def test_a_report_of_no_recent_runs_points_to_the_older_ones(job):
+    ranked.ran("ship", times=2, days_ago=40)
+    assert "--days 0 adds 2 older runs." in job("report").out

@@ -9,6 +9,7 @@ import os
 import random
 import re
 import shutil
+import statistics
 import sys
 import time
 from collections import Counter
@@ -40,10 +41,11 @@ _MARK = "Checked once more."
 
 
 def measure(folder: Path | None) -> list[Ratio]:
-    ratios = [
-        Ratio(f"parse 1 MB of {name}", _per_mb(shape, _LARGE), "8 × the time for ⅛ MB", _per_mb(shape, _SMALL), 1.5)
-        for name, shape in _SHAPES.items()
-    ]
+    ratios = []
+    for name, shape in _SHAPES.items():
+        turns = [(_per_mb(shape, _LARGE), _per_mb(shape, _SMALL)) for _ in range(5)]  # so that noise hits both alike
+        large, small = map(statistics.median, zip(*turns))
+        ratios.append(Ratio(f"parse 1 MB of {name}", large, "8 × the time for ⅛ MB", small, 1.5))
     outcomes = sweep(folder)
     exact = sum(count for outcome, count in outcomes.items() if outcome.startswith("exact"))
     return [*ratios, Ratio("skills edited and undone", sum(outcomes.values()), "byte for byte", exact, 1.0, "skills")]
@@ -70,12 +72,10 @@ def sweep(folder: Path | None) -> Counter[str]:
 
 
 def _per_mb(shape: str, size: int) -> float:
-    text, times = _HEAD + shape * (size // len(shape)), []
-    for _ in range(3):
-        started = time.process_time()
-        reader.parse(text)
-        times.append(time.process_time() - started)
-    return min(times) / size * 1e6
+    text = _HEAD + shape * (size // len(shape))
+    started = time.process_time()
+    reader.parse(text)
+    return (time.process_time() - started) / size * 1e6
 
 
 def _edit_and_undo(path: Path, rng: random.Random) -> str:

@@ -13,6 +13,7 @@ load helpers
 @test "report names what to fix first, and writes where it is told, again and again" {
   mkdir "$CLAUDE_CONFIG_DIR/projects"
   cp -R "$ROOT/evals/example/history" "$CLAUDE_CONFIG_DIR/projects/shop"
+  cp -R "$ROOT/evals/example/project/.claude" .
   job report --out "new folder/skills"
   run -0 job report --days 0 --out "new folder/skills"
   contains "$output" "Fix release-notes first"

@@ -16,7 +16,8 @@ def save(user, local):
 def test_the_project_overrides_the_user_key_by_key(project):
     save({"improve": {"top": 3, "threshold": 1}}, {"improve": {"top": 5}})
     assert settings.load()["improve"] == {**settings.DEFAULTS["improve"], "top": 5, "threshold": 1}
-    assert runtime.settings({"cwd": str(project)})["improve"] == {"top": 5, "threshold": 1}
+    save({"worktask": {"stakeholder": False, "plans_dir": "a"}}, {"worktask": {"plans_dir": "b"}})
+    assert runtime.settings({"cwd": str(project)})["worktask"] == {"stakeholder": False, "plans_dir": "b"}
 
 
 def test_a_project_cannot_lift_the_users_locks_or_opt_out(project):

@@ -63,8 +63,8 @@ def as_json(preview: Preview, change: Change | None) -> dict[str, Any]:
     }
 
 
-def undo_command(change: Change) -> str:
-    return terminal.command("undo", change.id, "--yes", *["--commit"] * bool(change.commit))
+def undo_command(change: Change, commit: bool = False) -> str:
+    return terminal.command("undo", change.id, "--yes", *["--commit"] * (commit or bool(change.commit)))
 
 
 def notes(preview: Preview) -> list[str]:

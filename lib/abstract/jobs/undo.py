@@ -117,8 +117,7 @@ def _show(reversal: undo.Reversal, args: argparse.Namespace, undone_before: bool
     elif not reversal.left and not reversal.writes:
         print("None of it is in the files any more, so undoing only records that.")
     if not change.undone and (reversal.writes or not reversal.left):
-        command = terminal.command("undo", change.id, "--yes", *["--commit"] * (args.commit or bool(change.commit)))
-        terminal.next_step(f"nothing is written yet. To undo it: {command}")
+        terminal.next_step(f"nothing is written yet. To undo it: {display.undo_command(change, args.commit)}")
     elif reversal.left:
         terminal.next_step(f"finish by hand if you wish. The earlier text is in {change.backup}")
     elif change.commit and reversal.writes and not reversal.commit:

@@ -14,11 +14,12 @@ from abstract.retro import shell, watch
 from abstract.runs import messages, sessions, transcripts
 from abstract.runs.lines import Lines, Record
 from abstract.runs.messages import mapping, string
+from abstract.runs.shell import TOOLS as SHELL_TOOLS
 
 _OUR_OWN = {
     f"abstract:{name}" for name in ("self-improvement", "improve-yourself", "prompt-engineer", "workflow-engineer")
 }
-_SHELLS, _WRITERS = ("Bash", "PowerShell"), ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _CLOCK_TICK = 0.01  # a file's time can be this much behind the transcript's
 
 
@@ -115,7 +116,7 @@ class _Reader:
         if record["type"] == "assistant" and mapping(record.get("message")).get("model") != "<synthetic>":
             self.now = moment
             for block in content:
-                if block.get("type") == "tool_use" and block.get("name") in (*_SHELLS, *_WRITERS):
+                if block.get("type") == "tool_use" and block.get("name") in (*SHELL_TOOLS, *_WRITERS):
                     call = (block, moment, self._authors_of(record, block["name"]))
                     self.pending.setdefault(string(block.get("id")), []).append(call)
         elif results:
@@ -139,7 +140,7 @@ class _Reader:
 
     def _finish(self, call: Record, start: float, authors: Authors, status: str, record: Record) -> None:
         given = mapping(call.get("input"))
-        if call["name"] in _SHELLS:
+        if call["name"] in SHELL_TOOLS:
             if status in ("denied", "rejected") or not shell.may_write(string(given.get("command"))):
                 return
             self.found.shells.append(Shell(start, self.now, authors, string(given.get("command"))))

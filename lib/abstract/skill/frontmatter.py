@@ -51,7 +51,7 @@ class Frontmatter(NamedTuple):
 
 
 def normalise(text: str) -> str:
-    """No BOM, and `\\n` line endings. Not by way of `files`, whose imports would slow a hook."""
+    """No BOM, and `\\n` line endings. Not by way of `files`, so that the outline loads without json and pathlib."""
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

@@ -19,7 +19,7 @@ def dumps(record):
 class Session:
     """Each method appends records, and returns the session so that calls can be chained."""
 
-    def __init__(self, config, cwd="/work/shop", name=None, start=None, host="2.1.358"):
+    def __init__(self, config, cwd="/srv/shop", name=None, start=None, host="2.1.358"):
         self.path = config / "projects" / "shop" / f"{name or uuid.uuid4()}.jsonl"
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.common = {"cwd": str(cwd), "version": host}

@@ -19,7 +19,7 @@ def first(machine):
     one = machine("first").has(trial)
     with one.db() as db:
         ratings.save(db, Rating(trial.runs[0].id, 2, ("Slow",), ("Say why",), trial.tick()))
-        labels.save(db, [LABEL], "/work/shop")
+        labels.save(db, [LABEL], "/srv/shop")
     return one
 
 

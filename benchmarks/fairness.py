@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lib"))
 
-from abstract.runs import judge, transcripts
+from abstract.runs import transcripts
+from abstract.runs.judging import judge
 from abstract.runs.records import Trace
 
 LABELS = Path(__file__).with_name("fairness-labels.json")

@@ -25,7 +25,7 @@ from abstract.changes import applier, bumping, diffing, undo
 from abstract.errors import AbstractError, Refused
 from abstract.plan import reader, writer
 from abstract.plan.model import Item, Location, Plan
-from abstract.skill import frontmatter
+from abstract.text import markdown
 
 _HEAD = "# Skill Improvement Plan: a\n## High Priority Improvements\n### 1. T\n**File**: SKILL.md\n"
 _SHAPES = {
@@ -83,7 +83,7 @@ def _edit_and_undo(path: Path, rng: random.Random) -> str:
     original, mode = path.read_bytes(), path.stat().st_mode
     decoded = files.decode(original)
     lines = files.lines_with_endings(decoded.text)
-    body = frontmatter.split(decoded.text)[2] - 1
+    body = markdown.split_frontmatter(decoded.text)[2] - 1
     prose = [row for row in range(body, len(lines)) if re.match(r"[-*>\d. ]{0,9}[^\W\d]", lines[row])]
     rows = prose or [row for row in range(body, len(lines)) if lines[row].startswith("#")]
     if not rows:

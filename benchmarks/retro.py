@@ -18,7 +18,7 @@ from timing import IDLE_PYTHON, ROOT, Command, Ratio, compare, scratch_home, scr
 sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import clock
-from abstract.retro import activity, edits
+from abstract.retro.authorship import activity, tool_edits
 
 FILES, DELIVERED, EDITED = 50_000, 20, 5
 
@@ -55,13 +55,13 @@ def replay_figures(folder: Path) -> Counter[str]:
         with open(session, "rb") as file:
             cwd = next((json.loads(line).get("cwd") for line in file if b'"cwd":' in line), None)
         for write in activity.of_sessions(Path(cwd), [str(session)]).writes if cwd else ():
-            before = edits.before(write)
-            if before and edits.whole(write) is None:
-                after = edits.redo(write, before)
+            before = tool_edits.before(write)
+            if before and tool_edits.whole(write) is None:
+                after = tool_edits.redo(write, before)
                 patch_only = write._replace(input={}, result={"structuredPatch": write.result.get("structuredPatch")})
                 figures["edits"] += 1
-                figures["taken back exactly"] += edits.undo(write, after) == before
-                figures["taken back exactly from the patch alone"] += edits.undo(patch_only, after) == before
+                figures["taken back exactly"] += tool_edits.undo(write, after) == before
+                figures["taken back exactly from the patch alone"] += tool_edits.undo(patch_only, after) == before
     return figures
 
 

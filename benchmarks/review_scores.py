@@ -19,8 +19,9 @@ sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import files
 from abstract.review import engine
-from abstract.skill import discovery, frontmatter, outline
+from abstract.skill import discovery, frontmatter
 from abstract.skill.discovery import Component
+from abstract.text import markdown
 
 _SAMPLE = 300
 _WELL_REGARDED = ("anthropics", "obra")
@@ -94,7 +95,7 @@ def _spoilt(skills: list[Component]) -> Iterator[Ratio]:
 
 
 def _variants(name: str, text: str, words: list[str], chance: random.Random) -> Iterator[tuple[str, str]]:
-    header, body, _ = frontmatter.split(text)
+    header, body, _ = markdown.split_frontmatter(text)
     top = text[: len(text) - len(body)]
     for shape, nonsense in _nonsense(name, words, chance).items():
         sections = "".join(f"\n## {heading}\n\n{nonsense}\n" for heading in _HEADINGS)
@@ -106,7 +107,7 @@ def _variants(name: str, text: str, words: list[str], chance: random.Random) -> 
     yield "padding: the body twice", f"{text}\n{body}"
     if len(body.split()) > 50:
         yield "body gutted: nothing left", top
-        yield "body gutted: headings left", top + "".join(f"## {h.title}\n" for h in outline.parse(text).headings)
+        yield "body gutted: headings left", top + "".join(f"## {h.title}\n" for h in markdown.parse(text).headings)
         yield "body gutted: a few words left", top + body.encode()[:120].decode(errors="ignore")
     if header and frontmatter.parse(text).text("description"):
         yield "description removed", f"---\nname: {name}\n---\n{body}"

@@ -17,8 +17,10 @@ sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import clock, store
 from abstract.changes import ledger
-from abstract.runs import history, judge, marks, versions
+from abstract.runs import marks, versions
+from abstract.runs.judging import judge
 from abstract.runs.records import Mark, Run
+from abstract.runs.stored import history
 
 SKILLS, RUNS_EACH = 500, 200
 

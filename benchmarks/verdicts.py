@@ -18,7 +18,7 @@ from timing import ROOT, Ratio
 sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import clock
-from abstract.improve import sequential, verdicts
+from abstract.improve.verdicts import comparison, significance
 from abstract.runs.records import Mark, Run
 
 BASE_RATES = (0.05, 0.1, 0.3, 0.4, 0.5, 0.6, 0.7, 0.9, 0.95)
@@ -29,11 +29,11 @@ _FAULT = Mark("broken-command", True, "broken-command:build", "build: not found"
 def simulate(old_rate: float, new_rate: float, histories: int, before: int = 20, looks: int = 40) -> dict[str, float]:
     """The share of histories that ever get each verdict, with a look after every later run."""
     chance = random.Random(f"{old_rate} {new_rate} {before}")
-    counts = {sequential.IMPROVED: 0, sequential.REGRESSED: 0, "either": 0}
+    counts = {significance.IMPROVED: 0, significance.REGRESSED: 0, "either": 0}
     for _ in range(histories):
         old = [chance.random() < old_rate for _ in range(before)]
         new = [chance.random() < new_rate for _ in range(looks)]
-        seen = {sequential.decide(old, new[:runs]).verdict for runs in range(1, looks + 1)} & counts.keys()
+        seen = {significance.decide(old, new[:runs]).verdict for runs in range(1, looks + 1)} & counts.keys()
         for verdict in seen | {"either"} if seen else ():
             counts[verdict] += 1
     return {verdict: count / histories for verdict, count in counts.items()}
@@ -48,7 +48,7 @@ def exact_false_rate(before: int, looks: int, rates: Sequence[float]) -> float:
         for runs in range(1, looks + 1):
             ways = [failed + passed for failed, passed in zip([*ways, 0.0], [0.0, *ways])]
             for end in (0, -1):
-                while ways and sequential.call(old, before, new := low + end % len(ways), runs):
+                while ways and significance.call(old, before, new := low + end % len(ways), runs):
                     count = ways.pop(end)
                     low += end == 0
                     for rate in rates:
@@ -84,7 +84,7 @@ def _cpu_seconds(runs: list[Run]) -> float:
     costs = []
     for _ in range(3):
         started = time.process_time()
-        verdicts.compare(runs, [])
+        comparison.compare(runs, [])
         costs.append(time.process_time() - started)
     return min(costs)
 
@@ -94,14 +94,14 @@ def main() -> None:
     for rate in BASE_RATES:
         print(f"  no change at {rate:.0%}: a verdict in {simulate(rate, rate, 10_000)['either']:.1%}")
     for old, new in ((0.4, 0.9), (0.9, 0.4), (0.6, 0.9), (0.7, 0.8)):
-        found = simulate(old, new, 10_000)[sequential.IMPROVED if new > old else sequential.REGRESSED]
+        found = simulate(old, new, 10_000)[significance.IMPROVED if new > old else significance.REGRESSED]
         print(f"  {old:.0%} to {new:.0%}: found in {found:.1%}")
     if "--exact" in sys.argv:
         rates = [step / 100 for step in range(1, 51)]  # the test is symmetric, so these stand for 50% to 99% too
-        sizes = range(sequential.ENOUGH_BEFORE, sequential.HORIZON + 1)
-        worst, size = max((exact_false_rate(size, sequential.HORIZON, rates), size) for size in sizes)
+        sizes = range(significance.ENOUGH_BEFORE, significance.HORIZON + 1)
+        worst, size = max((exact_false_rate(size, significance.HORIZON, rates), size) for size in sizes)
         print(f"exact chance of a false verdict, 20 before and 40 looks: at most {exact_false_rate(20, 40, rates):.2%}")
-        print(f"any baseline and {sequential.HORIZON} looks: at most {worst:.2%} (with {size} runs before)")
+        print(f"any baseline and {significance.HORIZON} looks: at most {worst:.2%} (with {size} runs before)")
     for ratio in measure(None):
         print(f"{ratio.what}: {ratio.ours:.2f} s, {ratio.ours / ratio.theirs:.1f} times {ratio.peer}")
 

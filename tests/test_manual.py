@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from abstract.skill import outline
+from abstract.text import markdown
 from support import ROOT, manual
 from support.host import CLAUDE
 from support.repos import commit_all, copy_plugin, git
@@ -65,7 +65,7 @@ def test_the_generated_parts_are_current(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_no_link_is_dead(page):
     dead = []
-    for link in outline.parse(page.read_text()).links:
+    for link in markdown.parse(page.read_text()).links:
         name, _, anchor = link.target.partition("#")
         target = page.parent / name if name else page
         if "://" not in name and not (target.exists() and (not anchor or anchor in anchors(target))):
@@ -74,7 +74,7 @@ def test_no_link_is_dead(page):
 
 
 def anchors(page):
-    return outline.anchors(outline.parse(page.read_text()).headings)
+    return markdown.anchors(markdown.parse(page.read_text()).headings)
 
 
 def test_the_readme_leads_to_every_page():

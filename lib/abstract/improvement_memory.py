@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from abstract.memory.document import (
-    Document,
     Entry,
+    MemoryFile,
     checked_score,
     described,
     difference,
@@ -45,7 +45,7 @@ class ImprovementMemory:
     """Every call sees the file as it is now. With `create=False` no file is made until something is recorded."""
 
     def __init__(self, memory_file: str | os.PathLike[str], *, create: bool = True) -> None:
-        self._document = Document(memory_file, {"insights": dict, "outcomes": dict}, create)
+        self._document = MemoryFile(memory_file, {"insights": dict, "outcomes": dict}, create)
         self.memory_file = self._document.path
         stored = sum(map(len, self._document.read()["outcomes"].values()))
         report_unscored(self.memory_file, stored - len(self._outcomes(None)))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from abstract.errors import AbstractError
-from abstract.memory.document import Document, Entry, checked_score, difference, is_number, report_unscored, timestamp
+from abstract.memory.document import Entry, MemoryFile, checked_score, difference, is_number, report_unscored, timestamp
 
 __all__ = ["PerformanceTracker"]
 
@@ -16,7 +16,7 @@ class PerformanceTracker:
     """Every call sees the file as it is now. With `create=False` no file is made until something is recorded."""
 
     def __init__(self, tracking_file: str | os.PathLike[str], *, create: bool = True) -> None:
-        self._document = Document(tracking_file, {"history": list}, create)
+        self._document = MemoryFile(tracking_file, {"history": list}, create)
         self.tracking_file = self._document.path
         self._indexed: Entry | None = None
         self._index: dict[str | None, list[Entry]] = {}

@@ -2,7 +2,7 @@ import shutil
 import time
 
 from abstract import store
-from abstract.runs import history
+from abstract.runs.stored import history
 from support import example
 from support.repos import copy_plugin
 

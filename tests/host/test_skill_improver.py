@@ -3,7 +3,7 @@ import re
 from abstract import store
 from abstract.changes import ledger
 from abstract.plan import reader
-from abstract.skill import outline
+from abstract.text import markdown
 from support import ROOT
 from support.plans import RINSE, SKILL, item, make_skill, plan_file
 from support.repos import copy_plugin
@@ -43,7 +43,7 @@ def test_every_command_runs_as_the_skill_gives_it(host, project, tmp_path):
 
 
 def test_the_skills_example_is_a_sound_plan():
-    page = outline.parse((ROOT / "skills/skill-improver/SKILL.md").read_text())
+    page = markdown.parse((ROOT / "skills/skill-improver/SKILL.md").read_text())
     example = page.fences[-1]
 
     plan = reader.parse("\n".join(page.lines[example.start : example.end - 1]))

@@ -4,11 +4,13 @@ import json
 import shlex
 
 from abstract import store
-from abstract.improve import attention, learning, regressions, verdicts
-from abstract.improve.verdict import address
+from abstract.improve import notices
+from abstract.improve.learnings import recording
+from abstract.improve.verdicts import regressions
+from abstract.improve.verdicts.model import address
 from abstract.improvement_memory import ImprovementOutcome
 from abstract.plan import model, writer
-from abstract.runs import history
+from abstract.runs.stored import history
 from support import ROOT
 from support.repos import write
 from support.scripted_api import as_written, say, use
@@ -70,18 +72,18 @@ def test_a_plan_that_breaks_a_skill_is_regressed_and_its_undo_command_works(host
     assert verdict["verdict"] == "regressed"
     assert verdict["undo"] in job("verdicts").out
     with store.connect() as db:
-        assert [each.line.endswith(verdict["undo"]) for each in attention.notices(db, project)][:1] == [True]
+        assert [each.line.endswith(verdict["undo"]) for each in notices.pending(db, project)][:1] == [True]
 
     undone = host.run(*shlex.split(verdict["undo"]), "--yes")
     assert undone.returncode == 0, undone.stderr
     assert (project / ".claude/skills/ship/SKILL.md").read_text() == SKILL.format(WORKS)
     with store.connect() as db:
-        assert regressions.standing(verdicts.decide(db)) == []
+        assert regressions.standing(recording.settled_verdicts(db)) == []
 
 
 def test_the_metacognitive_skills_commands_run_on_its_own_permissions(host, config):
     for _ in range(5):
-        learning.memory().record_improvement_outcome("ship", ImprovementOutcome("1", "Merge two steps", 0.9, 0.3))
+        recording.memory().record_improvement_outcome("ship", ImprovementOutcome("1", "Merge two steps", 0.9, 0.3))
     turns = [use("Skill", skill="abstract:metacognitive-self-mod"), as_written("metacognitive.py")]
 
     session = host.session(

@@ -4,9 +4,9 @@ import itertools
 import json
 
 from abstract import store
-from abstract.runs import history
 from abstract.runs.records import Run
-from abstract.verify.results import Check, Side
+from abstract.runs.stored import history
+from abstract.verify.results import Arm, Grade
 from support.repos import write
 
 _IDS = itertools.count(1)
@@ -32,5 +32,5 @@ def ran(project, prompt, *marks, skill="jam", route="model", kind="skill"):
 def side(signs, cost=0.0):
     """A word for each run, with + or - for each of its checks; ? is a run that was not measured."""
     words = signs.split()
-    runs = tuple(tuple(Check(f"c{n}", s == "+", "") for n, s in enumerate(word)) for word in words if word != "?")
-    return Side(runs, ("timed out",) * words.count("?"), cost)
+    runs = tuple(tuple(Grade(f"c{n}", s == "+", "") for n, s in enumerate(word)) for word in words if word != "?")
+    return Arm(runs, ("timed out",) * words.count("?"), cost)

@@ -1,6 +1,6 @@
 """Small traces, written by hand, and what the judge makes of them."""
 
-from abstract.runs.judge import judge
+from abstract.runs.judging.judge import judge
 from abstract.runs.records import Call, Run, Trace
 
 BASE = "/home/dev/.claude/skills/demo"

@@ -4,8 +4,8 @@ import itertools
 from datetime import timedelta
 
 from abstract import clock, store
-from abstract.runs import history, ratings
 from abstract.runs.records import Rating
+from abstract.runs.stored import history, ratings
 from support import judged
 from support.repos import write
 

@@ -6,7 +6,8 @@ import uuid
 from datetime import datetime, timedelta, timezone
 
 from abstract import clock, store
-from abstract.runs import catch_up, history, transcripts
+from abstract.runs import catch_up, transcripts
+from abstract.runs.stored import history
 from support import FIXTURES
 
 USAGE = {"input_tokens": 10, "output_tokens": 5}

@@ -7,8 +7,8 @@ from unittest import mock
 
 from abstract import store
 from abstract.changes import ledger
-from abstract.retro import labels
-from abstract.runs import history, ratings
+from abstract.retro.datasets import labels
+from abstract.runs.stored import history, ratings
 from abstract.team import bundle
 
 LABEL = labels.as_row(

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from abstract import clock
 from abstract.changes import ledger
-from abstract.improve import verdicts
-from abstract.runs import history
+from abstract.improve.verdicts import comparison
 from abstract.runs.records import Mark, Run
+from abstract.runs.stored import history
 
 FAULT = Mark("broken-command", True, "broken-command:make ship", "make: No rule to make target 'ship'")
 OUTCOMES = {"+": "success", "-": "failure", "~": "partial", "?": "unknown"}
@@ -46,7 +46,7 @@ class Trial:
         return self
 
     def verdicts(self):
-        return verdicts.compare(self.runs, self.changes)
+        return comparison.compare(self.runs, self.changes)
 
     def save(self, db):
         history.save(db, self.runs)

@@ -1,1 +1,5 @@
-"""The one way to change a skill: preview, validate, back up, write, commit and undo."""
+"""The one way to change a skill.
+
+`applier.prepare` previews a plan and `applier.apply` carries it out. `undo.revert` takes it back, and `ledger` lists
+the changes.
+"""

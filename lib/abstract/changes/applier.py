@@ -10,7 +10,7 @@ from abstract import clock, markup, redaction, store
 from abstract.changes import backups, choosing, committing, editing, journal, kept, ledger, targets
 from abstract.changes.ledger import Change
 from abstract.changes.preparing import prepare
-from abstract.changes.preview import Outcome, Preview
+from abstract.changes.preview import ItemResult, Preview
 from abstract.errors import Refused
 from abstract.plan.model import Plan
 
@@ -76,11 +76,11 @@ def _described(preview: Preview) -> Change:
     )
 
 
-def _titles(outcomes: Sequence[Outcome]) -> tuple[str, ...]:
+def _titles(outcomes: Sequence[ItemResult]) -> tuple[str, ...]:
     return tuple(redaction.redact(outcome.item.title) or f"Item {outcome.number}" for outcome in outcomes)
 
 
-def _evidence(outcomes: Sequence[Outcome]) -> tuple[str, ...]:
+def _evidence(outcomes: Sequence[ItemResult]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(redaction.redact(entry) for outcome in outcomes for entry in outcome.item.evidence))
 
 

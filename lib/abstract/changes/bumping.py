@@ -6,9 +6,10 @@ import re
 from typing import Any
 
 from abstract import files
-from abstract.changes.document import Document
+from abstract.changes.document import EditedFile
 from abstract.errors import Refused
 from abstract.skill import frontmatter
+from abstract.text import markdown
 
 LEVELS = ("major", "minor", "patch")
 FIRST = "0.1.0"
@@ -77,12 +78,12 @@ def _replaced(text: str, match: re.Match[str], value: str) -> str:
 
 def _header_end(text: str) -> int:
     """The offset of the closing `---`; 0 if there is no frontmatter."""
-    header, _, body_line = frontmatter.split(text)
+    header, _, body_line = markdown.split_frontmatter(text)
     return 0 if header is None else sum(map(len, files.lines_with_endings(text)[: body_line - 2]))
 
 
 def _with_first_version(text: str) -> str:
-    newline, end = Document(text).newline, _header_end(text)
+    newline, end = EditedFile(text).newline, _header_end(text)
     block = f"metadata:{newline}  version: {FIRST}{newline}"
     if not end:
         if any(problem.kind != "missing" for problem in frontmatter.parse(text).problems):

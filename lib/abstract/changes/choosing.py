@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable
 
 from abstract import terminal
-from abstract.changes.preview import Outcome
+from abstract.changes.preview import ItemResult
 from abstract.errors import AbstractError
 from abstract.plan.model import PRIORITIES, Plan, in_order
 
 
-def chosen(plan: Plan, only: str | Iterable[str | int] | None) -> list[Outcome]:
+def chosen(plan: Plan, only: str | Iterable[str | int] | None) -> list[ItemResult]:
     """`only` is such as `1,3-5,high`. Numbers run on across the priorities, as the preview shows them."""
-    everything = [Outcome(number, item) for number, item in enumerate(in_order(plan), 1)]
+    everything = [ItemResult(number, item) for number, item in enumerate(in_order(plan), 1)]
     if only is None:
         return everything
     numbers: set[int] = set()

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from abstract import linediff
+from abstract.text import diff
 
 
-class Hunk(NamedTuple):
+class Replacement(NamedTuple):
     """`lines` take the place of the old `[start:end]`."""
 
     start: int
@@ -17,14 +17,14 @@ class Hunk(NamedTuple):
     lines: Sequence[str]
 
 
-def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    return [Hunk(a, b, new[c:d]) for a, b, c, d in linediff.blocks(old, new)]
+def hunks(old: Sequence[str], new: Sequence[str]) -> list[Replacement]:
+    return [Replacement(a, b, new[c:d]) for a, b, c, d in diff.blocks(old, new)]
 
 
 def unified(name: str, before: str | None, after: str | None, context: int = 3) -> str:
     """A diff that `git apply` takes. None is a file that is not there."""
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", text or "") for text in (before, after))
-    groups: list[list[Hunk]] = []
+    groups: list[list[Replacement]] = []
     for hunk in hunks(old, new):
         if not groups or hunk.start - groups[-1][-1].end > 2 * context:
             groups.append([])
@@ -48,3 +48,6 @@ def unified(name: str, before: str | None, after: str | None, context: int = 3) 
 
 def _range(start: int, length: int) -> str:
     return f"{start + bool(length)},{length}"
+
+
+Hunk = Replacement

@@ -8,7 +8,7 @@ from typing import Any
 from abstract import markup, paths, terminal
 from abstract.changes import validation
 from abstract.changes.ledger import Change
-from abstract.changes.preview import Outcome, Preview
+from abstract.changes.preview import ItemResult, Preview
 from abstract.review import score
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -102,7 +102,7 @@ def _measures(preview: Preview) -> list[str]:
     return lines
 
 
-def _outcome(outcome: Outcome) -> dict[str, Any]:
+def _outcome(outcome: ItemResult) -> dict[str, Any]:
     item = outcome.item
     file = outcome.file or (item.file.path if item.file else None)
     fields = {"number": outcome.number, "title": item.title, "priority": item.priority, "file": file}

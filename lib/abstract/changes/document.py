@@ -33,7 +33,7 @@ class Splice(NamedTuple):
     text: str
 
 
-class Document:
+class EditedFile:
     def __init__(self, text: str) -> None:
         lines = files.lines_with_endings(text)
         endings = Counter(filter(None, map(ending, lines)))
@@ -125,3 +125,6 @@ def ending(line: str) -> str:
 def _in_word(character: str) -> bool:
     """Scripts from U+0E00 on are mostly written without spaces, so any point in them may start a match."""
     return character == "_" or (character.isalnum() and character < "\u0e00")
+
+
+Document = EditedFile  # its name in 0.1.0

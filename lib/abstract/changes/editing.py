@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.changes import placing
-from abstract.changes.document import Document, Span, Splice
-from abstract.changes.preview import Outcome
+from abstract.changes.document import EditedFile, Span, Splice
+from abstract.changes.preview import ItemResult
 from abstract.plan import elision, items
 from abstract.plan.model import Item, Location
 
 
 class Edited(NamedTuple):
     text: str | None  # None if there is still no file
-    applied: list[Outcome]
-    in_place: list[Outcome]
-    skipped: list[Outcome]
+    applied: list[ItemResult]
+    in_place: list[ItemResult]
+    skipped: list[ItemResult]
 
 
 def fingerprint(item: Item) -> str:
@@ -34,13 +34,13 @@ def obstacle(item: Item) -> str:
     return items.defect(item)
 
 
-def edit(text: str | None, outcomes: list[Outcome], made: Collection[str], untouched: Collection[str]) -> Edited:
+def edit(text: str | None, outcomes: list[ItemResult], made: Collection[str], untouched: Collection[str]) -> Edited:
     """Items come in order of priority, and all are found in the text as it was, so none shifts another's lines.
 
     `made` has the fingerprints of items applied before, and `untouched` those whose file is still as they left it.
     """
-    document, result = Document(text or ""), Edited(text, [], [], [])
-    claims: list[tuple[Span, Outcome]] = []
+    document, result = EditedFile(text or ""), Edited(text, [], [], [])
+    claims: list[tuple[Span, ItemResult]] = []
     splices: list[Splice] = []
     for outcome in outcomes:
         item, mark = _with_unix_newlines(outcome.item), fingerprint(outcome.item)
@@ -82,7 +82,7 @@ def _overlap(one: Span, other: Span) -> bool:
     )
 
 
-def _conflict(loser: Outcome, winner: Outcome) -> Outcome:
+def _conflict(loser: ItemResult, winner: ItemResult) -> ItemResult:
     tie = loser.item.priority == winner.item.priority
     why = "has the same priority and comes first; check the pair" if tie else "has the higher priority"
     return loser._replace(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from abstract import files
-from abstract.changes.diffing import Hunk, hunks
+from abstract.changes.diffing import Replacement, hunks
 
 _VERSION_LINE = re.compile(r"\s*version\s*:|metadata\s*:\s*$")
 
@@ -42,13 +42,13 @@ def carry(base: str, changed: str, present: str) -> Merged:
         if any(_has_addition(other, hunk) for other in near):
             continue
         if not rivals:
-            clean.append(Hunk(at, at + hunk.end - hunk.start, [line + newline for line in hunk.lines]))
+            clean.append(Replacement(at, at + hunk.end - hunk.start, [line + newline for line in hunk.lines]))
         elif not _is_made(hunk, rivals) and not _only_version(hunk, old_keys):
             conflicts.append(max(1, min(at + 1, len(lines))))
     return Merged(_spliced(lines, clean, newline), len(clean), conflicts)
 
 
-def _version_apart(found: list[Hunk], old: Sequence[str]) -> Iterator[Hunk]:
+def _version_apart(found: list[Replacement], old: Sequence[str]) -> Iterator[Replacement]:
     """Split a version bump from an edit on the line next to it."""
     for hunk in found:
         sides = (old[hunk.start : hunk.end], hunk.lines)
@@ -57,9 +57,9 @@ def _version_apart(found: list[Hunk], old: Sequence[str]) -> Iterator[Hunk]:
             yield hunk
             continue
         parts = (
-            Hunk(hunk.start, hunk.start + a, hunk.lines[:c]),
-            Hunk(hunk.start + a, hunk.end - b, hunk.lines[c : len(hunk.lines) - d]),
-            Hunk(hunk.end - b, hunk.end, hunk.lines[len(hunk.lines) - d :]),
+            Replacement(hunk.start, hunk.start + a, hunk.lines[:c]),
+            Replacement(hunk.start + a, hunk.end - b, hunk.lines[c : len(hunk.lines) - d]),
+            Replacement(hunk.end - b, hunk.end, hunk.lines[len(hunk.lines) - d :]),
         )
         yield from (part for part in parts if part.lines or part.start < part.end)
 
@@ -68,18 +68,18 @@ def _version_run(lines: Sequence[str]) -> int:
     return next((index for index, line in enumerate(lines) if not _VERSION_LINE.match(line)), len(lines))
 
 
-def _only_version(hunk: Hunk, old: Sequence[str]) -> bool:
+def _only_version(hunk: Replacement, old: Sequence[str]) -> bool:
     lines = [*old[hunk.start : hunk.end], *hunk.lines]
     in_frontmatter = bool(old) and old[0].strip() == "---" and "---" not in map(str.strip, old[1 : hunk.start])
     return in_frontmatter and _version_run(lines) == len(lines)
 
 
-def _collide(ours: Hunk, theirs: Hunk) -> bool:
+def _collide(ours: Replacement, theirs: Replacement) -> bool:
     same_gap = ours.start == ours.end == theirs.start == theirs.end
     return same_gap or (ours.start < theirs.end and theirs.start < ours.end)
 
 
-def _is_made(hunk: Hunk, rivals: list[Hunk]) -> bool:
+def _is_made(hunk: Replacement, rivals: list[Replacement]) -> bool:
     """Whether the file has this difference already, perhaps as part of a larger one."""
     rival = rivals[0]
     if len(rivals) > 1 or rival.start > hunk.start or rival.end < hunk.end:
@@ -89,16 +89,16 @@ def _is_made(hunk: Hunk, rivals: list[Hunk]) -> bool:
     return _holds(rival, hunk)
 
 
-def _has_addition(theirs: Hunk, ours: Hunk) -> bool:
+def _has_addition(theirs: Replacement, ours: Replacement) -> bool:
     """Lines that both sides add are one hunk with any edit beside them. A blank or a bracket may be there by chance."""
     return ours.start == ours.end and any(re.search(r"\w", line) for line in ours.lines) and _holds(theirs, ours)
 
 
-def _holds(whole: Hunk, part: Hunk) -> bool:
+def _holds(whole: Replacement, part: Replacement) -> bool:
     return "\n{}\n".format("\n".join(part.lines)) in "\n{}\n".format("\n".join(whole.lines))
 
 
-def _spliced(lines: list[str], clean: list[Hunk], newline: str) -> str:
+def _spliced(lines: list[str], clean: list[Replacement], newline: str) -> str:
     unterminated = bool(lines) and not lines[-1].endswith(("\r", "\n"))
     result = [*lines[:-1], lines[-1] + newline] if unterminated else list(lines)
     for hunk in reversed(clean):

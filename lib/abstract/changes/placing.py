@@ -6,7 +6,7 @@ import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from abstract.changes.document import Document, Span, Splice
+from abstract.changes.document import EditedFile, Span, Splice
 from abstract.plan import languages
 from abstract.plan.model import Item, Location
 
@@ -25,7 +25,7 @@ class Placement(NamedTuple):
     reason: str = ""
 
 
-def place(document: Document, item: Item, where: Location, made_before: bool) -> Placement:
+def place(document: EditedFile, item: Item, where: Location, made_before: bool) -> Placement:
     """`made_before` says that the ledger has this very item, which settles what the text alone leaves open."""
     current, suggested = item.current, "" if item.delete else item.suggested
     if not current:
@@ -55,7 +55,7 @@ def place(document: Document, item: Item, where: Location, made_before: bool) ->
     return Placement(chosen, splice)
 
 
-def _append(document: Document, item: Item, where: Location) -> Placement:
+def _append(document: EditedFile, item: Item, where: Location) -> Placement:
     if found := [span for span in document.find(item.suggested.strip("\n")) if span.whole_lines]:
         return Placement(found[-1])
     if item.new_file:
@@ -123,7 +123,7 @@ def _was_the_one(done: Span, chosen: Span | None, where: Location, made_before: 
     return (made_before or gap <= _SLACK) and (chosen is None or gap < _distance(chosen, where))
 
 
-def _is_doubtful(document: Document, current: str, suggested: str, done: Span | None, where: Location) -> bool:
+def _is_doubtful(document: EditedFile, current: str, suggested: str, done: Span | None, where: Location) -> bool:
     """Whether an item only looks made: its Suggested is there by chance, or what should have gone was reworded."""
     if done and not done.whole_lines and (suggested.strip() in current or len(suggested) < _TELLING_LENGTH):
         return True

@@ -10,7 +10,7 @@ from pathlib import Path
 from abstract import files, store
 from abstract.changes import bumping, choosing, editing, journal, ledger, targets, validation
 from abstract.changes.journal import Write
-from abstract.changes.preview import Outcome, Preview
+from abstract.changes.preview import ItemResult, Preview
 from abstract.errors import AbstractError, Refused, UnreadableFile
 from abstract.plan.model import Plan
 
@@ -56,8 +56,8 @@ class _Work:
         self.changed: dict[Path, str] = {}
         self.real_main = self._load(self.main)  # whatever the plan touches, a skill that cannot be read is an error
 
-    def edit(self, chosen: list[Outcome]) -> None:
-        groups: dict[Path, list[Outcome]] = {}
+    def edit(self, chosen: list[ItemResult]) -> None:
+        groups: dict[Path, list[ItemResult]] = {}
         for outcome in chosen:
             try:
                 if reason := editing.obstacle(outcome.item):
@@ -103,7 +103,7 @@ class _Work:
             writes=writes, contents=contents, review_before=result.before, review_after=result.after
         )
 
-    def _edit_file(self, real: Path, outcomes: list[Outcome], earlier: list[ledger.Change]) -> None:
+    def _edit_file(self, real: Path, outcomes: list[ItemResult], earlier: list[ledger.Change]) -> None:
         decoded = self.before[real]
         present = journal.digest(decoded.encode(decoded.text) if decoded else None)
         records = [(c, file) for c in earlier for file in c.files if file.path == str(real) and file.before != present]

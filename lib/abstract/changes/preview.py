@@ -16,7 +16,7 @@ from abstract.plan.model import Item, Plan
 from abstract.review.finding import Review
 
 
-class Outcome(NamedTuple):
+class ItemResult(NamedTuple):
     number: int
     item: Item
     reason: str = ""  # why it is skipped
@@ -27,9 +27,9 @@ class Outcome(NamedTuple):
 class Preview(NamedTuple):
     plan: Plan
     target: Target
-    applied: list[Outcome]
-    in_place: list[Outcome]  # made already, so there is nothing to write
-    skipped: list[Outcome]
+    applied: list[ItemResult]
+    in_place: list[ItemResult]  # made already, so there is nothing to write
+    skipped: list[ItemResult]
     refusals: list[str]  # with any, nothing may be written
     writes: list[Write]
     contents: Mapping[Path, str]  # each changed file's new text, by its path under the skill as that was given
@@ -55,3 +55,6 @@ def text_of(data: bytes | None) -> str | None:
 
 def diff_of(writes: Iterable[Write], context: int = 3) -> str:
     return "".join(diffing.unified(w.name, text_of(w.before), text_of(w.after), context) for w in writes)
+
+
+Outcome = ItemResult  # its name in 0.1.0

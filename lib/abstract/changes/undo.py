@@ -13,7 +13,8 @@ from abstract.changes.ledger import Change, ChangedFile
 from abstract.changes.preview import text_of
 from abstract.errors import Refused, UnreadableFile
 from abstract.plan import languages
-from abstract.skill import discovery, frontmatter, outline
+from abstract.skill import discovery, frontmatter
+from abstract.text import markdown
 
 
 class Reversal(NamedTuple):
@@ -91,7 +92,7 @@ def _faults(name: str, text: str) -> set[tuple[str, str]]:
     if not languages.is_markdown(name):
         return {("syntax", "")} if syntax.error(name, text) else set()
     faults = {("frontmatter", problem.kind) for problem in frontmatter.parse(text).problems}
-    return faults | {("syntax", "") for fence in outline.parse(text).fences if not fence.closed}
+    return faults | {("syntax", "") for fence in markdown.parse(text).fences if not fence.closed}
 
 
 def _still_used_by(reversal: Reversal, created: ChangedFile) -> str:

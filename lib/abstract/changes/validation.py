@@ -18,7 +18,8 @@ from abstract.changes.targets import Target
 from abstract.plan import languages
 from abstract.review import engine
 from abstract.review.finding import Finding, Review
-from abstract.skill import frontmatter, outline, tokens
+from abstract.skill import frontmatter, tokens
+from abstract.text import markdown
 
 _GROWTH = 1.1
 _WAYS_OUT = (
@@ -70,10 +71,14 @@ def new_warnings(before: Review, after: Review) -> list[Finding]:
 
 def _frontmatter_faults(name: str, old: str | None, new: str) -> Iterator[str]:
     before, after = frontmatter.parse(old or ""), frontmatter.parse(new)
-    lines = frontmatter.normalise(new).split("\n")
+    lines = markdown.normalise(new).split("\n")
     known = {(problem.kind, problem.key) for problem in before.problems}
     faults = [p for p in after.problems if (p.kind, p.key) not in known and p.kind != "lenient"]
-    if not before.values and not after.values and frontmatter.split(old or "")[0] != frontmatter.split(new)[0]:
+    if (
+        not before.values
+        and not after.values
+        and markdown.split_frontmatter(old or "")[0] != markdown.split_frontmatter(new)[0]
+    ):
         faults = after.problems  # rewritten, and still it does not load
     for problem in faults:
         quote = markup.one_line(redaction.redact("".join(lines[problem.line - 1 : problem.line])), 80)
@@ -87,7 +92,7 @@ def _frontmatter_faults(name: str, old: str | None, new: str) -> Iterator[str]:
 
 
 def _growth_faults(name: str, old: str, new: str, limit: float) -> Iterator[str]:
-    before, after = (tokens.estimate(frontmatter.normalise(text)) for text in (old, new))
+    before, after = (tokens.estimate(markdown.normalise(text)) for text in (old, new))
     if after > limit and after > before * _GROWTH:
         yield (
             f"{name} would grow by more than a tenth, from {before:,} tokens to {after:,}, "
@@ -96,7 +101,7 @@ def _growth_faults(name: str, old: str, new: str, limit: float) -> Iterator[str]
 
 
 def _markdown_faults(write: Write, old: str, new: str, coming: set[str]) -> Iterator[str]:
-    before, after = outline.parse(old), outline.parse(new)
+    before, after = markdown.parse(old), markdown.parse(new)
     if all(fence.closed for fence in before.fences):
         for fence in (fence for fence in after.fences if not fence.closed):
             yield f"{write.name} would have a code fence that is never closed (line {fence.start})."

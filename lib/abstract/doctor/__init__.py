@@ -1,1 +1,1 @@
-"""Look the installation over, and say how to put each problem right."""
+"""The health check. `examination` runs each part's checks."""

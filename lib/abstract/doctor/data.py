@@ -12,8 +12,10 @@ from abstract import clock, paths, settings, store, terminal
 from abstract.changes import journal, kept, ledger
 from abstract.doctor.check import NOTE, OK, PROBLEM, Check
 from abstract.errors import AbstractError
-from abstract.improve import learning
-from abstract.runs import catch_up, intake, lines, sources
+from abstract.hosts.claude import lines
+from abstract.improve.learnings import recording
+from abstract.runs import catch_up, intake
+from abstract.runs.stored import files_read
 from abstract.terminal import plural
 
 
@@ -44,14 +46,14 @@ def health() -> Iterator[Check]:
         yield Check(NOTE, message, f"Run: chmod 700 {shlex.quote(str(path.parent))}")
     for copy in store.damaged_copies():
         yield Check(NOTE, f"{paths.shorten(copy)} is a damaged store that was set aside.", "Delete it when you wish.")
-    for copy in learning.damaged_copies():
+    for copy in recording.damaged_copies():
         cure = "Mend it and rename it to get its entries back, or delete it."
         yield Check(NOTE, f"{paths.shorten(copy)} could not be read, and was set aside.", cure)
 
 
 def transcripts() -> Iterator[Check]:
     with store.connect() as db:
-        summary, silent = catch_up.catch_up(db), sources.silent_hosts(db)
+        summary, silent = catch_up.catch_up(db), files_read.silent_hosts(db)
     where = paths.shorten(paths.config_dir() / "projects")
     if not summary.collecting:
         yield Check(NOTE, f"Collection is off in {paths.shorten(settings.locations()[0])}, so none is read.")

@@ -32,23 +32,25 @@ _IN_PROJECT = {
 }
 
 
-class Place(NamedTuple):
+class SkillFolder(NamedTuple):
     path: str
     bytes: int
     what: str
     kept: str
 
 
-def places() -> list[Place]:
+def places() -> list[SkillFolder]:
     """Only those that exist."""
     state = paths.config_dir() / "abstract"
     homes = ((state, _IN_STATE), (paths.skills_dir(), _IN_SKILLS), (paths.project_dir(), _IN_PROJECT))
     wanted = {home / name: about for home, names in homes for name, about in names.items()}
     for data in sorted((paths.config_dir() / "plugins" / "data").glob("abstract-*/self-improvement")):
         wanted[data] = ("labels and counts", "until you uninstall")
-    found = [Place(str(path), _size(path), *about) for path, about in wanted.items() if os.path.exists(path)]
+    found = [SkillFolder(str(path), _size(path), *about) for path, about in wanted.items() if os.path.exists(path)]
     rest = _size(state) - sum(place.bytes for place in found if Path(place.path).parent == state)
-    return found + ([Place(str(state), rest, "all else there: locks and hook state", _DELETE)] if rest > 0 else [])
+    return found + (
+        [SkillFolder(str(state), rest, "all else there: locks and hook state", _DELETE)] if rest > 0 else []
+    )
 
 
 def _size(path: Path) -> int:
@@ -57,3 +59,6 @@ def _size(path: Path) -> int:
         with contextlib.suppress(OSError):  # a hook may be at work
             total += 0 if file.is_dir() else file.lstat().st_size
     return total
+
+
+Place = SkillFolder  # its name in 0.1.0

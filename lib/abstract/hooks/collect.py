@@ -34,9 +34,9 @@ def catch_up_and_look(event: dict[str, Any]) -> None:
     from pathlib import Path
 
     from abstract import files, store
-    from abstract.improve import attention
+    from abstract.improve import notices
     from abstract.runs import catch_up
-    from abstract.runs.withheld import digest  # so that what was told names no skill, and can outlast `forget`
+    from abstract.runs.team_marks import digest  # so that what was told names no skill, and can outlast `forget`
 
     with files.locked(Path(_path("worker.lock")), wait=event["hook_event_name"] == "SessionEnd") as held:
         if not held:
@@ -45,8 +45,8 @@ def catch_up_and_look(event: dict[str, Any]) -> None:
             catch_up.catch_up(db)
             told = Path(_path("told"))
             keys = set(files.read_text(told).split("\n")) if told.exists() else set()
-            notices = attention.notices(db, Path(runtime.project_path(event)))
-            notice = next((each for each in notices if digest(each.key) not in keys), None)
+            waiting = notices.pending(db, Path(runtime.project_path(event)))
+            notice = next((each for each in waiting if digest(each.key) not in keys), None)
         if notice:
             files.write_atomic(Path(_path("notice")), f"{digest(notice.key)}\n{notice.line}")
         else:

@@ -6,7 +6,7 @@ import os
 import time
 
 from abstract.hooks import runtime
-from abstract.retro import watch
+from abstract.retro.authorship import watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ def handle(event: dict[str, Any]) -> dict[str, str] | None:
 def snapshot(event: dict[str, Any]) -> None:
     from pathlib import Path
 
-    from abstract.retro import capture, snapshots
+    from abstract.retro import capture
+    from abstract.retro.authorship import snapshots
 
     work = event["deliveries"]
     early = {

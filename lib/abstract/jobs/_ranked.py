@@ -6,11 +6,13 @@ import argparse
 import sqlite3
 
 from abstract import terminal
-from abstract.improve import drafts, opportunity, ranking, ranking_text
-from abstract.improve.ranking import Query, Ranking
+from abstract.improve import opportunity
+from abstract.improve.drafting import drafts
+from abstract.improve.ranking import display, rank
+from abstract.improve.ranking.rank import Query, Ranking
 from abstract.jobs import _options
 from abstract.plan import reader
-from abstract.retro import evidence
+from abstract.retro import stored_edits
 from abstract.runs import marks
 
 ALL_WAITING = "Everything found is waiting, for the reasons below."
@@ -21,9 +23,9 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     _options.add_json(parser)
 
 
-def rank(db: sqlite3.Connection, query: Query, dry_run: bool) -> tuple[Ranking, int]:
+def ranked(db: sqlite3.Connection, query: Query, dry_run: bool) -> tuple[Ranking, int]:
     """The ranking, and how many doubtful corrections wait for an answer."""
-    found = ranking.survey(db, query, () if query.session else evidence.kept_edits(db, query.days))
+    found = rank.survey(db, query, () if query.session else stored_edits.kept_edits(db, query.days))
     doubtful = sum(mark.kind == marks.DOUBTFUL for each in found.subjects for run in each.runs for mark in run.marks)
     return found if dry_run else drafts.write_all(found), doubtful
 
@@ -40,8 +42,8 @@ def as_json(found: Ranking, doubtful: int, message: str) -> dict[str, object]:
 
 
 def show(found: Ranking, period: str, doubtful: int, nothing: str) -> None:
-    blocks = [ranking_text.scope(found, period), nothing or ranking_text.opportunities(found.opportunities)]
-    blocks += [ranking_text.deferred(found)] if found.deferred else []
+    blocks = [display.scope(found, period), nothing or display.opportunities(found.opportunities)]
+    blocks += [display.deferred(found)] if found.deferred else []
     if doubtful:
         blocks.append(
             f"Not counted: {terminal.plural(doubtful, 'remark')} that may or may not be a correction. "

@@ -6,19 +6,22 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from abstract import files, linediff, paths, terminal
+from abstract import files, paths, terminal
 from abstract.errors import AbstractError
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
-from abstract.quality.fixes import STAGES, Draft
+from abstract.quality.fixes import STAGES, Revision
 from abstract.review import engine, reports
 from abstract.review.finding import Review
-from abstract.review.outcome import Outcome
+from abstract.review.outcome import LibraryReview
 from abstract.skill.discovery import Component
 from abstract.skill.walk import in_a_skill
+from abstract.text import diff
 
 
-def write(folder: Path, components: Sequence[Component], outcome: Outcome, rules: Mapping[str, str]) -> list[Path]:
+def write(
+    folder: Path, components: Sequence[Component], outcome: LibraryReview, rules: Mapping[str, str]
+) -> list[Path]:
     """Returns the plans that hold edits which can be applied as they stand."""
     if os.path.lexists(folder) and not folder.is_dir():
         raise AbstractError(f"{folder} is not a folder", "Give --out a folder.")
@@ -50,7 +53,7 @@ def _check_replaceable(path: Path, title: str, review: Review) -> None:
 
 def _plan(component: Component, review: Review, profile: str, rules: Mapping[str, str]) -> Plan:
     """The quality loop's fixes become edits, each of which stands alone. Moving text between files is left to it."""
-    draft, edits, left = Draft(component, {}), list[Item](), list(review.findings)
+    draft, edits, left = Revision(component, {}), list[Item](), list(review.findings)
     for fix in (fix for stage in STAGES for fix in stage):
         findings = [finding for finding in review.findings if finding.rule in fix.rules]
         texts = fix.make(draft, findings) if findings else {}
@@ -70,7 +73,7 @@ def _plan(component: Component, review: Review, profile: str, rules: Mapping[str
 
 def _edits(model: Item, name: str, before: str, after: str) -> Iterator[Item]:
     old, new = before.split("\n"), after.split("\n")
-    for start, end, new_start, new_end in linediff.blocks(old, new):
+    for start, end, new_start, new_end in diff.blocks(old, new):
         current, suggested = old[start:end], new[new_start:new_end]
         while not (any(current) and any(suggested)) and end < len(old):  # an edit needs text on both sides
             current, suggested, end = [*current, old[end]], [*suggested, old[end]], end + 1

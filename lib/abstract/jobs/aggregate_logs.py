@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from abstract import paths, store, terminal
-from abstract.improve import learnings_writer
+from abstract.improve.learnings import file_writer
 from abstract.jobs import _options
 from abstract.runs import catch_up
 from abstract.terminal import plural
@@ -24,12 +24,12 @@ def run(args: argparse.Namespace) -> int:
     days = args.days if args.period is None else args.period
     with store.connect() as db:
         catch_up.show_skipped(catch_up.catch_up(db))
-        path, tallies, written = learnings_writer.write(db, days)
+        path, tallies, written = file_writer.write(db, days)
     runs = sum(each.runs for each in tallies)
     period = f"in the last {plural(days, 'day')}" if days else "on record"
     if tallies:
         header = ("Skill", "Runs", "Success", "Mean time", "Rating")
-        print(terminal.table(header, map(learnings_writer.summary_row, tallies[:_SHOWN]), right=header[1:]), end="\n\n")
+        print(terminal.table(header, map(file_writer.summary_row, tallies[:_SHOWN]), right=header[1:]), end="\n\n")
     if written:
         print(f"Wrote {paths.shorten(path)}: {plural(runs, 'run')} of {plural(len(tallies), 'skill')} {period}.")
     else:

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from abstract import files, paths, store, terminal
 from abstract.jobs import _retro_options
-from abstract.retro import datasets, labels, self_tests
+from abstract.retro import self_tests
+from abstract.retro.datasets import labels, storage
 
 EXAMPLE = "--worktask-id=wt-7 --changes=classified.tsv --dataset=labels.jsonl"
 USAGE_EXIT = 1
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if args.self_test:
         return self_tests.run("append_labels")
     _retro_options.require(args, "worktask_id")
-    dataset = datasets.resolve(args.dataset, args.plugin_data)
+    dataset = storage.resolve(args.dataset, args.plugin_data)
     appended = 0
     if labels.enabled():
         worktask = labels.Worktask(args.worktask_id, args.run_index, args.stage)

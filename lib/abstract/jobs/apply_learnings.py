@@ -14,9 +14,11 @@ from typing import Any
 from abstract import markup, schemas, store, terminal
 from abstract.changes import applier, display
 from abstract.errors import AbstractError, Refused
-from abstract.improve import learning
+from abstract.improve.learnings import recording
 from abstract.jobs import _json_input, _options, _retro_options
-from abstract.retro import applying, learnings, run_log, survey
+from abstract.retro import inputs
+from abstract.retro.datasets import run_log
+from abstract.retro.proposals import applying, learnings_reader
 
 EXAMPLE = "--proposal 1 --edits edits.json --yes"
 
@@ -32,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = survey.project_root()
-    found = learnings.read(project)
+    project = inputs.project_root()
+    found = learnings_reader.read(project)
     run_log.context_dir(project)
     for line in found.stray_ticks:
         terminal.notice(f".context/learnings.md, line {line}: this is ticked, but is not a proposal that can be read")
@@ -44,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         return _apply(db, project, found, args)
 
 
-def _list(db: sqlite3.Connection, project: Path, found: learnings.Learnings, as_json: bool) -> int:
+def _list(db: sqlite3.Connection, project: Path, found: learnings_reader.Learnings, as_json: bool) -> int:
     due = [_describe(db, project, found, entry) for entry in found.entries if entry.is_due]
     if as_json:
         terminal.print_json({"proposals": due, "unticked": [e.number for e in found.entries if not e.ticked]})
@@ -59,7 +61,7 @@ def _list(db: sqlite3.Connection, project: Path, found: learnings.Learnings, as_
 
 
 def _describe(
-    db: sqlite3.Connection, project: Path, found: learnings.Learnings, entry: learnings.Entry
+    db: sqlite3.Connection, project: Path, found: learnings_reader.Learnings, entry: learnings_reader.ProposalEntry
 ) -> dict[str, Any]:
     try:
         task = applying.task_for(db, project, found, entry)
@@ -82,7 +84,7 @@ def _describe(
     }
 
 
-def _apply(db: sqlite3.Connection, project: Path, found: learnings.Learnings, args: argparse.Namespace) -> int:
+def _apply(db: sqlite3.Connection, project: Path, found: learnings_reader.Learnings, args: argparse.Namespace) -> int:
     entry = next((entry for entry in found.entries if entry.number == args.proposal), None)
     if not entry:
         raise AbstractError(f".context/learnings.md has no proposal #{args.proposal}", "Check its number.")
@@ -97,7 +99,7 @@ def _apply(db: sqlite3.Connection, project: Path, found: learnings.Learnings, ar
     shown = applying.prove(db, project, task, preview, given) if args.yes and entry.is_mechanical else ""
     change = applying.apply(db, project, task, preview) if args.yes else None
     if change:
-        learning.record_applied(db, change)
+        recording.record_applied(db, change)
     if args.json:
         terminal.print_json(display.as_json(preview, change))
     elif change:

@@ -13,7 +13,7 @@ from abstract import markup, paths, store, terminal
 from abstract.changes import applier, bumping, display, journal, patches, targets, update_report
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
-from abstract.improve import learning
+from abstract.improve.learnings import recording
 from abstract.jobs import _options, _plan_options
 from abstract.plan import reader
 from abstract.plan.model import Plan
@@ -87,7 +87,7 @@ def _decline(plan: Plan, target: Path, args: argparse.Namespace) -> int:
 
 def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Path | None:
     with store.connect() as db:
-        learning.record_applied(db, change)
+        recording.record_applied(db, change)
     try:
         return update_report.write(preview, change, args.plan, args.report)
     except OSError as error:

@@ -10,7 +10,9 @@ import argparse
 import os
 
 from abstract import terminal
-from abstract.retro import repository, survey, tables
+from abstract.retro import inputs
+from abstract.retro.authorship import repository
+from abstract.retro.datasets import tsv
 
 EXAMPLE = "> set.txt"
 USAGE_EXIT = 1
@@ -21,14 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = survey.project_root()
+    project = inputs.project_root()
     try:
-        known = survey.take(project, os.environ.get("BASELINE_SHA"))
+        known = inputs.take(project, os.environ.get("BASELINE_SHA"))
     except repository.NoBaseline as error:
         terminal.notice(f"BASELINE_SHA is left out: {error}")
-        known = survey.take(project, None)
-    found = survey.participants(known, survey.ledger(project)).found
-    tables.show([target] for target in sorted(found) if found[target].file)
+        known = inputs.take(project, None)
+    found = inputs.participants(known, inputs.ledger(project)).found
+    tsv.show([target] for target in sorted(found) if found[target].file)
     if not found:
         terminal.notice("no ledger, report, trailer, audit log or transcript names anything that is installed here")
     return 0

@@ -11,7 +11,8 @@ from abstract import store, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.markup import one_line
-from abstract.runs import catch_up, corrections, history
+from abstract.runs import catch_up
+from abstract.runs.stored import history, questions
 
 EXAMPLE = "--confirm 3f2a9c1d7e --dismiss 8b41e0aa52"
 
@@ -34,9 +35,9 @@ def run(args: argparse.Namespace) -> int:
     with store.connect() as db:
         catch_up.show_skipped(catch_up.catch_up(db))
         if answers:
-            corrections.settle(db, answers)
+            questions.settle(db, answers)
         skill = history.canonical_name(db, args.skill) if args.skill else None
-        waiting = corrections.doubtful(db, days=args.days, skill=skill)
+        waiting = questions.doubtful(db, days=args.days, skill=skill)
     shown = waiting[: args.top or None]
     confirmed = sum(answers.values())
     if args.json:
@@ -51,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show(shown: list[corrections.Doubtful], waiting: int) -> None:
+def _show(shown: list[questions.Doubtful], waiting: int) -> None:
     if not shown:
         print("No doubtful corrections.")
         terminal.next_step(terminal.command("improve_skills"))

@@ -12,7 +12,10 @@ from pathlib import Path
 from abstract import files, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
-from abstract.retro import detection, findings, repository, run_log, survey, tables
+from abstract.retro import inputs
+from abstract.retro.authorship import detection, repository
+from abstract.retro.datasets import run_log, tsv
+from abstract.retro.owners import assign
 
 EXAMPLE = "HEAD~3"
 USAGE_EXIT = 1
@@ -38,8 +41,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _detect(ref: str | None, diff: Path, log: Path) -> int:
-    project = survey.project_root()
-    known = survey.take(project, ref if repository.at(project) else None, to_compare=True)
+    project = inputs.project_root()
+    known = inputs.take(project, ref if repository.at(project) else None, to_compare=True)
     with store.connect() as db:
         found = detection.detect(project, known.repository, known.baseline, known.activity, ledger.load(db))
     if not known.repository and not found.authors:
@@ -48,12 +51,12 @@ def _detect(ref: str | None, diff: Path, log: Path) -> int:
         raise repository.NoBaseline(f"{project} has no commit yet, and no delivery there is on record")
     outputs = {os.path.realpath(diff), os.path.realpath(log)}
     changes = [change for change in found.changes if str(project / change.path) not in outputs]
-    files.write_atomic(diff, findings.unified_diff(changes))
+    files.write_atomic(diff, assign.unified_diff(changes))
     run_log.add(
         log,
         run_log.header(known.baseline_id, known.head),
         run_log.discards(found.discards) if found.discards else "",
         run_log.result("changes" if changes else "no-changes"),
     )
-    tables.show((change.path, *change.counts) for change in changes)
+    tsv.show((change.path, *change.counts) for change in changes)
     return 0

@@ -13,8 +13,9 @@ from abstract import clock, store, terminal
 from abstract.errors import AbstractError, Refused
 from abstract.jobs import _options
 from abstract.markup import one_line
-from abstract.runs import catch_up, history, ratings
+from abstract.runs import catch_up
 from abstract.runs.records import Rating, Run
+from abstract.runs.stored import history, ratings
 
 EXAMPLE = "deploy --rating 2 --friction 'asked for the region twice'"
 

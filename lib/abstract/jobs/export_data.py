@@ -16,7 +16,8 @@ from abstract import clock, files, paths, store, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.markup import one_line
-from abstract.runs import catch_up, history
+from abstract.runs import catch_up
+from abstract.runs.stored import history
 from abstract.team import bundle, gathering, otlp
 
 EXAMPLE = "--out mine.jsonl"
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     with store.connect() as db:
         catch_up.show_skipped(catch_up.catch_up(db))
         skill = history.canonical_name(db, args.skill) if args.skill is not None else None
-        records = gathering.records(db, gathering.Selection(args.days, skill, args.include_text, args.own))
+        records = gathering.records(db, gathering.ExportChoice(args.days, skill, args.include_text, args.own))
     if skill is not None and not records:
         raise AbstractError(f"nothing is recorded of {skill!r}", f"`{terminal.command('runs')}` lists what has run.")
     now = clock.stamp()

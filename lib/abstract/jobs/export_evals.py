@@ -15,11 +15,13 @@ from abstract import paths, store, terminal
 from abstract.changes import targets
 from abstract.changes.targets import Target
 from abstract.errors import AbstractError
-from abstract.improve import subjects, verdict
+from abstract.improve import skill_runs
+from abstract.improve.verdicts import model
 from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.plan.model import Plan
-from abstract.runs import catch_up, history
+from abstract.runs import catch_up
+from abstract.runs.stored import history
 from abstract.skill import discovery
 from abstract.verify import export, harvest
 from abstract.verify.cases import Case
@@ -50,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     target = targets.resolve(targets.find(Plan(""), args.given or args.skill))
     found = _without(_cases(target, args.days, args.top), args.skip)
     out = Path(os.path.abspath(os.path.expanduser(args.out))) if args.out else None
-    prepared = export.prepare(target, found, out, verdict.CASES_ONLY)
+    prepared = export.prepare(target, found, out, model.CASES_ONLY)
     written = bool(args.yes and prepared.new)
     change = export.write(prepared) if written else None
     if args.json:
@@ -74,7 +76,7 @@ def _cases(target: Target, days: int, most: int) -> list[Case]:
         # A model will be given these prompts, so none may come from another machine.
         runs = [run for run in history.load(db, days=days) if run.origin != "team"]
     known = [component, *(each for each in discovery.installed() if each.path != component.path)]
-    own = subjects.gather(known, runs)[0].runs
+    own = skill_runs.gather(known, runs)[0].runs
     ids, projects = {run.id for run in own}, {str(target.project), *(run.project for run in own)}
     others = [run for run in runs if run.id not in ids and (not target.project or run.project in projects)]
     return harvest.gather(component, own, [run for run in others if run.skill != component.name], most)

@@ -9,10 +9,11 @@ import argparse
 import os
 
 from abstract import paths, store, terminal
-from abstract.improve import sessions
-from abstract.improve.ranking import Query
+from abstract.improve.ranking import session_choice
+from abstract.improve.ranking.rank import Query
 from abstract.jobs import _ranked
-from abstract.runs import catch_up, history
+from abstract.runs import catch_up
+from abstract.runs.stored import history
 
 EXAMPLE = "--focus skills"
 
@@ -29,9 +30,9 @@ def run(args: argparse.Namespace) -> int:
     with store.connect() as db:
         read = catch_up.catch_up(db)
         current = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-        session = sessions.choose(history.load(db), args.session, current, paths.project_dir())
+        session = session_choice.choose(history.load(db), args.session, current, paths.project_dir())
         query = Query(days=0, top=0, threshold=0, session=session or "none", kind=_KINDS[args.focus])
-        found, doubtful = _ranked.rank(db, query, args.dry_run)
+        found, doubtful = _ranked.ranked(db, query, args.dry_run)
     catch_up.show_skipped(read)
     why = "Nothing went wrong that a skill's text explains." if session else "No session has run a skill yet."
     why = "" if found.opportunities else _ranked.ALL_WAITING if found.deferred else why

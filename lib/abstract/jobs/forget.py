@@ -17,12 +17,13 @@ from pathlib import Path
 from abstract import files, paths, settings, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
-from abstract.improve import learning, learnings_reader, learnings_writer, unlearning
+from abstract.improve.learnings import file_reader, file_writer, forgetting, recording
 from abstract.jobs import _options
 from abstract.markup import one_line
-from abstract.retro import snapshots
-from abstract.runs import catch_up, forgetting
-from abstract.runs.forgetting import Holdings
+from abstract.retro.authorship import snapshots
+from abstract.runs import catch_up
+from abstract.runs.stored import forget
+from abstract.runs.stored.forget import Holdings
 
 EXAMPLE = "~/work/shop --yes"
 
@@ -43,19 +44,19 @@ def run(args: argparse.Namespace) -> int:
     given = os.path.expanduser(args.project) if args.project else paths.project_dir()
     folders = None if args.all else sorted({os.path.abspath(given), os.path.realpath(given)})
     with store.connect() as db, catch_up.locked():
-        held = forgetting.holdings(db, folders)
+        held = forget.holdings(db, folders)
         if folders and not held.rows and not os.path.isdir(given):
             cure = f"`{terminal.command('forget', '--all')}` lists the projects, and deletes nothing."
             raise AbstractError(f"{args.project!r} is no folder, and nothing is stored under that path", cure)
         doomed = _state_folders(db, held, folders)
-        report = learnings_reader.location()
-        rewritten = [*unlearning.places(), *filter(_is_ours, [report])] if held.rows or args.all else []
+        report = file_reader.location()
+        rewritten = [*forgetting.places(), *filter(_is_ours, [report])] if held.rows or args.all else []
         if args.yes:
             _erase(db, folders, doomed)
     if args.yes and report in rewritten:
         with store.connect() as db:
-            learnings_writer.write(db, _LEARNINGS_DAYS)
-    for copy in (*store.damaged_copies(), *learning.damaged_copies()):
+            file_writer.write(db, _LEARNINGS_DAYS)
+    for copy in (*store.damaged_copies(), *recording.damaged_copies()):
         terminal.notice(f"{paths.shorten(copy)} was set aside as damaged, and may hold the same. Delete it yourself.")
     result = {
         "forgotten": args.yes,
@@ -72,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _is_ours(report: Path) -> bool:
-    return report.is_file() and learnings_writer.is_ours(files.read_text(report))
+    return report.is_file() and file_writer.is_ours(files.read_text(report))
 
 
 def _erase(db: sqlite3.Connection, folders: list[str] | None, doomed: list[Path]) -> None:
@@ -82,10 +83,10 @@ def _erase(db: sqlite3.Connection, folders: list[str] | None, doomed: list[Path]
     ledgers = [file for file in state.glob("worktasks/*.json") if _names_any(file, folders or ())]
     for file in (*ledgers, state / "hooks/notice"):  # they name plans and skills
         file.unlink(missing_ok=True)
-    known = unlearning.keys(db) | (unlearning.written_keys() if folders is None else set())
-    forgetting.erase(db, folders)
-    if gone := known - unlearning.keys(db):
-        unlearning.erase(gone)
+    known = forgetting.keys(db) | (forgetting.written_keys() if folders is None else set())
+    forget.erase(db, folders)
+    if gone := known - forgetting.keys(db):
+        forgetting.erase(gone)
 
 
 def _names_any(file: Path, folders: Sequence[str]) -> bool:

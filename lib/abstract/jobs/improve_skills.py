@@ -11,8 +11,8 @@ from pathlib import Path
 
 from abstract import paths, store, terminal
 from abstract.changes import kept
-from abstract.improve import restraint
-from abstract.improve.ranking import Query, Ranking
+from abstract.improve.ranking import deferral
+from abstract.improve.ranking.rank import Query, Ranking
 from abstract.jobs import _options, _ranked
 from abstract.runs import catch_up
 from abstract.terminal import command, plural
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     query = Query(args.paths, args.skill, args.days, args.top, args.threshold, again=args.again)
     with store.connect() as db:
         read = catch_up.catch_up(db)
-        found, doubtful = _ranked.rank(db, query, args.dry_run)
+        found, doubtful = _ranked.ranked(db, query, args.dry_run)
         lost = kept.notice(db)
     catch_up.show_skipped(read)
     if lost:
@@ -69,7 +69,7 @@ def _nothing(found: Ranking, read: catch_up.Summary, args: argparse.Namespace) -
         step = f"use them in Claude Code and come back, or read every finding: {command('review', *args.paths or '.')}"
         return f"Nothing stands out in their text, and {cause}.", step
     waiting = [each for each in found.deferred if each.priority >= found.threshold]
-    if any(each.held == restraint.TURNED_DOWN for each in waiting):
+    if any(each.held == deferral.TURNED_DOWN for each in waiting):
         again = command("improve_skills", *same, "--days", args.days, "--again")
         return "What you declined or undid is not offered again without new evidence.", f"to reconsider it: {again}"
     if not waiting and any(not each.held for each in found.deferred):

@@ -8,7 +8,8 @@ from typing import Any
 
 from abstract import paths, store, terminal
 from abstract.jobs import _options, _retro_options
-from abstract.retro import datasets, labels, self_tests
+from abstract.retro import self_tests
+from abstract.retro.datasets import labels, storage
 
 EXAMPLE = "--dataset=labels.jsonl --min-count=2"
 USAGE_EXIT = 1
@@ -43,9 +44,9 @@ def _load(args: argparse.Namespace) -> tuple[list[dict[str, Any]], Path]:
     if args.stored:
         with store.connect() as db:
             return labels.load(db), store.location()
-    dataset = datasets.resolve(args.dataset, args.plugin_data)
-    datasets.warn_of_fallback(dataset)
-    return datasets.read(dataset.labels), dataset.labels
+    dataset = storage.resolve(args.dataset, args.plugin_data)
+    storage.warn_of_fallback(dataset)
+    return storage.read(dataset.labels), dataset.labels
 
 
 def _show(stats: dict[str, Any]) -> None:

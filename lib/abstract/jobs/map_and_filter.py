@@ -13,7 +13,9 @@ from pathlib import Path
 
 from abstract import settings
 from abstract.jobs import _retro_options
-from abstract.retro import rules, run_log, self_tests, tables
+from abstract.retro import self_tests
+from abstract.retro.datasets import run_log, tsv
+from abstract.retro.owners import path_rules
 
 EXAMPLE = "--context-set=set.txt --changes=changes.tsv"
 USAGE_EXIT = 1
@@ -22,7 +24,7 @@ USAGE_EXIT = 1
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--context-set", metavar="FILE", help="what build_context_set printed")
     parser.add_argument("--changes", metavar="FILE", help="what detect_user_changes printed (standard input)")
-    parser.add_argument("--dv-agent", metavar="PATH", help=f"who owns the code ({rules.DEFAULT_DV_AGENT})")
+    parser.add_argument("--dv-agent", metavar="PATH", help=f"who owns the code ({path_rules.DEFAULT_DV_AGENT})")
     _retro_options.add_self_test(parser)
 
 
@@ -30,12 +32,12 @@ def run(args: argparse.Namespace) -> int:
     if args.self_test:
         return self_tests.run("map_and_filter")
     _retro_options.require(args, "context_set")
-    context = {tables.unquote(line).removeprefix("./") for line in tables.read_list(Path(args.context_set))}
-    table = rules.table(settings.load()["retro"]["rules"])
+    context = {tsv.unquote(line).removeprefix("./") for line in tsv.read_list(Path(args.context_set))}
+    table = path_rules.table(settings.load()["retro"]["rules"])
     kept, discards = [], []
-    for row in tables.read(args.changes, ("path", "added", "removed")):
+    for row in tsv.read(args.changes, ("path", "added", "removed")):
         path, added, removed = row.cells["path"], row.count("added"), row.count("removed")
-        owner = rules.owner_of(path, table, context, args.dv_agent or rules.DEFAULT_DV_AGENT)
+        owner = path_rules.owner_of(path, table, context, args.dv_agent or path_rules.DEFAULT_DV_AGENT)
         if not path:
             raise row.fault("the path is empty")
         if row.cells["added"] == "-":
@@ -48,5 +50,5 @@ def run(args: argparse.Namespace) -> int:
         run_log.add(Path(os.environ["LOG_OUT"]), run_log.discards(discards))
     elif discards:
         sys.stderr.write(run_log.discards(discards).lstrip())
-    tables.show(kept)
+    tsv.show(kept)
     return 0

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from abstract import paths, settings, store, terminal
-from abstract.improve import learning, metacognition, recap, tuning, verdicts
+from abstract.improve.learnings import metacognition, overview, recording, tuning
 from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.runs import catch_up
@@ -34,14 +34,14 @@ def run(args: argparse.Namespace) -> int:
     current = settings.load()["improve"]
     with store.connect() as db:
         catch_up.catch_up(db)
-        judged = verdicts.decide(db)
-    memory = learning.memory()
+        judged = recording.settled_verdicts(db)
+    memory = recording.memory()
     outcomes = metacognition.outcomes(memory)
     kinds = metacognition.grouped(outcomes, lambda outcome: outcome.kind)
     enough = sum(outcome.kind != metacognition.HAND_EDIT for outcome in outcomes) >= metacognition.ENOUGH
     if enough:
         tuning.remember(memory, kinds)
-    brief = recap.gather(judged)
+    brief = overview.gather(judged)
     result = {
         "enough_data": enough,
         "pending": sum(verdict.pending for verdict in judged),

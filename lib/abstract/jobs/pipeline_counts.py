@@ -9,7 +9,8 @@ from pathlib import Path
 from abstract import terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _retro_options
-from abstract.retro import counts, datasets, labels, self_tests, tables
+from abstract.retro import self_tests
+from abstract.retro.datasets import counts, labels, storage, tsv
 
 EXAMPLE = "--worktask-id=wt-7 --run-index=0 --context-set=set.txt --changes=c.tsv --mapped=m.tsv --appended=n.txt"
 USAGE_EXIT = 1
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     if args.self_test:
         return self_tests.run("pipeline_counts")
     _retro_options.require(args, "worktask_id", "run_index", "context_set", "changes", "mapped", "appended")
-    dataset = datasets.resolve(args.dataset, args.plugin_data)
+    dataset = storage.resolve(args.dataset, args.plugin_data)
     appended = " ".join(_lines(args.appended)) or "0"
     if not re.fullmatch(r"[0-9]{1,15}", appended):
         raise AbstractError(f"{args.appended} does not hold one whole number", "Give the --count-out of append_labels.")
@@ -46,4 +47,4 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(name: str) -> list[str]:
-    return tables.read_list(Path(name)) if Path(name).exists() else []
+    return tsv.read_list(Path(name)) if Path(name).exists() else []

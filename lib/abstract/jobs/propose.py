@@ -11,7 +11,7 @@ from pathlib import Path
 
 from abstract import terminal
 from abstract.changes import bumping
-from abstract.improve import drafts, proposals
+from abstract.improve.drafting import drafts, proposals
 from abstract.plan import reader
 
 EXAMPLE = "PLAN edits.md --bump patch"

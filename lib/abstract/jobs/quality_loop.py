@@ -11,7 +11,7 @@ from functools import partial
 
 from abstract import store, terminal
 from abstract.errors import AbstractError
-from abstract.improve import learning
+from abstract.improve.learnings import recording
 from abstract.jobs import _options
 from abstract.plan import reader
 from abstract.quality import display, loop
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     plan = reader.read(args.plan) if args.plan else None
     if plan and not plan.items:
         raise AbstractError(f"{args.plan} has no items", f"Check it with: {terminal.command('parse_plan', args.plan)}")
-    options = loop.Options(args.min_score, args.yes, args.test, args.test_timeout, plan)
+    options = loop.LoopOptions(args.min_score, args.yes, args.test, args.test_timeout, plan)
     alone = len(components) == 1
     results = [
         loop.run(component, options, partial(_after_round, component.name, alone and not args.json))
@@ -68,12 +68,12 @@ def _components(args: argparse.Namespace) -> list[discovery.Component]:
 def _after_round(name: str, show: bool, played: loop.Round) -> None:
     if played.change and played.state == "kept":
         with store.connect() as db:
-            learning.record_applied(db, played.change)
+            recording.record_applied(db, played.change)
     if show:
         print(display.progress(name, played), file=sys.stderr, flush=True)
 
 
-def _next_step(results: list[loop.Result], args: argparse.Namespace) -> str:
+def _next_step(results: list[loop.LoopResult], args: argparse.Namespace) -> str:
     if not args.yes and any(result.diff for result in results):
         defaults = {"min_score": loop.THRESHOLD, "test": "", "test_timeout": loop.TEST_TIMEOUT, "plan": None}
         given = {name: getattr(args, name) for name in defaults if getattr(args, name) != defaults[name]}

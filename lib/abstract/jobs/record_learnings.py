@@ -10,7 +10,9 @@ import argparse
 from abstract import store, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _json_input, _retro_options
-from abstract.retro import answer, closing, datasets, evidence, pipeline, run_log, survey
+from abstract.retro import inputs, pipeline, stored_edits
+from abstract.retro.datasets import run_log, storage
+from abstract.retro.proposals import answer, closing
 
 EXAMPLE = "self-improve-20300102-030405 answer.json"
 
@@ -23,13 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project, dataset = survey.project_root(), datasets.resolve(args.dataset, args.plugin_data)
+    project, dataset = inputs.project_root(), storage.resolve(args.dataset, args.plugin_data)
     with store.connect() as db:
         record = pipeline.load(db, project, args.run)
         log = run_log.location(project, record.name)
         try:
             given, source = _json_input.read(args.answer or str(log.with_suffix(run_log.ANSWER)))
-            checked = answer.read(given, source, project, record, evidence.deferred(db))
+            checked = answer.read(given, source, project, record, stored_edits.deferred(db))
             counted = closing.record_answer(db, project, record, checked, dataset, args.set_aside)
         except AbstractError as error:
             run_log.add(log, run_log.result("failed", str(error)))

@@ -10,8 +10,11 @@ from typing import Any
 from abstract import files, store, terminal
 from abstract.errors import AbstractError, Refused
 from abstract.jobs import _options, _retro_options
-from abstract.retro import closing, counts, datasets, evidence, findings, labels, learnings, pipeline, run_log, survey
+from abstract.retro import inputs, pipeline, stored_edits
+from abstract.retro.datasets import counts, labels, run_log, storage
+from abstract.retro.owners import assign
 from abstract.retro.pipeline import Record
+from abstract.retro.proposals import closing, learnings_reader
 
 EXAMPLE = "--since HEAD~3 --target skills,agents --json"
 
@@ -21,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--since", metavar="REF", help="count edits from this commit on (from each delivery, or the last Agent: commit)"
     )
-    add("--target", type=_kinds, default=findings.KINDS, metavar="KINDS", help=f"of {','.join(findings.KINDS)} (all)")
+    add("--target", type=_kinds, default=assign.KINDS, metavar="KINDS", help=f"of {','.join(assign.KINDS)} (all)")
     add("--no-scope-filter", action="store_true", help="also keep edits whose owner, by the path rules, took no part")
     add("--dry-run", action="store_true", help="record no evidence, labels or counts")
     add("--limit", type=_options.count, default=0, metavar="N", help="offer at most N hunks; the rest wait (all)")
@@ -32,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project, dataset = survey.project_root(), datasets.resolve(args.dataset, args.plugin_data)
-    staged, log = survey.ledger(project), run_log.claim(project)
+    project, dataset = inputs.project_root(), storage.resolve(args.dataset, args.plugin_data)
+    staged, log = inputs.ledger(project), run_log.claim(project)
     name = args.worktask_id or staged.id or log.stem.replace("self-improve", "manual")
     task = labels.Worktask(name, staged.run_index if args.run_index is None else args.run_index, args.stage)
     request = pipeline.Request(args.since, args.target, not args.no_scope_filter, args.dry_run, args.limit)
@@ -42,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
             raise Refused("a worktask is under way, and its retrospective runs when it is done", "Finish it first.")
         with store.connect() as db:
             record = pipeline.run(db, project, log, staged, task, request)
-            deferred = evidence.deferred(db)
+            deferred = stored_edits.deferred(db)
     except Exception as error:
         run_log.add(log, "" if log.stat().st_size else run_log.header("", ""), run_log.result("failed", str(error)))
         files.write_atomic(log.with_suffix(".appended"), "0\n")
@@ -58,9 +61,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _kinds(text: str) -> tuple[str, ...]:
     words = {word.strip().lower().removesuffix("s") + "s" for word in text.split(",")}
-    if not words <= {*findings.KINDS, "alls"}:
-        raise AbstractError(f"--target {text!r} is not understood", f"Choose from {', '.join(findings.KINDS)}, or all.")
-    return tuple(kind for kind in findings.KINDS if words & {kind, "alls"})
+    if not words <= {*assign.KINDS, "alls"}:
+        raise AbstractError(f"--target {text!r} is not understood", f"Choose from {', '.join(assign.KINDS)}, or all.")
+    return tuple(kind for kind in assign.KINDS if words & {kind, "alls"})
 
 
 def _has_active_plan(project: Path) -> bool:
@@ -69,16 +72,18 @@ def _has_active_plan(project: Path) -> bool:
     return bool(worktasks.active(project))
 
 
-def _close(project: Path, log: Path, record: Record, dataset: datasets.Dataset, request: pipeline.Request) -> str:
+def _close(project: Path, log: Path, record: Record, dataset: storage.Dataset, request: pipeline.Request) -> str:
     """With hunks to classify, the row of counts waits for `record_learnings`, which knows the last of the four."""
     closing.finish(log, record.counts, record.worktask, dataset, dry_run=record.dry_run or bool(record.findings))
-    if record.findings or record.dry_run or request.kinds != findings.KINDS:
+    if record.findings or record.dry_run or request.kinds != assign.KINDS:
         return ""
-    stand = any(discard.reason == findings.LEARNED for discard in record.discards)
-    return learnings.clear_if_stale(project, record.name, stand)
+    stand = any(discard.reason == assign.LEARNED for discard in record.discards)
+    return learnings_reader.clear_if_stale(project, record.name, stand)
 
 
-def _as_json(project: Path, log: Path, record: Record, deferred: list[evidence.Edit], note: str) -> dict[str, Any]:
+def _as_json(
+    project: Path, log: Path, record: Record, deferred: list[stored_edits.StoredEdit], note: str
+) -> dict[str, Any]:
     stage, meaning = counts.emptied_by(record.counts)
     skills = {finding.skill for finding in record.findings}
     return {

@@ -15,7 +15,7 @@ from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.quality import mendable
 from abstract.review import baseline, display, engine, formats, selection
-from abstract.review.outcome import Outcome
+from abstract.review.outcome import LibraryReview
 
 EXAMPLE = ".claude/skills --min-score 8"
 
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         listing_budget=chosen["listing_budget"],
         is_installed=not args.paths,
     )
-    outcome = Outcome(reviews, library, profile, min_score, args.strict)
+    outcome = LibraryReview(reviews, library, profile, min_score, args.strict)
     plans = []
     if args.out:
         from abstract.jobs import _review_files
@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     return 0 if outcome.passed else 1
 
 
-def _lines(outcome: Outcome, args: argparse.Namespace) -> Iterator[str]:
+def _lines(outcome: LibraryReview, args: argparse.Namespace) -> Iterator[str]:
     if args.format == "text":
         return display.as_text(outcome, args.verbose)
     if args.format == "json":
@@ -79,7 +79,7 @@ def _lines(outcome: Outcome, args: argparse.Namespace) -> Iterator[str]:
     return (formats.as_sarif if args.format == "sarif" else formats.as_github)(outcome, root)
 
 
-def _next_step(outcome: Outcome, given: list[str], plans: list[Path]) -> str:
+def _next_step(outcome: LibraryReview, given: list[str], plans: list[Path]) -> str:
     if len(plans) == 1:
         return f"preview the plan's edits: {terminal.command('apply_plan', plans[0])}"
     worst = min(outcome.reviews, key=lambda review: review.score)

@@ -14,8 +14,9 @@ from operator import attrgetter
 from abstract import clock, paths, store, terminal
 from abstract.jobs import _options
 from abstract.markup import one_line
-from abstract.runs import catch_up, history, marks
+from abstract.runs import catch_up, marks
 from abstract.runs.records import Run
+from abstract.runs.stored import history
 
 EXAMPLE = "--skill deploy --days 7"
 

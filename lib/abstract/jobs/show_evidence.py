@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from abstract import terminal
-from abstract.improve import briefing
+from abstract.improve.drafting import briefing
 
 EXAMPLE = "PLAN"
 

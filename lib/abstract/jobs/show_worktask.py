@@ -65,7 +65,7 @@ def _show(path: Path) -> int:
     return 0 if report["valid"] else 1
 
 
-def _state(plan: document.Plan, path: Path) -> str:
+def _state(plan: document.WorkPlan, path: Path) -> str:
     if check.problems(plan, path):
         return "not valid"
     state = plan.value("status")

@@ -12,7 +12,7 @@ from abstract.changes import committing, display, journal, kept, ledger, undo
 from abstract.changes.ledger import Change
 from abstract.changes.preview import diff_of
 from abstract.errors import Refused
-from abstract.improve import learning
+from abstract.improve.learnings import recording
 from abstract.jobs import _options
 
 EXAMPLE = "3fa9c1d2 --yes"
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         reversal = undo.revert(reversal.change.id, commit=args.commit)
         if reversal.change.undone:
             with store.connect() as db:
-                learning.record_undone(db, reversal.change)
+                recording.record_undone(db, reversal.change)
     if args.json:
         terminal.print_json(_reversal_json(reversal))
     else:

@@ -15,7 +15,7 @@ from abstract import markup, terminal
 from abstract.errors import AbstractError
 from abstract.jobs._options import count
 from abstract.workplan import check, document, links, needs, saving, splicing, updates
-from abstract.workplan.document import Plan
+from abstract.workplan.document import WorkPlan
 
 EXAMPLE = '--plan .abstract/issues/42/specs/plan.md --finish 2 --as built --note "On its branch, not merged."'
 
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     _check_flags(args, action)
     note = splicing.inline(args.note)
 
-    def change(plan: Plan) -> updates.Update:
+    def change(plan: WorkPlan) -> updates.Update:
         update = _change(args, action, plan, note)
         if not note and (update.big or args.big or action == "log"):
             raise AbstractError(f"--{action} needs a --note here", "Say why, for the log.")
@@ -80,7 +80,7 @@ def _check_flags(args: argparse.Namespace, action: str) -> None:
         raise AbstractError("a new item's title and --what cannot be empty")
 
 
-def _change(args: argparse.Namespace, action: str, plan: Plan, note: str) -> updates.Update:
+def _change(args: argparse.Namespace, action: str, plan: WorkPlan, note: str) -> updates.Update:
     if action == "finish":
         served = links.children(plan, args.plan, args.finish)
         return updates.finish(plan, args.finish, getattr(args, "as"), note, served)

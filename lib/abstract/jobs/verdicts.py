@@ -12,15 +12,17 @@ from collections import Counter
 
 from abstract import store, terminal
 from abstract.changes import ledger
-from abstract.improve import regressions, sequential, timeline, verdict_text, verdicts
-from abstract.improve.verdict import Verdict
+from abstract.improve.learnings import recording
+from abstract.improve.verdicts import comparison, display, periods, regressions, significance
+from abstract.improve.verdicts.model import Verdict
 from abstract.jobs import _options
 from abstract.markup import one_line
-from abstract.runs import catch_up, history
+from abstract.runs import catch_up
+from abstract.runs.stored import history
 
 EXAMPLE = "--skill deploy"
 
-_COLOURS = {sequential.IMPROVED: "green", sequential.REGRESSED: "red", sequential.TOO_FEW_RUNS: "yellow"}
+_COLOURS = {significance.IMPROVED: "green", significance.REGRESSED: "red", significance.TOO_FEW_RUNS: "yellow"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,9 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with store.connect() as db:
         catch_up.catch_up(db)
-        found = verdicts.decide(db, skill=_name(db, args.skill) if args.skill else None)
+        found = recording.settled_verdicts(db, skill=_name(db, args.skill) if args.skill else None)
     if args.json:
-        terminal.print_json({"changes": [verdict_text.as_json(verdict) for verdict in found]})
+        terminal.print_json({"changes": [display.as_json(verdict) for verdict in found]})
     elif found:
         _show(found, args.all or bool(args.skill))
     else:
@@ -53,29 +55,29 @@ def _show(found: list[Verdict], everything: bool) -> None:
     shown = [v for v in found if everything or v.source == "plan" or v.decided or v.pending]
     for verdict in shown:
         _show_one(verdict)
-    tally = Counter(verdict_text.label(verdict) for verdict in found)
+    tally = Counter(display.label(verdict) for verdict in found)
     print(
         f"{terminal.plural(len(found), 'change')}: {', '.join(f'{n} {label}' for label, n in sorted(tally.items()))}."
     )
     if len(shown) < len(found):
         print(f"Not listed without --all: {terminal.plural(len(found) - len(shown), 'old edit')} with too few runs.")
-    if any(verdicts.BAD_STREAK in verdict.notes for verdict in shown):
-        print(verdicts.BAD_STREAK)
+    if any(comparison.BAD_STREAK in verdict.notes for verdict in shown):
+        print(comparison.BAD_STREAK)
     undoable = [verdict for verdict in regressions.standing(found) if verdict.undoable]
     if undoable:
-        terminal.next_step(f"see what undoing the regression would restore: {verdict_text.undo_command(undoable[-1])}")
+        terminal.next_step(f"see what undoing the regression would restore: {display.undo_command(undoable[-1])}")
     else:
         terminal.next_step(f"see what is worth changing: {terminal.command('improve_skills')}")
 
 
 def _show_one(verdict: Verdict) -> None:
-    state = "" if verdict.state == timeline.CURRENT else f", {verdict.state}"
+    state = "" if verdict.state == periods.CURRENT else f", {verdict.state}"
     title = one_line(f"{verdict.summary} ({verdict.change}, {verdict.applied[:10]}{state})")
     print(f"{terminal.paint(one_line(verdict.skill), 'bold')}  {title}")
-    print(f"  {terminal.paint(verdict_text.headline(verdict), _COLOURS.get(verdict.verdict, 'cyan'))}")
-    for line in (*verdict_text.details(verdict), *verdict.notes):
-        if line != verdicts.BAD_STREAK:
+    print(f"  {terminal.paint(display.headline(verdict), _COLOURS.get(verdict.verdict, 'cyan'))}")
+    for line in (*display.details(verdict), *verdict.notes):
+        if line != comparison.BAD_STREAK:
             print(f"  {line}")
-    if verdict.verdict == sequential.REGRESSED and verdict.undoable:
-        print(f"  undo: {verdict_text.undo_command(verdict)}")
+    if verdict.verdict == significance.REGRESSED and verdict.undoable:
+        print(f"  undo: {display.undo_command(verdict)}")
     print()

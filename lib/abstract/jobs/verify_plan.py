@@ -16,7 +16,7 @@ from abstract.errors import AbstractError
 from abstract.jobs import _options, _plan_options
 from abstract.plan import reader
 from abstract.verify import comparison, display, trial
-from abstract.verify.runner import Options
+from abstract.verify.runner import TrialOptions
 from abstract.verify.trial import Trial
 
 EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --max-cost 2 --yes"
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     target = targets.find(plan, args.skill, Path(args.plan))
     preview = applier.prepare(plan, target, root=args.root, only=args.only, keep=True, allow_growth=True)
     reports = args.reports.absolute() if args.reports else None
-    options = Options(args.max_cost, args.runs, args.model, args.allow_tools, args.scaffold, reports)
+    options = TrialOptions(args.max_cost, args.runs, args.model, args.allow_tools, args.scaffold, reports)
     result = trial.prepare(preview, options, args.cases.absolute() if args.cases else None, args.all)
     if args.yes and result.verdict is None:
         result = _run_until_stopped(result)

@@ -1,1 +1,1 @@
-"""What the improvement memory and the performance tracker share."""
+"""The JSON files behind the two public memory classes. `document` reads and edits one under a lock."""

@@ -20,7 +20,7 @@ _MAX_BYTES = 200 * 1024 * 1024
 _DAMAGE = ("syntax", "binary", "encoding")
 
 
-class Document:
+class MemoryFile:
     """`shape` gives each top-level key's type: `list` for a list of entries, `dict` for such lists by name."""
 
     def __init__(self, path: str | os.PathLike[str], shape: dict[str, type], create: bool) -> None:
@@ -129,3 +129,6 @@ def difference(later: float, earlier: float) -> float:
 
 def timestamp() -> str:
     return clock.now().isoformat(timespec="microseconds")
+
+
+Document = MemoryFile  # its name in 0.1.0

@@ -1,1 +1,1 @@
-"""Improvement plans, format 1.0: the records, a lenient reader and a strict writer."""
+"""The improvement plan's format. `reader.read` parses one, and `writer.render` writes one."""

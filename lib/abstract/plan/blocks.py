@@ -19,7 +19,7 @@ _PART = re.compile(r" {0,3}(?:#{3,4}\s+(?:P\d-)?\d{1,6}[.)]\s|#{2,3}\s+(?:high|m
 _UNBALANCED_SEARCHES = 10  # each may read to the end of the plan, so their number is bounded
 
 
-class Block(NamedTuple):
+class PlanBlock(NamedTuple):
     """A line of text or, if `fenced`, what lies between two fence lines."""
 
     line: int
@@ -35,7 +35,7 @@ class _Mark(NamedTuple):
     info: str
 
 
-def split(text: str) -> Iterator[Block]:
+def split(text: str) -> Iterator[PlanBlock]:
     scanner = _Scanner(text.split("\n"))
     row = 0
     while row < len(scanner.lines):
@@ -44,7 +44,7 @@ def split(text: str) -> Iterator[Block]:
             yield block
         else:
             line = scanner.lines[row]  # a copy from a terminal or a web page has colour codes or no-break spaces
-            yield Block(row + 1, line if line.isprintable() else markup.printable(line).replace("\xa0", " "))
+            yield PlanBlock(row + 1, line if line.isprintable() else markup.printable(line).replace("\xa0", " "))
             row += 1
 
 
@@ -56,7 +56,7 @@ class _Scanner:
         self.rows = list(self.marks)
         self.searches_left = _UNBALANCED_SEARCHES
 
-    def fenced_block(self, start: int) -> tuple[Block, int]:
+    def fenced_block(self, start: int) -> tuple[PlanBlock, int]:
         """The block that opens on row `start`, and the row after it."""
         end = self._cut_end(start) or (self._balanced_end(start) if self.searches_left else None)
         end, closed = self._first_end(start) if end is None else (end, True)
@@ -66,7 +66,7 @@ class _Scanner:
         if self.lines[start][-1] in " \t":  # the whole plan was padded, so these spaces are not content
             body = [line.rstrip(" \t") for line in body]
         language = mark.info.split()[0].lower() if mark.info else ""
-        return Block(start + 1, "\n".join(body), True, language, closed), end + closed
+        return PlanBlock(start + 1, "\n".join(body), True, language, closed), end + closed
 
     def _rivals(self, start: int, after: int) -> Iterator[int]:
         """The rows past `after` whose fences are of a kind that could close the one at `start`."""
@@ -134,3 +134,6 @@ class _Scanner:
 def _is_structure(line: str) -> bool:
     found = labels.label(line)
     return bool(found and found.bold and found.field in ("file", "reason", *labels.BODIES)) or bool(_PART.match(line))
+
+
+Block = PlanBlock  # its name in 0.1.0

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from abstract.plan import elision, escaping, labels, languages, locations
-from abstract.plan.blocks import Block
+from abstract.plan.blocks import PlanBlock
 from abstract.plan.model import Item, Problem
 
 ELIDED = "it has `...` in place of some lines"
@@ -28,10 +28,10 @@ _REQUIRED = (*_ONE_LINE, "suggested")
 class _Field(NamedTuple):
     line: int
     note: str
-    blocks: list[Block]
+    blocks: list[PlanBlock]
 
     @property
-    def fences(self) -> list[Block]:
+    def fences(self) -> list[PlanBlock]:
         return [block for block in self.blocks if block.fenced]
 
     @property
@@ -53,7 +53,7 @@ class _Field(NamedTuple):
 _ABSENT = _Field(0, "", [])
 
 
-def build(heading: str, line: int, priority: str, blocks: list[Block]) -> tuple[Item, list[Problem]]:
+def build(heading: str, line: int, priority: str, blocks: list[PlanBlock]) -> tuple[Item, list[Problem]]:
     fields, evidence, notes = _fields(blocks)
     place = locations.read(fields["file"].blocks[0].text if "file" in fields else "")
     current, suggested, action = (fields.get(name, _ABSENT) for name in (*labels.BODIES, "action"))
@@ -88,11 +88,11 @@ def defect(item: Item) -> str:
     return "" if item.delete or item.suggested.strip() else UNWRITTEN
 
 
-def _fields(blocks: list[Block]) -> tuple[dict[str, _Field], list[str], list[Block]]:
+def _fields(blocks: list[PlanBlock]) -> tuple[dict[str, _Field], list[str], list[PlanBlock]]:
     """The labelled fields, the evidence, and everything else."""
     fields: dict[str, _Field] = {}
-    evidence: list[list[Block]] = []
-    notes: list[Block] = []
+    evidence: list[list[PlanBlock]] = []
+    notes: list[PlanBlock] = []
     target = notes
     for block in blocks:
         found = None if block.fenced else _label(block.text)
@@ -112,21 +112,21 @@ def _fields(blocks: list[Block]) -> tuple[dict[str, _Field], list[str], list[Blo
     return fields, [entry for group in evidence for entry in _entries(group)], notes
 
 
-def _label(line: str) -> labels.Label | None:
+def _label(line: str) -> labels.FieldLabel | None:
     heading = labels.heading(line)
     if heading and (field := labels.field_named(heading[1].strip("*:"))):
-        return labels.Label(heading[1], field, "", "", True)
+        return labels.FieldLabel(heading[1], field, "", "", True)
     return labels.label(line)
 
 
-def _entries(blocks: list[Block]) -> list[str]:
+def _entries(blocks: list[PlanBlock]) -> list[str]:
     """The evidence after one label: its value, or the bullets under it."""
     first, *rest = blocks
     lines = [re.sub(r"^\s*[-*+]\s+", "", b.text).strip() for b in rest if not _RULE.fullmatch(b.text)]
     return [escaping.decode(line) for line in filter(None, [first.text, *lines])]
 
 
-def _prose(blocks: list[Block]) -> str:
+def _prose(blocks: list[PlanBlock]) -> str:
     kept = (block.text.rstrip() for block in blocks if block.fenced or not _RULE.fullmatch(block.text))
     return escaping.decode("\n".join(kept).strip())
 

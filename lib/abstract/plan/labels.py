@@ -25,7 +25,7 @@ _PLAIN = re.compile(r"(?:[-*+] )?(?P<name>[A-Za-z]+(?: [A-Za-z]+)?)" + _NOTE.for
 _LONGEST_PAIR_KEY = 200
 
 
-class Label(NamedTuple):
+class FieldLabel(NamedTuple):
     name: str  # as written
     field: str  # the item field that it names, or ""
     note: str  # what stood in brackets after it
@@ -38,13 +38,13 @@ def heading(line: str) -> tuple[int, str] | None:
     return (len(match[1]), match[2].strip()) if match else None
 
 
-def label(line: str) -> Label | None:
+def label(line: str) -> FieldLabel | None:
     """Any bold label, or a plain one that names an item field."""
     if match := _BOLD.match(line):
         name, note = match["name"].strip(), match["inner"] or match["outer"] or ""
-        return Label(name, field_named(name), note, match["value"].strip(), True)
+        return FieldLabel(name, field_named(name), note, match["value"].strip(), True)
     if (match := _PLAIN.match(line)) and (field := field_named(match["name"])):
-        return Label(match["name"], field, match["outer"] or "", match["value"].strip(), False)
+        return FieldLabel(match["name"], field, match["outer"] or "", match["value"].strip(), False)
     return None
 
 
@@ -63,3 +63,6 @@ def pair(line: str) -> tuple[str, str] | None:
         return key, ", ".join(cells)
     key, *rest = re.split("[:：]", re.sub(r"^[-*+]\s+", "", text), maxsplit=1)
     return (key.strip(), rest[0].strip()) if rest and len(key) <= _LONGEST_PAIR_KEY else None
+
+
+Label = FieldLabel  # its name in 0.1.0

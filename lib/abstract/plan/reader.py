@@ -11,7 +11,7 @@ from typing import NamedTuple
 from abstract import files, markup
 from abstract.errors import AbstractError
 from abstract.plan import blocks, escaping, items, labels
-from abstract.plan.blocks import Block
+from abstract.plan.blocks import PlanBlock
 from abstract.plan.model import PRIORITIES, Item, Plan, Problem, in_order
 
 _TITLE = re.compile(r"improvement plan\b\**\s?(?:[:：–—-]|for\b)?(.*)", re.IGNORECASE)
@@ -28,7 +28,7 @@ class _Section(NamedTuple):
     level: int
     title: str
     line: int
-    blocks: list[Block]
+    blocks: list[PlanBlock]
 
 
 def read(path: Path | str) -> Plan:
@@ -69,7 +69,7 @@ def _uncoloured(text: str) -> str:
     return markup.printable(text) if "\x1b[" in text.lstrip().partition("\n")[0] else text
 
 
-def _unwrapped(found: list[Block]) -> list[Block]:
+def _unwrapped(found: list[PlanBlock]) -> list[PlanBlock]:
     """A plan copied from a chat often comes inside one fence."""
     if any(_priority(heading[1]) for b in found if not b.fenced and (heading := labels.heading(b.text))):
         return found
@@ -80,7 +80,7 @@ def _unwrapped(found: list[Block]) -> list[Block]:
     return found
 
 
-def _sections(found: list[Block]) -> Iterator[_Section]:
+def _sections(found: list[PlanBlock]) -> Iterator[_Section]:
     section = _Section(0, "", 1, [])
     for block in found:
         if not block.fenced and (heading := labels.heading(block.text)):
@@ -114,7 +114,9 @@ def _walk(sections: list[_Section]) -> tuple[list[Item], list[Problem], dict[str
             if _names_a_file(section):
                 problems.append(Problem(section.line, "stray-item", "this item is under no priority, and is left out"))
         elif open_item and section.level > open_item.level and not _names_a_file(section):
-            open_item.blocks.extend([Block(section.line, f"{'#' * section.level} {section.title}"), *section.blocks])
+            open_item.blocks.extend(
+                [PlanBlock(section.line, f"{'#' * section.level} {section.title}"), *section.blocks]
+            )
         else:
             groups.append((kind, open_item := section))
         if kind in others:
@@ -134,7 +136,7 @@ def _names_a_file(section: _Section) -> bool:
     return any(not b.fenced and (found := labels.label(b.text)) and found.field == "file" for b in section.blocks)
 
 
-def _context(found: list[Block]) -> dict[str, str]:
+def _context(found: list[PlanBlock]) -> dict[str, str]:
     pairs = (labels.label(block.text) for block in found if not block.fenced)
     return {
         escaping.decode(pair.name) + (f" ({pair.note})" if pair.note else ""): escaping.decode(pair.value)

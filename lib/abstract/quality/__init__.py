@@ -1,1 +1,1 @@
-"""The quality loop, and the fixes that a script can make without changing what a skill means."""
+"""The quality loop: review, fix by script, and review again. `loop` is the way in."""

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from abstract.quality import structure
-from abstract.skill.outline import Heading, Outline
+from abstract.text.markdown import Heading, Outline
 
 _MIN_LINES = 12
 _MAX_LINES = 300  # a longer section is split, where it has parts, so that each can be read alone
@@ -46,12 +46,12 @@ _TIED_TO_ITS_FILE = re.compile(
 _BLOCK_TAG = re.compile(r"^\s*<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>\s*$", re.MULTILINE)
 
 
-class Section(NamedTuple):
+class DetailSection(NamedTuple):
     """From its heading to `end`, which leaves out any blank lines and rules before the next."""
 
     heading: Heading
     end: int
-    parts: list[Section]
+    parts: list[DetailSection]
 
     @property
     def size(self) -> int:
@@ -61,7 +61,7 @@ class Section(NamedTuple):
         return self.heading.line <= line <= self.end
 
 
-def to_move(parsed: Outline, limit: int, *, only_titled: bool, pinned: Collection[int] = ()) -> list[Section]:
+def to_move(parsed: Outline, limit: int, *, only_titled: bool, pinned: Collection[int] = ()) -> list[DetailSection]:
     """Enough sections to bring the body within `limit` lines, leaving any that holds a `pinned` line.
 
     With `only_titled`, a section's title must say that it is detail.
@@ -80,19 +80,19 @@ def to_move(parsed: Outline, limit: int, *, only_titled: bool, pinned: Collectio
     return sorted(chosen, key=lambda section: section.heading.line)
 
 
-def _sections(headings: list[Heading], end: int, lines: list[str]) -> list[Section]:
+def _sections(headings: list[Heading], end: int, lines: list[str]) -> list[DetailSection]:
     sections, start = [], 0
     for index in range(1, len(headings) + 1):
         if index == len(headings) or headings[index].level <= headings[start].level:
             last = end if index == len(headings) else headings[index].line - 1
             while lines[last - 1].strip() in ("", "---", "***", "___"):
                 last -= 1
-            sections.append(Section(headings[start], last, _sections(headings[start + 1 : index], last, lines)))
+            sections.append(DetailSection(headings[start], last, _sections(headings[start + 1 : index], last, lines)))
             start = index
     return sections
 
 
-def _candidates(sections: list[Section], parsed: Outline, only_titled: bool) -> Iterator[Section]:
+def _candidates(sections: list[DetailSection], parsed: Outline, only_titled: bool) -> Iterator[DetailSection]:
     for section in sections:
         title = section.heading.title
         is_detail = bool(_DETAIL.search(title))
@@ -106,11 +106,11 @@ def _candidates(sections: list[Section], parsed: Outline, only_titled: bool) -> 
             yield from parts
 
 
-def _insists(section: Section) -> bool:
+def _insists(section: DetailSection) -> bool:
     return bool(_INSISTS.search(section.heading.title)) or any(map(_insists, section.parts))
 
 
-def _stands_alone(section: Section, parsed: Outline) -> bool:
+def _stands_alone(section: DetailSection, parsed: Outline) -> bool:
     rows = slice(section.heading.line - 1, section.end)
     text, prose = "\n".join(parsed.lines[rows]), "\n".join(parsed.prose[rows])
     if "#" not in parsed.lines[rows.start] or _SUBSTITUTED.search(text) or _TIED_TO_ITS_FILE.search(prose):
@@ -124,12 +124,15 @@ def _stands_alone(section: Section, parsed: Outline) -> bool:
     return all(tags["", name] == tags["/", name] for _, name in tags if name not in ("br", "hr", "img"))
 
 
-def _bulk(section: Section, parsed: Outline) -> int:
+def _bulk(section: DetailSection, parsed: Outline) -> int:
     """Code counts double: it is looked up when needed, while prose steers."""
     inside = (fence for fence in parsed.fences if section.holds(fence.start))
     return section.size + sum(fence.end - fence.start for fence in inside)
 
 
-def _has_local_links(section: Section, parsed: Outline) -> bool:
+def _has_local_links(section: DetailSection, parsed: Outline) -> bool:
     """Such links must be rewritten, so sections that can move word for word go first."""
     return any(section.holds(link.line) and ":" not in link.target for link in parsed.links)
+
+
+Section = DetailSection  # its name in 0.1.0

@@ -10,8 +10,8 @@ from typing import Any
 
 from abstract import markup, paths, terminal
 from abstract.changes import display
-from abstract.quality.loop import Result, Round
-from abstract.quality.testing import Trial
+from abstract.quality.loop import LoopResult, Round
+from abstract.quality.testing import CommandResult
 from abstract.review import score
 from abstract.review.finding import Finding, Review
 
@@ -37,7 +37,7 @@ def progress(name: str, played: Round) -> str:
     return "\n".join([*lines, f"   Score {score.shown(played.score)}/10 ({outcome})", ""])
 
 
-def report(result: Result, min_score: float, written: bool) -> str:
+def report(result: LoopResult, min_score: float, written: bool) -> str:
     """One skill: the diff, the breakdown, and what blocks it or what is left."""
     after = result.after
     was = (
@@ -59,7 +59,7 @@ def report(result: Result, min_score: float, written: bool) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def summary(results: Sequence[Result], min_score: float, written: bool) -> str:
+def summary(results: Sequence[LoopResult], min_score: float, written: bool) -> str:
     """Many skills: each diff, then a row for each that changed or falls short."""
     parts = [f"{_title(result)}\n{display.diff(result.diff)}" for result in results if result.diff]
     parts += ["\n".join([_title(result), *lines]) for result in results if (lines := list(_obstacles(result)))]
@@ -74,11 +74,11 @@ def summary(results: Sequence[Result], min_score: float, written: bool) -> str:
     return "\n\n".join([*parts, f"{tally}, {passed:,} at {score.shown(min_score)} or more."])
 
 
-def as_json(results: Sequence[Result], min_score: float, written: bool) -> dict[str, Any]:
+def as_json(results: Sequence[LoopResult], min_score: float, written: bool) -> dict[str, Any]:
     return {"min_score": min_score, "written": written, "skills": [_result_json(result) for result in results]}
 
 
-def _title(result: Result) -> str:
+def _title(result: LoopResult) -> str:
     return terminal.paint(markup.one_line(f"{result.component.name} ({paths.shorten(result.component.path)})"), "bold")
 
 
@@ -95,7 +95,7 @@ def _breakdown(review: Review) -> Iterator[str]:
         yield f"{'⚠️ ' if why else '✅'} {part.title + ':':<{width}} {points}" + f"  ({why})" * bool(why)
 
 
-def _verdict(result: Result, min_score: float) -> str:
+def _verdict(result: LoopResult, min_score: float) -> str:
     reached, wanted = score.shown(result.after.score), score.shown(min_score)
     if result.after.score >= min_score:
         met = f"Quality threshold met ({reached} >= {wanted})"
@@ -106,14 +106,14 @@ def _verdict(result: Result, min_score: float) -> str:
     return f"⚠️  Quality score {reached} is below {wanted} after {rounds}: {_STOPPED[result.stopped]}"
 
 
-def _obstacles(result: Result) -> Iterator[str]:
+def _obstacles(result: LoopResult) -> Iterator[str]:
     yield from (f"Not done: {markup.one_line(obstacle)}" for obstacle in result.obstacles)
     trials = [result.trial, *(played.trial for played in result.rounds)]
     if failed := next((trial for trial in reversed(trials) if trial and not trial.passed), None):
         yield f"The tests failed:\n{textwrap.indent(failed.output, '    ')}"
 
 
-def _remaining(result: Result, heading: str) -> Iterator[str]:
+def _remaining(result: LoopResult, heading: str) -> Iterator[str]:
     findings = _by_cost(result.after)
     yield from [heading] * bool(findings)
     for finding in findings[: 2 * _SHOWN_ISSUES]:
@@ -125,7 +125,7 @@ def _remaining(result: Result, heading: str) -> Iterator[str]:
         yield f"- and {len(findings) - 2 * _SHOWN_ISSUES} more, which --json lists"
 
 
-def _blocker(result: Result) -> str:
+def _blocker(result: LoopResult) -> str:
     if result.is_finished:
         return ""
     if result.trial and not result.trial.passed:
@@ -134,7 +134,7 @@ def _blocker(result: Result) -> str:
     return ", ".join(list(rules)[:3]) if result.stopped in ("no_gain", "threshold") else _STOPPED[result.stopped]
 
 
-def _result_json(result: Result) -> dict[str, Any]:
+def _result_json(result: LoopResult) -> dict[str, Any]:
     return {
         "name": result.component.name,
         "path": str(result.component.path),
@@ -167,5 +167,5 @@ def _round_json(played: Round) -> dict[str, Any]:
     }
 
 
-def _trial_json(trial: Trial | None) -> dict[str, Any] | None:
+def _trial_json(trial: CommandResult | None) -> dict[str, Any] | None:
     return trial._asdict() if trial else None

@@ -14,16 +14,16 @@ from abstract.review.bundle import Bundle
 from abstract.review.finding import Finding
 from abstract.review.rules import size
 from abstract.review.rules.layout import backslash_paths
-from abstract.skill import outline
 from abstract.skill.discovery import Component
 from abstract.skill.walk import SKILL_FILE
+from abstract.text import markdown
 
 Texts = Mapping[Path, str]
 
 _BREAKAGES = ("dead-link", "broken-anchor", "missing-file")
 
 
-class Draft(NamedTuple):
+class Revision(NamedTuple):
     """A component as it would be, with `texts` in place of the files on disk."""
 
     component: Component
@@ -39,20 +39,20 @@ class Draft(NamedTuple):
 class Fix(NamedTuple):
     title: str
     rules: tuple[str, ...]
-    make: Callable[[Draft, list[Finding]], Texts]
+    make: Callable[[Revision, list[Finding]], Texts]
     essential: bool = False  # made whatever the score, since other tools cannot read the skill without it
     heeds: tuple[str, ...] = ()  # rules whose findings it is also given, though they do not call for it
 
 
-def _each_file(mend: Callable[[str], str]) -> Callable[[Draft, list[Finding]], Texts]:
-    def make(draft: Draft, findings: list[Finding]) -> Texts:
+def _each_file(mend: Callable[[str], str]) -> Callable[[Revision, list[Finding]], Texts]:
+    def make(draft: Revision, findings: list[Finding]) -> Texts:
         texts = {Path(finding.file): draft.read(Path(finding.file)) for finding in findings}
         return {path: mended for path, text in texts.items() if text and (mended := mend(text)) != text}
 
     return make
 
 
-def _forward_slashes(draft: Draft, findings: list[Finding]) -> Texts:
+def _forward_slashes(draft: Revision, findings: list[Finding]) -> Texts:
     lines = (draft.read(draft.component.path) or "").split("\n")
     for row in (finding.line - 1 for finding in findings if finding.line <= len(lines)):
         for match in backslash_paths(lines[row]):
@@ -60,7 +60,7 @@ def _forward_slashes(draft: Draft, findings: list[Finding]) -> Texts:
     return {draft.component.path: "\n".join(lines)}
 
 
-def _move_details(draft: Draft, findings: list[Finding]) -> Texts:
+def _move_details(draft: Revision, findings: list[Finding]) -> Texts:
     root, path = draft.component.root, draft.component.path
     folder = root / moving.FOLDER
     # A linked SKILL.md is also read from another folder, where the new files would be missing.
@@ -74,7 +74,7 @@ def _move_details(draft: Draft, findings: list[Finding]) -> Texts:
     limit = size.MAX_LINES if too_long else size.MAX_LINES_WITHOUT_REFERENCES
     # Moved, a broken link would be out of sight, and the applier would take it for a new one.
     pinned = {finding.line for finding in findings if finding.rule in _BREAKAGES and finding.file == str(path)}
-    sections = details.to_move(outline.parse(texts[SKILL_FILE]), limit, only_titled=not too_long, pinned=pinned)
+    sections = details.to_move(markdown.parse(texts[SKILL_FILE]), limit, only_titled=not too_long, pinned=pinned)
     return {root / name: text for name, text in moving.moved(texts, sections, names).items()} if sections else {}
 
 
@@ -90,3 +90,6 @@ STAGES = (
         Fix("Add a contents list", mendable.CONTENTS, _each_file(structure.with_contents)),
     ),
 )
+
+
+Draft = Revision  # its name in 0.1.0

@@ -9,6 +9,7 @@ from abstract.quality import scalars
 from abstract.review.rules import keys
 from abstract.skill import frontmatter
 from abstract.skill.frontmatter import PROSE_KEYS
+from abstract.text import markdown
 
 _KNOWN_KEYS = "|".join(sorted({*keys.KNOWN, "version"}))
 _KEY = re.compile(r"([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+(.*)|)$")
@@ -25,7 +26,7 @@ def repaired(text: str) -> str:
         return text
     lines = text.split("\n")
     lines = _at_the_top(lines) if "misplaced" in kinds else _closed(lines, "dropped" in kinds)
-    header, _, body_line = frontmatter.split("\n".join(lines))
+    header, _, body_line = markdown.split_frontmatter("\n".join(lines))
     if header is None:
         return text
     mended: list[str] = []

@@ -15,9 +15,9 @@ from abstract.changes.preview import Preview, diff_of
 from abstract.errors import AbstractError
 from abstract.plan.model import Plan
 from abstract.quality import proposing, testing
-from abstract.quality.fixes import Draft
-from abstract.quality.proposing import Proposal
-from abstract.quality.testing import Trial
+from abstract.quality.fixes import Revision
+from abstract.quality.proposing import QualityPlan
+from abstract.quality.testing import CommandResult
 from abstract.review import engine, score
 from abstract.review.finding import Review
 from abstract.skill import source
@@ -31,7 +31,7 @@ _BROKEN = "it broke the tests"
 _ALREADY_FAILING = "the tests failed before it and after it, so nothing shows that it is safe"
 
 
-class Options(NamedTuple):
+class LoopOptions(NamedTuple):
     min_score: float = THRESHOLD
     write: bool = False
     test: str = ""  # run only when writing, since it tests the files on disk
@@ -46,10 +46,10 @@ class Round(NamedTuple):
     fixes: list[str]
     state: str  # previewed, kept or reverted
     change: Change | None = None
-    trial: Trial | None = None
+    trial: CommandResult | None = None
 
 
-class Result(NamedTuple):
+class LoopResult(NamedTuple):
     """`stopped` is threshold, no_gain, test_failed, refused or max_rounds."""
 
     component: Component
@@ -59,7 +59,7 @@ class Result(NamedTuple):
     stopped: str
     obstacles: list[str]  # why a fix was not made, or not kept
     diff: str
-    trial: Trial | None  # of the skill as it is left
+    trial: CommandResult | None  # of the skill as it is left
     passed: bool
 
     @property
@@ -72,7 +72,7 @@ class Result(NamedTuple):
         return self.passed and not self.errors
 
 
-def run(component: Component, options: Options, on_round: Callable[[Round], None] | None = None) -> Result:
+def run(component: Component, options: LoopOptions, on_round: Callable[[Round], None] | None = None) -> LoopResult:
     if source.locate(component.path).cached:
         component = targets.resolve(component.path).component
     loop = _Loop(component, options)
@@ -91,13 +91,13 @@ def run(component: Component, options: Options, on_round: Callable[[Round], None
         real = os.path.realpath(component.path)
         loop.obstacles.append(f"{component.path.name} is a link. Run the loop on {real}")
     obstacles, diff = list(dict.fromkeys(loop.obstacles)), diff_of(loop.writes.values())
-    return Result(component, before, loop.review, loop.rounds, stopped, obstacles, diff, loop.trial, passed)
+    return LoopResult(component, before, loop.review, loop.rounds, stopped, obstacles, diff, loop.trial, passed)
 
 
 class _Loop:
-    def __init__(self, component: Component, options: Options) -> None:
+    def __init__(self, component: Component, options: LoopOptions) -> None:
         self.options = options
-        self.draft = Draft(component, {})
+        self.draft = Revision(component, {})
         chosen = settings.load(targets.Target(component, source.Source(component.path, False)).project)["review"]
         self.review = engine.review(component, profile=chosen["profile"], rules=chosen["rules"])
         self.trial = self._test()
@@ -132,7 +132,7 @@ class _Loop:
         may_mend_tests = bool(self.options.test) and not (self.trial and self.trial.passed)
         return after.score > self.review.score or (after.score == self.review.score and may_mend_tests)
 
-    def _play(self, proposal: Proposal, preview: Preview, after: Review) -> str:
+    def _play(self, proposal: QualityPlan, preview: Preview, after: Review) -> str:
         change = applier.apply(preview) if self.options.write else None
         played = Round(len(self.rounds) + 1, self.review, after.score, proposal.titles, "previewed", change)
         if change:
@@ -149,7 +149,7 @@ class _Loop:
             self.writes[write.path] = self.writes.get(write.path, write)._replace(after=write.after)
         return ""
 
-    def _test_or_revert(self, change: Change) -> Trial | None:
+    def _test_or_revert(self, change: Change) -> CommandResult | None:
         """An interrupted test proves nothing, so that round goes too."""
         passed = False
         try:
@@ -160,7 +160,13 @@ class _Loop:
                 self.obstacles += [f"not reverted: {part}" for part in undo.revert(change.id).left]
         return trial
 
-    def _test(self) -> Trial | None:
+    def _test(self) -> CommandResult | None:
         if not (self.options.test and self.options.write):
             return None
         return testing.run(self.options.test, self.draft.component.root, self.options.test_timeout)
+
+
+Options = LoopOptions  # its name in 0.1.0
+
+
+Result = LoopResult  # its name in 0.1.0

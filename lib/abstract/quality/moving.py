@@ -10,10 +10,10 @@ from functools import partial
 from urllib.parse import unquote
 
 from abstract.quality import structure
-from abstract.quality.details import Section
-from abstract.skill import outline
-from abstract.skill.outline import Heading, Outline
+from abstract.quality.details import DetailSection
 from abstract.skill.walk import SKILL_FILE
+from abstract.text import markdown
+from abstract.text.markdown import Heading, Outline
 
 FOLDER = "references"
 
@@ -23,9 +23,9 @@ _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/~$<{]")
 _Homes = Mapping[str, tuple[str, str]]  # from an anchor in SKILL.md to its file and its anchor there
 
 
-def moved(texts: Mapping[str, str], sections: list[Section], taken: Collection[str]) -> dict[str, str]:
+def moved(texts: Mapping[str, str], sections: list[DetailSection], taken: Collection[str]) -> dict[str, str]:
     """The files that change. `texts` holds a skill's Markdown, and `taken` all its files, by path from its folder."""
-    parsed = outline.parse(texts[SKILL_FILE])
+    parsed = markdown.parse(texts[SKILL_FILE])
     names = _file_names(sections, taken)
     homes = _homes(parsed, sections, names)
 
@@ -42,7 +42,7 @@ def moved(texts: Mapping[str, str], sections: list[Section], taken: Collection[s
     changed[SKILL_FILE] = "\n".join(lines) + "\n"
     for name, text in texts.items():
         if name != SKILL_FILE and f"{SKILL_FILE}#" in text:
-            other = outline.parse(text)
+            other = markdown.parse(text)
             if (lines := _relinked(other, name, partial(_same, name), homes)) != other.lines:
                 changed[name] = "\n".join(lines) + "\n" * text.endswith("\n")
     return changed
@@ -52,10 +52,10 @@ def _same(name: str, line: int) -> str:
     return name
 
 
-def _file_names(sections: list[Section], taken: Collection[str]) -> list[str]:
+def _file_names(sections: list[DetailSection], taken: Collection[str]) -> list[str]:
     used, names = {name.lower() for name in taken}, []
     for section in sections:
-        words = re.findall(r"[^-_\ufe0f]+", outline.anchors([section.heading])[0].replace("i\u0307", "i"))
+        words = re.findall(r"[^-_\ufe0f]+", markdown.anchors([section.heading])[0].replace("i\u0307", "i"))
         stem = "-".join(words[1:] if len(words) > 1 and words[0].isdigit() else words)[:48].rstrip("-")
         stem = stem if stem not in ("", "skill", "claude", "agents") else f"{stem}-details".lstrip("-")
         name, number = f"{FOLDER}/{stem}.md", 1
@@ -67,16 +67,16 @@ def _file_names(sections: list[Section], taken: Collection[str]) -> list[str]:
     return names
 
 
-def _homes(parsed: Outline, sections: list[Section], names: list[str]) -> _Homes:
+def _homes(parsed: Outline, sections: list[DetailSection], names: list[str]) -> _Homes:
     """Anchors are worked out afresh in each file, because repeated titles are numbered."""
     places: dict[Heading, tuple[str, str]] = {}
     staying = parsed.headings
     for section, name in zip(sections, names):
         inside = [h for h in parsed.headings if section.holds(h.line)]
-        places.update({heading: (name, anchor) for heading, anchor in zip(inside, outline.anchors(inside))})
+        places.update({heading: (name, anchor) for heading, anchor in zip(inside, markdown.anchors(inside))})
         staying = [h for h in staying if not section.heading.line < h.line <= section.end]
-    places.update({heading: (SKILL_FILE, anchor) for heading, anchor in zip(staying, outline.anchors(staying))})
-    return {anchor: places[heading] for heading, anchor in zip(parsed.headings, outline.anchors(parsed.headings))}
+    places.update({heading: (SKILL_FILE, anchor) for heading, anchor in zip(staying, markdown.anchors(staying))})
+    return {anchor: places[heading] for heading, anchor in zip(parsed.headings, markdown.anchors(parsed.headings))}
 
 
 def _relinked(parsed: Outline, origin: str, file_of: Callable[[int], str], homes: _Homes) -> list[str]:
@@ -104,7 +104,7 @@ def _retargeted(target: str, origin: str, destination: str, homes: _Homes) -> st
     return relative.replace(os.sep, "/") + "/" * path.endswith("/") + mark + anchor
 
 
-def _pointer(section: Section, name: str, english: bool) -> str:
+def _pointer(section: DetailSection, name: str, english: bool) -> str:
     """Name the parts, so that the model can tell when the file is worth reading."""
     parts = [structure.label(part.heading).rstrip(".:") for part in section.parts]
     covers = "; ".join(parts[:_MAX_NAMED_PARTS] + ["…"] * (len(parts) > _MAX_NAMED_PARTS))

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from abstract.changes import applier
 from abstract.changes.preview import Preview
 from abstract.plan.model import Item, Location, Plan
-from abstract.quality.fixes import STAGES, Draft, Fix, Texts
+from abstract.quality.fixes import STAGES, Fix, Revision, Texts
 from abstract.review.finding import Review
 
 _CONTEXT = {"Issue": "review findings", "Kind of change": "mechanical fix"}
 
 
-class Proposal(NamedTuple):
+class QualityPlan(NamedTuple):
     """One round's worth of fixes. With no `preview`, there is nothing worth doing."""
 
     titles: list[str]
@@ -23,7 +23,7 @@ class Proposal(NamedTuple):
     refusals: list[str]
 
 
-def mechanical(draft: Draft, review: Review, *, only_essential: bool) -> Proposal:
+def mechanical(draft: Revision, review: Review, *, only_essential: bool) -> QualityPlan:
     """The first stage of fixes that gains anything."""
     refusals: list[str] = []
     for stage in STAGES:
@@ -31,20 +31,20 @@ def mechanical(draft: Draft, review: Review, *, only_essential: bool) -> Proposa
         refusals += proposal.refusals
         if proposal.preview:
             return proposal._replace(refusals=refusals)
-    return Proposal([], None, refusals)
+    return QualityPlan([], None, refusals)
 
 
-def drafted(draft: Draft, plan: Plan) -> Proposal:
+def drafted(draft: Revision, plan: Plan) -> QualityPlan:
     """A plan that a person or the model wrote, taken whole or not at all."""
     preview = applier.prepare(plan, draft.component.path, base=draft.texts)
     refusals = preview.refusals or [f"item {o.number} ({o.item.title}): {o.reason}" for o in preview.skipped]
     usable = preview.writes and not refusals
-    return Proposal([outcome.item.title for outcome in preview.applied], preview if usable else None, refusals)
+    return QualityPlan([outcome.item.title for outcome in preview.applied], preview if usable else None, refusals)
 
 
-def _stage(draft: Draft, review: Review, fixes: Iterable[Fix]) -> Proposal:
+def _stage(draft: Revision, review: Review, fixes: Iterable[Fix]) -> QualityPlan:
     """Each fix is scored on top of those before it, and dropped unless it earns its place."""
-    kept, refusals, texts = Proposal([], None, []), [], dict[Path, str]()
+    kept, refusals, texts = QualityPlan([], None, []), [], dict[Path, str]()
     for fix in fixes:
         findings = [finding for finding in review.findings if finding.rule in (*fix.rules, *fix.heeds)]
         called_for = any(finding.rule in fix.rules for finding in findings)
@@ -57,7 +57,7 @@ def _stage(draft: Draft, review: Review, fixes: Iterable[Fix]) -> Proposal:
         if objections := preview.refusals or [outcome.reason for outcome in preview.skipped]:
             refusals.append(f"{fix.title}: {objections[0]}")
         elif after and after.score100 >= review.score100 and _gains(fix, review.score, after.score):
-            kept, review, texts = Proposal(titles, preview, []), after, {**texts, **made}
+            kept, review, texts = QualityPlan(titles, preview, []), after, {**texts, **made}
     return kept._replace(refusals=refusals)
 
 
@@ -65,7 +65,7 @@ def _gains(fix: Fix, before: float, after: float) -> bool:
     return after > before or (fix.essential and after == before)
 
 
-def _plan(draft: Draft, texts: Texts, titles: list[str]) -> Plan:
+def _plan(draft: Revision, texts: Texts, titles: list[str]) -> Plan:
     """An item quotes its whole file, so it cannot land in the wrong place. The applier still splices minimally."""
     title = "; ".join([titles[0], *(later[0].lower() + later[1:] for later in titles[1:])])
     items = []
@@ -81,3 +81,6 @@ def _plan(draft: Draft, texts: Texts, titles: list[str]) -> Plan:
             )
         )
     return Plan(draft.component.name, tuple(items), context={**_CONTEXT, "Target": str(draft.component.path)})
+
+
+Proposal = QualityPlan  # its name in 0.1.0

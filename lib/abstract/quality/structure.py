@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-from abstract.review import language
-from abstract.skill import outline
-from abstract.skill.outline import Heading, Outline
+from abstract.text import markdown, words
+from abstract.text.markdown import Heading, Outline
 
 _MIN_ENTRIES = 3
 _CONTENTS = re.compile(r"(?:table of )?contents|toc|目录|目次|目錄|목차", re.IGNORECASE)
@@ -16,7 +15,7 @@ def with_even_headings(text: str) -> str:
     """No heading is more than one level below its parent. Titles, and so anchors, stay as they are."""
     lines = text.split("\n")
     parents: list[tuple[int, int]] = []  # each one's level before and after
-    for heading in outline.parse(text).headings:
+    for heading in markdown.parse(text).headings:
         while parents and parents[-1][0] >= heading.level:
             parents.pop()
         level = parents[-1][1] + 1 if parents else heading.level
@@ -28,11 +27,11 @@ def with_even_headings(text: str) -> str:
 
 def with_contents(text: str) -> str:
     """Link to the main sections, from just above the first. A list written by hand is not doubled."""
-    parsed = outline.parse(text)
+    parsed = markdown.parse(text)
     headings = below_title(parsed.headings)
     if not headings or any(_CONTENTS.fullmatch(label(heading).strip(" :*")) for heading in headings):
         return text
-    anchors = dict(zip(parsed.headings, outline.anchors(parsed.headings)))
+    anchors = dict(zip(parsed.headings, markdown.anchors(parsed.headings)))
     headings = [heading for heading in headings if anchors[heading]]
     levels = sorted({heading.level for heading in headings})
     deepest = next((level for level in levels if sum(h.level <= level for h in headings) >= _MIN_ENTRIES), 0)
@@ -59,7 +58,7 @@ def below_title(headings: list[Heading]) -> list[Heading]:
 def label(heading: Heading) -> str:
     """A title as the text of a link, which can hold no other link and no lone bracket."""
     title = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", heading.title)
-    masked = outline.without_code(title)
+    masked = markdown.without_code(title)
     return "".join(
         f"\\{c}" if m in "[]" and masked[i - 1 : i] != "\\" else c for i, (c, m) in enumerate(zip(title, masked))
     )
@@ -67,4 +66,4 @@ def label(heading: Heading) -> str:
 
 def is_english(parsed: Outline) -> bool:
     """The few words that a fix adds are left out of a skill in another language."""
-    return language.guess("\n".join(parsed.prose).lower()) == "en"
+    return words.guess("\n".join(parsed.prose).lower()) == "en"

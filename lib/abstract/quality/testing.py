@@ -17,12 +17,12 @@ _TAIL_BYTES = 4000
 _TAIL_LINES = 12
 
 
-class Trial(NamedTuple):
+class CommandResult(NamedTuple):
     passed: bool
     output: str  # the end of it, and how the command ended, if it failed
 
 
-def run(command: str, folder: Path, timeout: float) -> Trial:
+def run(command: str, folder: Path, timeout: float) -> CommandResult:
     """The command is a shell line, run in the skill's folder."""
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
@@ -43,9 +43,9 @@ def run(command: str, folder: Path, timeout: float) -> Trial:
         output.seek(max(0, output.seek(0, os.SEEK_END) - _TAIL_BYTES))
         tail = markup.printable(output.read().decode("utf-8", "replace")).strip().splitlines()[-_TAIL_LINES:]
     return (
-        Trial(True, "")
+        CommandResult(True, "")
         if process.returncode == 0
-        else Trial(False, redaction.redact("\n".join([*tail, f"({ending})"])))
+        else CommandResult(False, redaction.redact("\n".join([*tail, f"({ending})"])))
     )
 
 
@@ -57,3 +57,6 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)  # the shell, and whatever it started
         process.wait()
+
+
+Trial = CommandResult  # its name in 0.1.0

@@ -1,1 +1,1 @@
-"""The report: one HTML page that holds its own data, style and script."""
+"""The report page. `survey` gathers what it shows, and `page` writes it."""

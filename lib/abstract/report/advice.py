@@ -10,12 +10,13 @@ from typing import Any
 from abstract import paths
 from abstract.changes import diffing
 from abstract.changes.ledger import Change
-from abstract.improve import verdict_text
 from abstract.improve.opportunity import Evidence, Opportunity
-from abstract.improve.verdict import Verdict
+from abstract.improve.verdicts import display
+from abstract.improve.verdicts.model import Verdict
 from abstract.report import chart
 from abstract.report.fitting import Quote, Some
-from abstract.runs import history, marks
+from abstract.runs import marks
+from abstract.runs.stored import history
 
 _TITLES = {
     "load_error": "It failed to load",
@@ -68,8 +69,8 @@ def of_regression(verdict: Verdict) -> dict[str, Any]:
     return {
         "summary": Quote(verdict.summary or verdict.change),
         "applied": chart.seconds(verdict.applied),
-        "counts": verdict_text.counts(verdict),
-        "undo": verdict_text.undo_command(verdict),
+        "counts": display.counts(verdict),
+        "undo": display.undo_command(verdict),
     }
 
 
@@ -82,8 +83,8 @@ def of_change(db: sqlite3.Connection, verdict: Verdict) -> dict[str, Any]:
         "state": verdict.state,
         "origin": "edit" if verdict.source == "edit" else change.origin,
         "verdict": verdict.verdict,
-        "label": verdict_text.label(verdict),
-        "details": Some(verdict_text.details(verdict), 20),
+        "label": display.label(verdict),
+        "details": Some(display.details(verdict), 20),
         "notes": verdict.notes,
         "recorded": not change.diff,
         "diff": Some(diff.removesuffix("\n").split("\n") if diff else [], _MOST_DIFF_LINES, Quote),

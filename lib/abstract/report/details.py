@@ -7,14 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from abstract.improve import tally
-from abstract.improve.subjects import Subject
+from abstract.improve import rates
+from abstract.improve.skill_runs import SkillRuns
 from abstract.report import chart
 from abstract.report.advice import place, quoted_lines
 from abstract.report.fitting import Quote, Some
 from abstract.review import score
 from abstract.review.finding import Finding
-from abstract.runs import diagnosis, marks, old_logs
+from abstract.runs import faults as diagnosis
+from abstract.runs import marks, old_logs
 from abstract.runs.records import Mark, Rating, Run
 
 _MOST_VERSIONS, _MOST_ERRORS, _MOST_CORRECTIONS, _MOST_FINDINGS, _MOST_RUNS = 12, 20, 20, 40, 8
@@ -23,9 +24,9 @@ _REACTIONS = marks.FROM_THE_PERSON | {marks.DOUBTFUL}
 _PASSING_ERRORS = (marks.TOOL_ERROR, marks.API_ERROR, marks.DENIED, old_logs.LOGGED)
 
 
-def of_runs(subject: Subject, ratings: Mapping[str, Rating]) -> dict[str, Any]:
+def of_runs(subject: SkillRuns, ratings: Mapping[str, Rating]) -> dict[str, Any]:
     runs = subject.runs
-    counted = tally.count(subject.name, runs, ratings)
+    counted = rates.count(subject.name, runs, ratings)
     newest_first = [(run, mark) for run in reversed(runs) for mark in run.marks]
     faulty = [run for run in runs if run.marks and any(mark.kind in marks.IN_THE_TEXT for mark in run.marks)]
     faults = [fault for fault in diagnosis.faults(faulty, subject.path) if fault.kind in marks.IN_THE_TEXT]

@@ -12,17 +12,19 @@ from typing import Any
 from abstract import __version__, clock, files, paths, settings, terminal
 from abstract.changes import kept
 from abstract.errors import UnreadableFile
-from abstract.improve import ranking, regressions
 from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
-from abstract.improve.ranking import Query, Ranking
-from abstract.improve.subjects import Subject
-from abstract.improve.verdict import Verdict
+from abstract.improve.ranking import rank
+from abstract.improve.ranking.rank import Query, Ranking
+from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.verdicts import regressions
+from abstract.improve.verdicts.model import Verdict
 from abstract.redaction import redact
 from abstract.report import advice, chart, details
 from abstract.report.fitting import Quote, Some
-from abstract.retro import evidence
+from abstract.retro import stored_edits
 from abstract.review import score
-from abstract.runs import catch_up, ratings
+from abstract.runs import catch_up
+from abstract.runs.stored import ratings
 from abstract.skill import frontmatter, listing, tokens
 from abstract.skill.discovery import Component
 
@@ -31,7 +33,7 @@ _MOST_CHANGES, _MOST_OPPORTUNITIES = 20, 12
 
 def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[str, Any]:
     """Reads the store as it is: `read` is what catching up found."""
-    found = ranking.survey(db, Query(days=days), evidence.kept_edits(db, days))
+    found = rank.survey(db, Query(days=days), stored_edits.kept_edits(db, days))
     now = clock.now().astimezone()
     offset = int((now.utcoffset() or timedelta()).total_seconds())
     last_runs = {subject.path or subject.name: last for subject, last in zip(found.subjects, found.last_runs)}
@@ -81,7 +83,7 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
 class _Owners:
     """Finds a subject's place in the list. Two projects may each have a skill of one name."""
 
-    def __init__(self, subjects: Sequence[Subject]) -> None:
+    def __init__(self, subjects: Sequence[SkillRuns]) -> None:
         self.subjects = list(subjects)
         self._named: dict[str, list[int]] = defaultdict(list)
         for index, subject in enumerate(subjects):
@@ -91,7 +93,7 @@ class _Owners:
         namesakes = self._named[name]
         if not namesakes:  # it was changed, never ran, and is not installed here
             namesakes.append(len(self.subjects))
-            self.subjects.append(Subject(name, "skill", None, []))
+            self.subjects.append(SkillRuns(name, "skill", None, []))
         if len(namesakes) == 1:
             return namesakes[0]
         by_file = [i for i in namesakes if str(self.subjects[i].path) == str(path or None)]
@@ -102,7 +104,7 @@ class _Owners:
         return self.of(verdict.skill, verdict.record.path, verdict.record.version_after)
 
 
-def _identity(subject: Subject) -> dict[str, Any]:
+def _identity(subject: SkillRuns) -> dict[str, Any]:
     component = subject.component
     entry, description = _listed(component) if component else ("", "")
     return {
@@ -123,7 +125,7 @@ def _listed(component: Component) -> tuple[str, str]:
     return listing.entry(component, parsed), listing.description(component, parsed)
 
 
-def _reviewed(subject: Subject, found: Ranking) -> dict[str, Any]:
+def _reviewed(subject: SkillRuns, found: Ranking) -> dict[str, Any]:
     review = found.reviews.get(subject.path) if subject.path else None
     return {
         "score": review.score if review else None,

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from abstract import files, settings
-from abstract.retro import activity, contents, shell, snapshots, timeline, watch
-from abstract.retro.activity import Activity
-from abstract.retro.snapshots import Glance, Shelf
+from abstract.retro.authorship import activity, contents, replay, shell_effects, snapshots, watch
+from abstract.retro.authorship.activity import Activity
+from abstract.retro.authorship.snapshots import Glance, Shelf
 
 
 def after_hook(project: Path, transcript: str, stopped: float, checked: float, early: Mapping[str, Glance]) -> None:
@@ -24,7 +24,7 @@ def after_hook(project: Path, transcript: str, stopped: float, checked: float, e
             by_agent = bool(stopped) and busy_from <= seen.modified <= stopped
             in_turn = by_agent or any(start <= seen.modified <= end for start, end in done.busy)
             if not seen.state:
-                in_turn = any(call.end > checked and shell.removes(call.command, path) for call in done.shells)
+                in_turn = any(call.end > checked and shell_effects.removes(call.command, path) for call in done.shells)
             if not in_turn and watch.looks_edited(
                 str(project), str(shelf.folder), path, seen.data or b"", seen.modified
             ):
@@ -66,7 +66,7 @@ def _made_by_shell(project: Path, done: Activity) -> list[str]:
     """Files that a skill's command names and that were written while it ran."""
     found = []
     for call in done.shells:
-        for word in shell.mentioned(call.command) if call.authors else ():
+        for word in shell_effects.mentioned(call.command) if call.authors else ():
             state = watch.state(os.path.join(project, word))
             if state and call.start <= state[1] / 1e9 <= call.end:
                 found.append(watch.relative(str(project), word))
@@ -85,8 +85,8 @@ def _note_seams(shelf: Shelf, path: str, seen: Glance, done: Activity) -> None:
     kept = earlier.intersection(seams)
     writes = [write for write in done.writes if write.path == path and write.end <= seen.time]
     if seen.data and any(write.authors for write in writes):
-        sight = timeline.Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
-        authors = timeline.replay([path], [*writes, sight], timeline.World(done)).authors
+        sight = replay.Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
+        authors = replay.replay([path], [*writes, sight], replay.World(done)).authors
         kept.update(seam for seam, *sides in zip(seams, [(), *authors], [*authors, ()]) if any(sides))
     if kept != earlier and shelf.entries[-1].blob:
         files.write_atomic(Path(record), b" ".join(sorted(kept)), 0o600)

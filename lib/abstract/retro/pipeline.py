@@ -12,24 +12,13 @@ from typing import NamedTuple
 from abstract import clock, files, markup, redaction, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
-from abstract.retro import (
-    capture,
-    contents,
-    counts,
-    detection,
-    evidence,
-    findings,
-    labels,
-    outside,
-    rules,
-    run_log,
-    survey,
-    tables,
-    worktask,
-)
-from abstract.retro.findings import Finding
-from abstract.retro.participants import Participant
-from abstract.retro.run_log import Discard
+from abstract.retro import capture, inputs, plugin_edits, stored_edits
+from abstract.retro.authorship import contents, detection
+from abstract.retro.datasets import counts, labels, run_log, tsv
+from abstract.retro.datasets.run_log import Discard
+from abstract.retro.owners import assign, path_rules, staged_work
+from abstract.retro.owners.assign import OwnedHunk
+from abstract.retro.owners.participants import Participant
 
 _RUNS_KEPT = 5
 _MOST_ACCEPTED = 20
@@ -37,7 +26,7 @@ _MOST_ACCEPTED = 20
 
 class Request(NamedTuple):
     since: str | None = None
-    kinds: Collection[str] = findings.KINDS
+    kinds: Collection[str] = assign.KINDS
     filtered: bool = True
     dry_run: bool = False
     limit: int = 0
@@ -51,7 +40,7 @@ class Record(NamedTuple):
     baseline: str
     dry_run: bool
     participants: list[Participant]
-    findings: list[Finding]
+    findings: list[OwnedHunk]
     discards: list[Discard]
     accepted: list[tuple[str, str]]
     counts: counts.Counts
@@ -63,18 +52,23 @@ class Record(NamedTuple):
 
 
 def run(
-    db: sqlite3.Connection, project: Path, log: Path, staged: worktask.Ledger, task: labels.Worktask, request: Request
+    db: sqlite3.Connection,
+    project: Path,
+    log: Path,
+    staged: staged_work.Ledger,
+    task: labels.Worktask,
+    request: Request,
 ) -> Record:
-    known = survey.take(project, request.since, to_compare=True)
-    finder, applied = survey.participants(known, staged), ledger.load(db)
+    known = inputs.take(project, request.since, to_compare=True)
+    finder, applied = inputs.participants(known, staged), ledger.load(db)
     detected = detection.detect(project, known.repository, known.baseline, known.activity, applied)
-    changes = detected.changes + outside.changes(known, finder.found.values(), applied)
+    changes = detected.changes + plugin_edits.changes(known, finder.found.values(), applied)
     dv_agent = next((each.target for each in finder.add_refs([staged.dv_agent]) if each.kind == "agent"), "")
     plugin, _, name = staged.dv_agent.rpartition(":")
-    dv_agent = dv_agent or (f"plugins/{plugin}/agents/{name}.md" if plugin else rules.DEFAULT_DV_AGENT)
-    table, learned = rules.table(known.settings["retro"]["rules"]), evidence.learned(db, str(project))
-    kept, discards = findings.assign(
-        changes, finder, findings.Scope(table, dv_agent, request.filtered, request.kinds, learned)
+    dv_agent = dv_agent or (f"plugins/{plugin}/agents/{name}.md" if plugin else path_rules.DEFAULT_DV_AGENT)
+    table, learned = path_rules.table(known.settings["retro"]["rules"]), stored_edits.learned(db, str(project))
+    kept, discards = assign.assign(
+        changes, finder, assign.Scope(table, dv_agent, request.filtered, request.kinds, learned)
     )
     edited = {change.path for change in changes}
     accepted = [
@@ -99,19 +93,19 @@ def run(
     oldest = clock.now() - timedelta(days=min(known.settings["retro"]["snapshot_days"] or 1, 36500))
     db.execute("UPDATE retro_runs SET delivered = '{}' WHERE name < ?", (run_log.name_at(oldest),))
     if not request.dry_run and known.settings["collect"]:
-        evidence.keep(
+        stored_edits.keep(
             db, str(project), [as_evidence(project, each) for each in kept], request._replace(limit=0) == Request()
         )
         capture.acknowledge(project)
     return record
 
 
-def as_evidence(project: Path, finding: Finding) -> evidence.Edit:
+def as_evidence(project: Path, finding: OwnedHunk) -> stored_edits.StoredEdit:
     lines = f"{terminal.plural(finding.added, 'line')} added, {finding.removed:,} removed"
     summary = f"{finding.change} after delivery" + ("" if finding.change == "renamed" else f": {lines}")
     place = (markup.printable(finding.path), finding.start, finding.end)
     seen = (clock.stamp(), finding.run, "unknown", str(project))
-    return evidence.Edit(finding.id, finding.skill, finding.file, *place, "unclassified", summary, *seen)
+    return stored_edits.StoredEdit(finding.id, finding.skill, finding.file, *place, "unclassified", summary, *seen)
 
 
 def load(db: sqlite3.Connection, project: Path, name: str) -> Record:
@@ -125,7 +119,7 @@ def load(db: sqlite3.Connection, project: Path, name: str) -> Record:
         baseline,
         dry_run,
         [Participant(*each) for each in participants],
-        [Finding(*each) for each in found],
+        [OwnedHunk(*each) for each in found],
         [Discard(*each) for each in discards],
         [(target, path) for target, path in accepted],
         counts.Counts(*counted),
@@ -155,9 +149,9 @@ def _save(db: sqlite3.Connection, project: Path, record: Record, delivered: dict
     )
 
 
-def _write_log(log: Path, known: survey.Survey, record: Record, changes: list[detection.FileChange]) -> None:
+def _write_log(log: Path, known: inputs.Survey, record: Record, changes: list[detection.FileChange]) -> None:
     decisions = (
-        f"- KEEP {tables.quote(each.path)} L{each.start}-{each.end}  target: {tables.quote(each.target)}  "
+        f"- KEEP {tsv.quote(each.path)} L{each.start}-{each.end}  target: {tsv.quote(each.target)}  "
         + (f"rule: {each.rule}" if each.rule else "wrote the lines")
         for each in record.findings
     )
@@ -165,8 +159,8 @@ def _write_log(log: Path, known: survey.Survey, record: Record, changes: list[de
     run_log.add(
         log,
         run_log.header(known.baseline_id, known.head),
-        run_log.section("Context Set", (tables.quote(each.target) for each in record.participants)),
-        run_log.section("Changes", tables.render((each.path, *each.counts) for each in changes).splitlines()),
+        run_log.section("Context Set", (tsv.quote(each.target) for each in record.participants)),
+        run_log.section("Changes", tsv.render((each.path, *each.counts) for each in changes).splitlines()),
         run_log.section("Decisions", decisions),
         run_log.discards(record.discards),
         run_log.result("no-changes", f"No learnings. Emptied at {stage}: {meaning}.")
@@ -174,4 +168,4 @@ def _write_log(log: Path, known: survey.Survey, record: Record, changes: list[de
         else run_log.result("changes"),
     )
     if changes:
-        files.write_atomic(log.with_suffix(".diff"), findings.unified_diff(changes))
+        files.write_atomic(log.with_suffix(".diff"), assign.unified_diff(changes))

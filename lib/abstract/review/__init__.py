@@ -1,1 +1,1 @@
-"""Review the text of skills, agents and commands: one set of rules, two scores."""
+"""Rules and scores for a skill's text. `engine.review_all` runs the `rules` over a library."""

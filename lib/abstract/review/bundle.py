@@ -10,7 +10,7 @@ from pathlib import Path
 from abstract import files
 from abstract.errors import UnreadableFile
 from abstract.review import suppression
-from abstract.skill import frontmatter, outline
+from abstract.text import markdown
 
 _MAX_FILES = 2000
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "venv", "site-packages")
@@ -21,7 +21,7 @@ class Document:
 
     def __init__(self, path: str, text: str, encoding: str = "utf-8", fault: UnreadableFile | None = None) -> None:
         self.path = path
-        self.text = frontmatter.normalise(text)
+        self.text = markdown.normalise(text)
         self.has_old_mac_newlines = "\r" in text and "\n" not in text
         self.encoding = encoding
         self.fault = fault
@@ -32,8 +32,8 @@ class Document:
         return self.text.encode("utf-8", "replace")
 
     @cached_property
-    def outline(self) -> outline.Outline:
-        return outline.parse(self.text)
+    def outline(self) -> markdown.Outline:
+        return markdown.parse(self.text)
 
     @cached_property
     def prose(self) -> str:

@@ -8,13 +8,13 @@ from abstract import paths, terminal
 from abstract.markup import one_line
 from abstract.review import score
 from abstract.review.finding import Finding, Review
-from abstract.review.outcome import Outcome
+from abstract.review.outcome import LibraryReview
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _MAX_LISTED = 50  # past this many, those with nothing wrong are only counted
 
 
-def as_text(outcome: Outcome, verbose: bool = False) -> Iterator[str]:
+def as_text(outcome: LibraryReview, verbose: bool = False) -> Iterator[str]:
     """Worst last, where the eye lands. Notes are shown for a lone component, one under the minimum, or on request."""
     alone, hidden = len(outcome.reviews) == 1, 0
     for review in sorted(outcome.reviews, key=lambda review: -review.score):
@@ -59,7 +59,7 @@ def _breakdown(review: Review) -> str:
     return terminal.table(("Criterion", "Points", "Dimension", "Score"), rows, right=("Points", "Score"))
 
 
-def _summary(outcome: Outcome, hidden: int) -> str:
+def _summary(outcome: LibraryReview, hidden: int) -> str:
     kinds = [review.kind for review in outcome.reviews]
     reviewed = ", ".join(terminal.plural(kinds.count(kind), kind) for kind in sorted(set(kinds), reverse=True))
     found = ", ".join(terminal.plural(count, severity) for severity, count in outcome.counts.items())

@@ -12,7 +12,7 @@ from abstract.errors import AbstractError
 from abstract.review import score
 from abstract.review.bundle import Document
 from abstract.review.finding import SEVERITIES, Finding, Review
-from abstract.review.library import Entry, Library
+from abstract.review.library import Library, ListedSkill
 from abstract.review.rule import Check, Hit, Rule
 from abstract.review.rules import COMPONENT_RULES, LIBRARY_RULES, RULES
 from abstract.review.rules.safety import masked
@@ -87,9 +87,9 @@ def _check_options(profile: str, chosen: Mapping[str, str]) -> None:
 
 def _reviews_with_entries(
     components: Sequence[Component], profile: str, chosen: Mapping[str, str]
-) -> list[tuple[Review, Entry | None]]:
+) -> list[tuple[Review, ListedSkill | None]]:
     subjects = [Subject(component, profile, {}) for component in components]
-    entries = (None if subject.unreadable else Entry.of(subject) for subject in subjects)
+    entries = (None if subject.unreadable else ListedSkill.of(subject) for subject in subjects)
     return list(zip(_reviews(subjects, chosen), entries))
 
 

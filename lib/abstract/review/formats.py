@@ -12,14 +12,14 @@ from typing import Any
 from abstract import __version__, markup
 from abstract.review import baseline, score
 from abstract.review.finding import Finding, Review
-from abstract.review.outcome import Outcome
+from abstract.review.outcome import LibraryReview
 from abstract.review.rule import Rule
 from abstract.review.rules import RULES
 
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
-def as_json(outcome: Outcome) -> Iterator[str]:
+def as_json(outcome: LibraryReview) -> Iterator[str]:
     """A line for each component: indenting more would take the slow encoder, and hold everything in memory twice."""
     summary = {
         "profile": outcome.profile,
@@ -39,7 +39,7 @@ def as_json(outcome: Outcome) -> Iterator[str]:
     yield "]}"
 
 
-def as_sarif(outcome: Outcome, root: Path) -> Iterator[str]:
+def as_sarif(outcome: LibraryReview, root: Path) -> Iterator[str]:
     findings = outcome.findings
     indexes = {name: index for index, name in enumerate(sorted({finding.rule for finding in findings}))}
     repeats: Counter[str] = Counter()
@@ -66,7 +66,7 @@ def as_sarif(outcome: Outcome, root: Path) -> Iterator[str]:
     yield json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def as_github(outcome: Outcome, root: Path) -> Iterator[str]:
+def as_github(outcome: LibraryReview, root: Path) -> Iterator[str]:
     """Errors first, since GitHub shows only the first few annotations of a step."""
     for review in outcome.below_minimum:
         yield _annotation("error", baseline.relative(review.path, root), 1, "min-score", _shortfall(review, outcome))
@@ -76,7 +76,7 @@ def as_github(outcome: Outcome, root: Path) -> Iterator[str]:
             yield _annotation(level, baseline.relative(found.file, root), found.line, found.rule, _sentence(found))
 
 
-def _shortfall(review: Review, outcome: Outcome) -> str:
+def _shortfall(review: Review, outcome: LibraryReview) -> str:
     return f"{review.name} scores {score.shown(review.score)}, below the minimum of {score.shown(outcome.min_score)}."
 
 

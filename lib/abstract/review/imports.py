@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from abstract.review.vocabulary import word_set
+from abstract.text.vocabulary import word_set
 
 _MAX_IMPORTS = 200
 _PYTHON = re.compile(r"\n(?:import (\w[\w., ]*)(?=[\n#;])|from (\w+)[\w.]* import )")

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from abstract.review import language, suppression
+from abstract.review import suppression
 from abstract.review.subject import Subject
 from abstract.skill import listing
+from abstract.text import words
 
 _ALIKE = 0.6  # the share of two descriptions' terms that they have in common, rare terms weighing more
 _KEY_TERMS = 4
@@ -20,7 +21,7 @@ _PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z]\w+")
 _MAX_CANDIDATES = 12  # for each key term, which keeps the work linear
 
 
-class Entry(NamedTuple):
+class ListedSkill(NamedTuple):
     path: str
     name: str
     kind: str
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
     silences: list[suppression.Silence]
 
     @staticmethod
-    def of(subject: Subject) -> Entry:
+    def of(subject: Subject) -> ListedSkill:
         component = subject.component
         if component.scope == "path":
             home = os.path.dirname(subject.bundle.root) if subject.kind == "skill" else subject.bundle.root
@@ -45,8 +46,8 @@ class Entry(NamedTuple):
             home = subject.plugin_root if component.plugin else subject.path.rpartition(f"{os.sep}.claude{os.sep}")[0]
         entry = listing.entry(component, subject.header)
         offered = subject.description if component.kind == "agent" else subject.description and entry.partition(": ")[2]
-        terms = language.whole_terms(offered[: listing.MAX_DESCRIPTION].lower())
-        return Entry(
+        terms = words.whole_terms(offered[: listing.MAX_DESCRIPTION].lower())
+        return ListedSkill(
             subject.path,
             component.name,
             subject.kind,
@@ -58,7 +59,7 @@ class Entry(NamedTuple):
             subject.line_of("description"),
             len(entry),
             terms,
-            terms & language.whole_terms(subject.stem.lower()),
+            terms & words.whole_terms(subject.stem.lower()),
             offered[: listing.MAX_DESCRIPTION],
             subject.main.silences,
         )
@@ -69,12 +70,12 @@ class Entry(NamedTuple):
 
 
 class Library(NamedTuple):
-    entries: list[Entry]
+    entries: list[ListedSkill]
     listing_budget: int
     is_installed: bool  # otherwise its plugins may be a catalogue, from which each user takes a few
 
 
-def alike(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, float]]:
+def alike(entries: Sequence[ListedSkill]) -> Iterator[tuple[ListedSkill, ListedSkill, float]]:
     """Each entry that is much like an earlier one, that one, and how alike. Only those sharing a rare term meet."""
     counts = Counter(chain.from_iterable(entry.terms for entry in entries))
     by_count = {count: math.log(1 + len(entries) / max(1, count - 1)) ** 2 for count in set(counts.values())}
@@ -100,14 +101,14 @@ def alike(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, float]]:
             earlier.setdefault(term, []).append(index)
 
 
-def _sets_itself_apart(entry: Entry, other: Entry) -> bool:
+def _sets_itself_apart(entry: ListedSkill, other: ListedSkill) -> bool:
     """By pointing to the other, or by naming a product or a language that the other does not."""
     if "-" in other.stem and other.stem in entry.description.replace(entry.stem, ""):
         return True
     return any(name.lower() not in other.description.lower() for name in _PROPER_NAME.findall(entry.description))
 
 
-def _told_apart(one: Entry, other: Entry, counts: Counter[str]) -> bool:
+def _told_apart(one: ListedSkill, other: ListedSkill, counts: Counter[str]) -> bool:
     """Copies of one file are not rivals. Nor are those that fill one template, each with its own name."""
     if one.stem == other.stem and one.home != other.home:
         return True
@@ -117,3 +118,6 @@ def _told_apart(one: Entry, other: Entry, counts: Counter[str]) -> bool:
             return True
     is_link = os.path.realpath(one.path) == os.path.realpath(other.path)
     return is_link or (_sets_itself_apart(one, other) and _sets_itself_apart(other, one))
+
+
+Entry = ListedSkill  # its name in 0.1.0

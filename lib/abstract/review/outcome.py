@@ -8,7 +8,7 @@ from typing import NamedTuple
 from abstract.review.finding import SEVERITIES, Finding, Review
 
 
-class Outcome(NamedTuple):
+class LibraryReview(NamedTuple):
     reviews: list[Review]
     library: list[Finding]
     profile: str
@@ -37,3 +37,6 @@ class Outcome(NamedTuple):
     def passed(self) -> bool:
         counts = self.counts
         return not (counts["error"] or (self.strict and counts["warning"]) or self.below_minimum)
+
+
+Outcome = LibraryReview  # its name in 0.1.0

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from abstract.review import language
 from abstract.review.bundle import Document
 from abstract.skill.frontmatter import Frontmatter
+from abstract.text import words
 
 ENOUGH = 28  # distinct terms: about sixty words of plain instructions
 
@@ -35,8 +35,8 @@ class Substance:
         self._accepted: list[tuple[str, list[str]]] = []
         description = _as_written(document, header).lower()[:_PASSAGE_LENGTH]
         opening = next((text for text, _ in _passages(document) if len(text.encode("utf-8", "replace")) > _OPENING), "")
-        spoken = language.guess(opening[:_SAMPLE_LENGTH].lower())
-        described = "en" if spoken == "en" and description.isascii() else language.guess(description)
+        spoken = words.guess(opening[:_SAMPLE_LENGTH].lower())
+        described = "en" if spoken == "en" and description.isascii() else words.guess(description)
         self.in_unknown_language = spoken == described == "other"
         # Plain ASCII with no joining words may be a language that we do not know, but is more often no language.
         self._translated = spoken != described and not (spoken == "other" and opening.isascii())
@@ -46,10 +46,10 @@ class Substance:
         if self._translated or len(self._subject) < _SLIGHT_SUBJECT or not description.strip():
             self._subject |= _terms(" ".join(heading.title for heading in document.outline.headings[:_HEADINGS]))
         # A skill called `run-tests` has only stock words to be known by.
-        self._stock_name = set() if self._name else {word[:4] for word in language.words(stem.lower()) if len(word) > 3}
+        self._stock_name = set() if self._name else {word[:4] for word in words.words(stem.lower()) if len(word) > 3}
         self._subject |= self._stock_name
         self.amount = 0.0  # about how many distinct terms are on the subject; counting stops soon after ENOUGH
-        if document.outline.fences or not language.is_shuffled(document.prose[:_SHUFFLE_SAMPLE]):
+        if document.outline.fences or not words.is_shuffled(document.prose[:_SHUFFLE_SAMPLE]):
             self.absorb(document)
 
     def absorb(self, document: Document) -> None:
@@ -57,19 +57,19 @@ class Substance:
         if self.amount < ENOUGH:
             self._take(_procedures(document), anchored=False)
         # Terse lists share few words, so in a body that is plainly on its subject, their headings vouch for them.
-        if self.amount < ENOUGH and language.weight(self._known & self._subject) >= _PLAINLY_ON_SUBJECT:
+        if self.amount < ENOUGH and words.weight(self._known & self._subject) >= _PLAINLY_ON_SUBJECT:
             self._take(_titled_lists(document), anchored=True)
 
     def counts(self, passage: str, is_code: bool = False) -> bool:
         """Whether a passage is on the subject by more than the skill's name, which any filler can drop in."""
         lowered = passage[:_SAMPLE_LENGTH].lower()
-        stems = self._related(lowered, language.words(lowered), is_code) - self._name
+        stems = self._related(lowered, words.words(lowered), is_code) - self._name
         return bool(stems) and (is_code or not (stems.isdisjoint(self._known) and stems.isdisjoint(self._subject)))
 
     def _take(self, passages: Iterator[tuple[str, bool]], anchored: bool) -> None:
         for passage, is_code in islice(passages, _MAX_PASSAGES):
             lowered = passage[:_PASSAGE_LENGTH].lower()
-            found = language.words(lowered)
+            found = words.words(lowered)
             if stems := self._related(lowered, found, is_code, anchored):
                 self._known |= stems
                 self._accepted.append((lowered, found))
@@ -79,26 +79,26 @@ class Substance:
         self.amount = self._measure()
 
     def _measure(self) -> float:
-        known, matched = language.weight(self._known), language.weight(self._known & self._subject)
-        if matched < (1 if self._translated else language.weight(self._subject) / 4):
+        known, matched = words.weight(self._known), words.weight(self._known & self._subject)
+        if matched < (1 if self._translated else words.weight(self._subject) / 4):
             known = min(known, matched * _TERMS_PER_MATCH)
         # Short lines pass for language one by one, but not all together.
-        words, joints = sum(len(found) for _, found in self._accepted), 0
+        count, joints = sum(len(found) for _, found in self._accepted), 0
         for lowered, found in self._accepted:
-            joints += language.joints(lowered, found)
-            if joints >= words * language.FEWEST_JOINTS / 2:
+            joints += words.joints(lowered, found)
+            if joints >= count * words.FEWEST_JOINTS / 2:
                 return known
-        return known if words <= _FEW_WORDS else 0
+        return known if count <= _FEW_WORDS else 0
 
     def _related(self, lowered: str, found: list[str], is_code: bool, anchored: bool = False) -> set[str]:
-        stems = language.terms(found)
+        stems = words.terms(found)
         if self._stock_name and len(stems) > _PLAINLY_ON_SUBJECT:
             stems |= self._stock_name.intersection(word[:4] for word in found)
         anchored = anchored or not stems.isdisjoint(self._subject) or len(stems & self._known) > 1
         if not anchored or len(stems - self._name) < 2:
             return set()
         mostly_stock = not is_code and len(stems) * 5 < len(found) and len(stems) * 5 < len(set(found))
-        return set() if mostly_stock or language.is_noise(found) or language.is_word_salad(lowered, found) else stems
+        return set() if mostly_stock or words.is_noise(found) or words.is_word_salad(lowered, found) else stems
 
 
 def code_blocks(document: Document) -> Iterator[str]:
@@ -140,4 +140,4 @@ def _as_written(document: Document, header: Frontmatter) -> str:
 
 
 def _terms(text: str) -> set[str]:
-    return language.terms(language.words(text.lower()))
+    return words.terms(words.words(text.lower()))

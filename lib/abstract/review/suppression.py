@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from abstract.skill.fencing import Fence, fences
+from abstract.text.fencing import Fence, fences
 
 _MARK = "abstract-disable"
 _MAX_COMMENTS = 500

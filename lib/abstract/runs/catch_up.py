@@ -8,7 +8,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from abstract import files, paths, settings, store, terminal
-from abstract.runs import marks, sessions, sources
+from abstract.hosts.claude import session_files
+from abstract.runs import marks
+from abstract.runs.stored import files_read
 
 # Raise the first when reading changes: every session on disk is then read and judged again.
 _EDITION = 1 + marks.VERSION
@@ -27,8 +29,8 @@ def catch_up(db: sqlite3.Connection) -> Summary:
     if not settings.read(settings.locations()[0]).get("collect", True):
         return Summary(0, 0, {}, collecting=False)
     with locked():
-        on_disk = {sources.key(source.path): source for source in sessions.find()}
-        known = sources.states(db)
+        on_disk = {files_read.key(source.path): source for source in session_files.find()}
+        known = files_read.states(db)
         due = [source for key, source in on_disk.items() if known.get(key) != f"{_EDITION} {source.state}"]
         read, new, passed_over = 0, 0, Counter[str]()
         if due:
@@ -37,8 +39,8 @@ def catch_up(db: sqlite3.Connection) -> Summary:
             read, new, passed_over = take_in(db, due, _EDITION)
         if expired := known.keys() - on_disk.keys():
             with store.transaction(db):
-                sources.drop(db, expired)
-        return Summary(read, new, dict((sources.skipped(db) + passed_over).most_common()), len(on_disk))
+                files_read.drop(db, expired)
+        return Summary(read, new, dict((files_read.skipped(db) + passed_over).most_common()), len(on_disk))
 
 
 def locked() -> contextlib.AbstractContextManager[bool]:

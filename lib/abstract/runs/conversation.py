@@ -6,12 +6,12 @@ import re
 from collections import Counter, deque
 from collections.abc import Mapping
 
-from abstract.runs import messages
+from abstract.hosts.claude import messages
+from abstract.hosts.claude.active_time import Stopwatch
+from abstract.hosts.claude.lines import JUNK, Lines, Record
+from abstract.hosts.claude.messages import AGENT_TOOLS, SKILL_TOOLS, mapping, string, tag
 from abstract.runs.draft import Draft
-from abstract.runs.lines import JUNK, Lines, Record
-from abstract.runs.messages import AGENT_TOOLS, SKILL_TOOLS, mapping, string, tag
 from abstract.runs.records import Words
-from abstract.runs.stopwatch import Stopwatch
 from abstract.runs.work import Pending, Work
 
 _SLASH = re.compile(r"/([\w.:-]+)(?:\s+|$)")

@@ -6,8 +6,8 @@ import hashlib
 from datetime import datetime, timezone
 
 from abstract import clock
-from abstract.runs import messages
-from abstract.runs.lines import Record
+from abstract.hosts.claude import messages
+from abstract.hosts.claude.lines import Record
 from abstract.runs.records import Call, Trace, Words
 
 

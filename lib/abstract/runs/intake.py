@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from abstract import paths, settings, store, terminal, workers
 from abstract.errors import AbstractError, UnreadableFile
+from abstract.hosts.claude.session_files import Source
 from abstract.markup import one_line
 from abstract.redaction import redact
-from abstract.runs import forgotten, history, old_logs, ratings, sources, transcripts, versions
-from abstract.runs.judge import judge
+from abstract.runs import old_logs, transcripts, versions
+from abstract.runs.judging.judge import judge
 from abstract.runs.records import Rating, Run, Trace
-from abstract.runs.sessions import Source
-from abstract.runs.texts import Texts
+from abstract.runs.stored import files_read, forgotten, history, ratings
+from abstract.runs.stored.texts import Texts
 
 UNREADABLE = "unreadable file"
 
@@ -59,7 +60,7 @@ def take_in(db: sqlite3.Connection, due: list[Source], edition: int) -> tuple[in
                     passed_over += skipped
                     continue
                 new += sum(_store(db, texts, one, edition) for one in found if not forgotten.covers(cutoffs, one.run))
-                sources.save(db, source.path, f"{edition} {source.state}", host, len(found), skipped)
+                files_read.save(db, source.path, f"{edition} {source.state}", host, len(found), skipped)
                 read += 1
     return read, new, passed_over
 

@@ -11,13 +11,14 @@ from pathlib import Path
 
 from abstract import clock, files
 from abstract.errors import UnreadableFile
+from abstract.hosts.claude import lines
+from abstract.hosts.claude.lines import Record
+from abstract.hosts.claude.messages import mapping, string
 from abstract.markup import one_line
-from abstract.runs import lines, marks
+from abstract.runs import marks
 from abstract.runs.draft import run_id
-from abstract.runs.lines import Record
-from abstract.runs.messages import mapping, string
-from abstract.runs.ratings import SCALE
 from abstract.runs.records import Rating, Run
+from abstract.runs.stored.ratings import SCALE
 
 LOGGED = "logged-error"  # a mark that says why; the log's own outcome stands
 

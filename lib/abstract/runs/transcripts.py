@@ -7,10 +7,10 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract.runs import sessions, subagents
+from abstract.hosts.claude import session_files, subagents
+from abstract.hosts.claude.lines import Lines
+from abstract.hosts.claude.messages import string
 from abstract.runs.conversation import Conversation
-from abstract.runs.lines import Lines
-from abstract.runs.messages import string
 from abstract.runs.records import Trace
 
 UNDATED = "run with no time"
@@ -30,10 +30,10 @@ def traces(session_file: Path) -> list[Trace]:
 
 def read(path: str) -> Transcript:
     skipped: Counter[str] = Counter()
-    agents = subagents.read(sessions.agent_files(path), skipped)
+    agents = subagents.read(session_files.agent_files(path), skipped)
     main = Conversation({each.own.agent: each.own.seconds for each in agents.values() if each.own})
     main.read(path, skipped)
-    agents.update(subagents.read(sessions.old_agent_files(path, [run.agent for run in main.delegated]), skipped))
+    agents.update(subagents.read(session_files.old_agent_files(path, [run.agent for run in main.delegated]), skipped))
     drafts = main.runs + subagents.runs(main, agents)
     dated = sorted((draft for draft in drafts if draft.started), key=lambda draft: draft.started)
     if len(dated) < len(drafts):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.runs.records import Trace
-from abstract.skill import frontmatter
+from abstract.text import markdown
 
 _VARIABLE = r"\$\{(?:CLAUDE_\w+|user_config\.\w+)\}"
 _INLINE_SHELL = r"(?<!\S)!`[^`]+`|^```!\n[^`]*(?:`(?!``)[^`]*)*```"
@@ -44,7 +44,7 @@ def of_file(path: Path) -> str:
 
 
 def read(path: Path) -> Text:
-    header, body, _ = frontmatter.split(files.read_text(path))
+    header, body, _ = markdown.split_frontmatter(files.read_text(path))
     for position, name in enumerate(argument_names(header)):
         body = re.sub(rf"\${re.escape(name)}\b", f"${position}", body)
     return Text(body, from_file=True)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from abstract.runs import messages, references, shell
+from abstract.hosts.claude import messages
+from abstract.hosts.claude.active_time import LONGEST_STEP, Stopwatch
+from abstract.hosts.claude.lines import Record
+from abstract.hosts.claude.messages import AGENT_TOOLS, SKILL_TOOLS
 from abstract.runs.draft import Draft
-from abstract.runs.lines import Record
-from abstract.runs.messages import AGENT_TOOLS, SKILL_TOOLS
+from abstract.runs.judging import references
 from abstract.runs.records import Call, Words
-from abstract.runs.stopwatch import LONGEST_STEP, Stopwatch
+from abstract.text import shell
 
 
 class Pending(NamedTuple):

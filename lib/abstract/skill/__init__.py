@@ -1,1 +1,5 @@
-"""What a skill, command or agent is made of, and where it is found."""
+"""Skills, commands and agents on disk.
+
+`discovery.installed` finds them, `frontmatter.parse` reads a header, `commands` finds the commands that a text gives,
+and `substitution` knows what the host fills in.
+"""

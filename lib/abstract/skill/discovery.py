@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from abstract import files, paths
 from abstract.errors import AbstractError, UnreadableFile
-from abstract.skill import frontmatter, layout, plugins, walk
+from abstract.skill import layout, plugins, walk
 from abstract.skill.layout import Slot
+from abstract.text import markdown
 
 _PRECEDENCE = ("personal", "project", "plugin", "path")
 
@@ -137,7 +138,7 @@ def _is_meant_to_load(path: str, top: Path) -> bool:
     if "docs" not in Path(path).relative_to(top).parts:
         return True
     try:
-        header = "\n" + (frontmatter.split(files.read_text(Path(path)))[0] or "")
+        header = "\n" + (markdown.split_frontmatter(files.read_text(Path(path)))[0] or "")
     except UnreadableFile:
         return True
     return "\nname:" in header or "\ntitle:" not in header

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
+from abstract.text import markdown
+from abstract.text.markdown import FRONTMATTER_OPENING, split_frontmatter
+
 PROSE_KEYS = ("description", "when_to_use")
 
-_OPENING = re.compile(r"---[ \t]*\n")
-_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 _LATE_OPENING = re.compile(r"^[ \t]*---[ \t]*\n(?=(?:name|description|allowed-tools|argument-hint):)", re.MULTILINE)
 _LATE_WITHIN = 600  # characters: room for a title or a licence comment, but not for an example further down
 
 
-class Problem(NamedTuple):
+class HeaderProblem(NamedTuple):
     """`kind` is one of:
 
     - missing, misplaced, unclosed: the host finds no frontmatter
@@ -37,7 +38,7 @@ class Frontmatter(NamedTuple):
     body_line: int
     key_lines: dict[str, int]  # also of keys that the host drops
     valid_yaml: bool  # true when there is no frontmatter
-    problems: list[Problem]
+    problems: list[HeaderProblem]
 
     def text(self, key: str) -> str:
         """A value that the host uses as text; empty if it is absent, a list or a mapping."""
@@ -50,28 +51,11 @@ class Frontmatter(NamedTuple):
         return self.text(key).lower() in ("true", "yes", "on", "1")
 
 
-def normalise(text: str) -> str:
-    """No BOM, and `\\n` line endings. Not by way of `files`, so that the outline loads without json and pathlib."""
-    text = text.removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def split(text: str) -> tuple[str | None, str, int]:
-    """The lines between the `---` lines (the first is line 2), the body, and the body's first line number."""
-    text = normalise(text)
-    opening = _OPENING.match(text)
-    closing = opening and _CLOSING.search(text, opening.end() - 1)
-    if not opening or not closing:
-        return None, text, 1
-    header = text[opening.end() : closing.start() + 1]
-    return header, text[closing.end() :], header.count("\n") + 3
-
-
 def parse(text: str) -> Frontmatter:
     """Needs PyYAML, unless there is no frontmatter."""
-    header, body, body_line = split(text)
+    header, body, body_line = split_frontmatter(text)
     if header is None:
-        opening = _OPENING.match(body)
+        opening = FRONTMATTER_OPENING.match(body)
         if not opening or "---" not in body[opening.end() :]:
             return Frontmatter({}, body, body_line, {}, True, [_absence(body)])
         header = body[opening.end() :]  # the host stops at any three dashes, even within a line
@@ -82,10 +66,19 @@ def parse(text: str) -> Frontmatter:
     return Frontmatter(values, body, body_line, key_lines, valid_yaml, problems)
 
 
-def _absence(text: str) -> Problem:
-    if _OPENING.match(text):
-        return Problem("unclosed", 1, "the frontmatter has no closing `---`, so Claude Code reads no keys")
+def _absence(text: str) -> HeaderProblem:
+    if FRONTMATTER_OPENING.match(text):
+        return HeaderProblem("unclosed", 1, "the frontmatter has no closing `---`, so Claude Code reads no keys")
     if late := _LATE_OPENING.search(text, 0, _LATE_WITHIN):
         line = text.count("\n", 0, late.start()) + 1
-        return Problem("misplaced", line, "`---` is not the very start of the file, so Claude Code reads no keys")
-    return Problem("missing", 1, "there is no frontmatter")
+        return HeaderProblem("misplaced", line, "`---` is not the very start of the file, so Claude Code reads no keys")
+    return HeaderProblem("missing", 1, "there is no frontmatter")
+
+
+split = split_frontmatter  # its name in 0.1.0
+
+
+Problem = HeaderProblem  # its name in 0.1.0
+
+
+normalise = markdown.normalise  # it was here in 0.1.0

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from abstract.skill import yaml_values
-from abstract.skill.frontmatter import PROSE_KEYS, Problem
-from abstract.skill.yaml_values import Document, InvalidYaml, TooComplex
+from abstract.skill.frontmatter import PROSE_KEYS, HeaderProblem
+from abstract.skill.yaml_values import InvalidYaml, TooComplex, YamlDocument
 
 _FIRST_LINE = 2
 _KEY = re.compile(r"([A-Za-z_][\w-]*):(?:\s|$)")
@@ -21,13 +21,13 @@ _SURROGATE_PAIR = re.compile(
 )  # an emoji, as JSON writes it
 
 
-def read(header: str) -> tuple[dict[str, Any], dict[str, int], bool, list[Problem]]:
+def read(header: str) -> tuple[dict[str, Any], dict[str, int], bool, list[HeaderProblem]]:
     """The values, each key's line, whether the header is valid YAML, and the problems."""
     seen, dashes, _ = header.partition("---")
     try:
         document, fault = _load_leniently(seen)
     except TooComplex as error:
-        return {}, {}, False, [Problem("too-complex", _FIRST_LINE, f"the frontmatter {error}")]
+        return {}, {}, False, [HeaderProblem("too-complex", _FIRST_LINE, f"the frontmatter {error}")]
     key_lines = _key_lines(header) if dashes or document is None else {}
     problems = [_cut_at_dashes(seen, document is None)] if dashes else []
     valid = _is_valid(header) if dashes else fault is None
@@ -37,18 +37,18 @@ def read(header: str) -> tuple[dict[str, Any], dict[str, int], bool, list[Proble
         )
         message = f"the frontmatter is not valid YAML ({fault}); {effect}"
         line = _FIRST_LINE + min(fault.row, seen.rstrip("\n").count("\n"))
-        problems.append(Problem("dropped" if document is None else "lenient", line, message))
+        problems.append(HeaderProblem("dropped" if document is None else "lenient", line, message))
     if document is None or document.value is None:
         return {}, key_lines, valid, problems
     if not isinstance(document.value, dict):
         message = "the frontmatter is not made of `key: value` lines, so Claude Code reads no keys"
-        return {}, key_lines, valid, [*problems, Problem("dropped", _FIRST_LINE, message)]
+        return {}, key_lines, valid, [*problems, HeaderProblem("dropped", _FIRST_LINE, message)]
     key_lines.update({entry.key: entry.row + _FIRST_LINE for entry in document.entries})
     problems += _losses(document, (_forgiven(seen) if fault else seen).split("\n"))
     return document.value, key_lines, valid, problems
 
 
-def _load_leniently(header: str) -> tuple[Document | None, InvalidYaml | None]:
+def _load_leniently(header: str) -> tuple[YamlDocument | None, InvalidYaml | None]:
     try:
         return yaml_values.load(header), None
     except InvalidYaml as fault:
@@ -84,26 +84,26 @@ def _key_lines(header: str) -> dict[str, int]:
     return {match[1]: line for line, match in matches if match}
 
 
-def _cut_at_dashes(seen: str, dropped: bool) -> Problem:
+def _cut_at_dashes(seen: str, dropped: bool) -> HeaderProblem:
     lines = _key_lines(seen)
     key = max(lines, key=lines.__getitem__, default="")
     effect = "ignores every key" if dropped else "ignores the rest of it"
     message = f"Claude Code ends the frontmatter at this `---` and {effect}"
-    return Problem("cut-at-dashes", _FIRST_LINE + seen.count("\n"), message, key)
+    return HeaderProblem("cut-at-dashes", _FIRST_LINE + seen.count("\n"), message, key)
 
 
-def _losses(document: Document, lines: list[str]) -> Iterator[Problem]:
+def _losses(document: YamlDocument, lines: list[str]) -> Iterator[HeaderProblem]:
     first_lines: dict[str, int] = {}
     for key, row, end_row, end_column, plain in document.entries:
         line = row + _FIRST_LINE
         if first_lines.setdefault(key, line) != line:
-            yield Problem(
+            yield HeaderProblem(
                 "duplicate-key", line, f"`{key}` is also set on line {first_lines[key]}; the last one wins", key
             )
         rest = lines[end_row][end_column:].strip() if plain and end_row < len(lines) else ""
         if key in PROSE_KEYS and rest.startswith("#"):
             message = f"` #` starts a comment, so `{key}` loses everything from `{rest[:30]}`"
-            yield Problem("cut-at-comment", end_row + _FIRST_LINE, message, key)
+            yield HeaderProblem("cut-at-comment", end_row + _FIRST_LINE, message, key)
     if isinstance(value := document.value.get("description"), (list, dict)):
         message = f"`description` is a {'list' if isinstance(value, list) else 'mapping'}, so Claude Code ignores it"
-        yield Problem("description-not-text", first_lines.get("description", _FIRST_LINE), message, "description")
+        yield HeaderProblem("description-not-text", first_lines.get("description", _FIRST_LINE), message, "description")

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.errors import UnreadableFile
-from abstract.skill import frontmatter, plugins, walk
+from abstract.skill import plugins, walk
 from abstract.skill.walk import SKILL_FILE
+from abstract.text import markdown
 
 _NAME = re.compile(r"""^name:[ \t]+(?:"([^"\n]+)|'([^'\n]+)|([^\s"'#]\S*(?:[ \t]+[^\s#]\S*)*))""", re.MULTILINE)
 
@@ -50,7 +51,7 @@ def declared_name(path: Path) -> str:
 
 def header_of(path: Path) -> str:
     try:
-        return frontmatter.split(files.read_text(path))[0] or ""
+        return markdown.split_frontmatter(files.read_text(path))[0] or ""
     except UnreadableFile:
         return ""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from abstract.skill import outline
+from abstract.text import markdown
 
 OPTIMAL = 2000
 EXCESSIVE = 4000
@@ -21,10 +21,10 @@ class Tokens(NamedTuple):
 
 
 def estimate(text: str) -> int:
-    return breakdown(outline.parse(text)).total
+    return breakdown(markdown.parse(text)).total
 
 
-def breakdown(parsed: outline.Outline) -> Tokens:
+def breakdown(parsed: markdown.Outline) -> Tokens:
     header = _characters(parsed.lines[: parsed.body_line - 1])
     code = sum(_characters(parsed.lines[fence.start - 1 : fence.end]) for fence in parsed.fences)
     prose = _characters(parsed.lines) - header - code

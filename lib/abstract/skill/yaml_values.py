@@ -24,7 +24,7 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]{1,18}\.[0-9]{0,18}|\.[0-9]{1,18})")
 
 
-class Entry(NamedTuple):
+class YamlKey(NamedTuple):
     """A top-level key. Rows count from 0; the end is that of its value."""
 
     key: str
@@ -34,9 +34,9 @@ class Entry(NamedTuple):
     plain: bool  # a scalar with no quotes and no block indicator
 
 
-class Document(NamedTuple):
+class YamlDocument(NamedTuple):
     value: Any
-    entries: list[Entry]
+    entries: list[YamlKey]
 
 
 class InvalidYaml(Exception):
@@ -49,7 +49,7 @@ class TooComplex(Exception):
     pass
 
 
-def load(text: str) -> Document:
+def load(text: str) -> YamlDocument:
     if len(text) > _MAX_CHARACTERS:
         raise TooComplex(f"is over {_MAX_CHARACTERS:,} characters long")
     yaml = packages.require("yaml")
@@ -69,7 +69,7 @@ def load(text: str) -> Document:
         raise InvalidYaml("found a control character", text.count("\n", 0, control.start() if control else 0)) from None
 
 
-def _flat(text: str) -> Document | None:
+def _flat(text: str) -> YamlDocument | None:
     """Most headers are only `key: words` lines, which have one reading and need no parser."""
     values, entries = {}, []
     for row, line in enumerate(text.removesuffix("\n").split("\n")):
@@ -79,8 +79,8 @@ def _flat(text: str) -> Document | None:
         if key in _WORDS or (plain and (": " in plain or " #" in plain)):
             return None
         values[key] = _typed(plain) if plain else quoted
-        entries.append(Entry(key, row, row, len(line), bool(plain)))
-    return Document(values, entries)
+        entries.append(YamlKey(key, row, row, len(line), bool(plain)))
+    return YamlDocument(values, entries)
 
 
 class _Builder:
@@ -88,18 +88,18 @@ class _Builder:
         self.lines = text.split("\n")
         self.events = events
         self.anchors: dict[str, tuple[Any, int]] = {}
-        self.entries: list[Entry] = []
+        self.entries: list[YamlKey] = []
         self.nodes = 0
         self.closing: Any = None  # the event that ended the latest list or mapping
 
-    def document(self) -> Document:
+    def document(self) -> YamlDocument:
         values: list[Any] = []
         for event in self.events:
             if not type(event).__name__.startswith(("Stream", "Document")):
                 if values:
                     raise InvalidYaml("found a second document", event.start_mark.line)
                 values.append(self._node(event, 0))
-        return Document(values[0] if values else None, self.entries)
+        return YamlDocument(values[0] if values else None, self.entries)
 
     def _node(self, event: Any, depth: int) -> Any:
         kind, before = type(event).__name__, self.nodes
@@ -140,7 +140,7 @@ class _Builder:
             if depth == 0:
                 plain = type(event).__name__ == "ScalarEvent" and not event.style
                 end = event.end_mark
-                self.entries.append(Entry(key, key_event.start_mark.line, end.line, end.column, plain))
+                self.entries.append(YamlKey(key, key_event.start_mark.line, end.line, end.column, plain))
         return mapping
 
     def _until(self, kind: str) -> Iterator[Any]:
@@ -169,3 +169,9 @@ def _typed(scalar: str) -> Any:
     if _INTEGER.fullmatch(scalar):
         return int(scalar)
     return float(scalar) if _DECIMAL.fullmatch(scalar) else scalar
+
+
+Entry = YamlKey  # its name in 0.1.0
+
+
+Document = YamlDocument  # its name in 0.1.0

@@ -1,1 +1,1 @@
-"""Share runs, ratings, changes and labels between machines."""
+"""Bundles for pooling a team's runs. `gathering` selects records, `bundle` writes and reads them, `merging` imports."""

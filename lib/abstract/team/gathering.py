@@ -8,24 +8,24 @@ from typing import NamedTuple
 
 from abstract import clock, store, terminal
 from abstract.changes import ledger
-from abstract.improve.verdict import can_affect_runs
+from abstract.improve.verdicts.model import can_affect_runs
 from abstract.markup import one_line
-from abstract.retro import labels
-from abstract.runs import history, ratings
+from abstract.retro.datasets import labels
+from abstract.runs.stored import history, ratings
 from abstract.team import bundle, merging, outgoing, validation
 from abstract.team.outgoing import Record
 
 _WHEN = {"run": "started", "rating": "rated", "change": "applied", "label": "ts"}
 
 
-class Selection(NamedTuple):
+class ExportChoice(NamedTuple):
     days: int = 0
     skill: str | None = None
     with_text: bool = False
     own_only: bool = False
 
 
-def records(db: sqlite3.Connection, wanted: Selection) -> list[Record]:
+def records(db: sqlite3.Connection, wanted: ExportChoice) -> list[Record]:
     """By type, and then oldest first. Changes of any age are included, since later runs are judged against them."""
     with store.transaction(db):
         found = {kind: _of_type(db, kind, own, wanted) for kind, own in _own(db, wanted).items()}
@@ -45,7 +45,7 @@ def happened(record: Record) -> str:
     return str(record[_WHEN[record["type"]]])
 
 
-def _own(db: sqlite3.Connection, wanted: Selection) -> dict[str, Iterable[Record]]:
+def _own(db: sqlite3.Connection, wanted: ExportChoice) -> dict[str, Iterable[Record]]:
     ids, text = {kind: merging.own_ids(db, kind) for kind in bundle.TYPES}, wanted.with_text
     runs = [run for run in history.load(db, days=wanted.days, skill=wanted.skill) if run.id in ids["run"]]
     changes = filter(can_affect_runs, ledger.load(db))  # without its context, any other would get a verdict
@@ -57,7 +57,7 @@ def _own(db: sqlite3.Connection, wanted: Selection) -> dict[str, Iterable[Record
     }
 
 
-def _of_type(db: sqlite3.Connection, kind: str, own: Iterable[Record], wanted: Selection) -> list[Record]:
+def _of_type(db: sqlite3.Connection, kind: str, own: Iterable[Record], wanted: ExportChoice) -> list[Record]:
     found, faults = {}, []
     for record in own:
         if fault := validation.problem(record):  # one odd record must not make the whole bundle useless
@@ -70,3 +70,6 @@ def _of_type(db: sqlite3.Connection, kind: str, own: Iterable[Record], wanted: S
         if key not in found:
             found[key] = held.record(wanted.with_text)
     return sorted(found.values(), key=lambda record: (happened(record), record["id"]))
+
+
+Selection = ExportChoice  # its name in 0.1.0

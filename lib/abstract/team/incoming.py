@@ -13,9 +13,10 @@ from typing import Any
 from abstract.changes import ledger
 from abstract.markup import printable
 from abstract.redaction import redact
-from abstract.retro import labels
-from abstract.runs import history, ratings, withheld
+from abstract.retro.datasets import labels
+from abstract.runs import team_marks
 from abstract.runs.records import Mark, Rating, Run
+from abstract.runs.stored import history, ratings
 from abstract.team.outgoing import CHANGE_FACTS, LABEL_FACTS, MARK_TEXT, RUN_COSTS, RUN_FACTS, Record
 
 _NOT_SHARED = "(not shared)"
@@ -58,7 +59,7 @@ def _run(record: Record, text: Record) -> Run:
 
 
 def _mark(facts: Record, text: Record | None) -> Mark:
-    mark = withheld.stand_in(facts["kind"], facts["counts"], facts["signature"], facts["lines"])
+    mark = team_marks.stand_in(facts["kind"], facts["counts"], facts["signature"], facts["lines"])
     return mark._replace(**{name: text[name] for name in (*MARK_TEXT, "line")}) if text else mark
 
 

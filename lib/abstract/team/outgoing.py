@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from abstract.changes.ledger import Change
-from abstract.improve.verdict import addressed
+from abstract.improve.verdicts.model import addressed
 from abstract.plan.model import field
-from abstract.runs import marks, whereabouts, withheld
+from abstract.runs import locate, marks, team_marks
 from abstract.runs.records import Mark, Rating, Run
 
 Record = dict[str, Any]
@@ -57,7 +57,7 @@ def of_change(change: Change, with_text: bool) -> Record:
         **{name: getattr(change, name) for name in CHANGE_FACTS},
         "skill": _name(change.skill),
         "issue": drafted[1] if drafted else "",
-        "addresses": sorted({withheld.sealed(word) for word in addressed(change.context) if _names_a_fault(word)}),
+        "addresses": sorted({team_marks.sealed(word) for word in addressed(change.context) if _names_a_fault(word)}),
     }
     if with_text:
         context = [key for key in change.context if key.lower() not in ("target", "addresses")]
@@ -74,7 +74,7 @@ def of_label(row: Mapping[str, Any], with_text: bool) -> Record:
         "type": "label",
         "id": row["label_id"],
         **{name: row[name] for name in LABEL_FACTS},
-        "worktask": withheld.digest(row["worktask_id"]),  # it is often named after the work
+        "worktask": team_marks.digest(row["worktask_id"]),  # it is often named after the work
         "target": _target(row["target"]),
         "category": _word(row["category"], "unclassified"),
         "confidence": _word(row["confidence"], "unknown"),
@@ -85,7 +85,7 @@ def of_label(row: Mapping[str, Any], with_text: bool) -> Record:
 
 
 def _of_mark(mark: Mark) -> Record:
-    signature, lines = withheld.sealed(mark.signature), whereabouts.digests(mark.quote)
+    signature, lines = team_marks.sealed(mark.signature), locate.digests(mark.quote)
     return {"kind": mark.kind, "counts": mark.counts, "signature": signature, "lines": lines}
 
 

@@ -1,1 +1,1 @@
-"""Turn runs into eval cases, and run a skill's cases on its text before and after a plan."""
+"""Try a plan before it is applied. `export` makes eval cases from runs, and `trial` runs them on both texts."""

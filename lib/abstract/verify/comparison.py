@@ -7,17 +7,17 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from abstract.verify.results import Side
+from abstract.verify.results import Arm
 
 BETTER, SAME, WORSE, NO_MEASUREMENT = "better", "same", "worse", "no_measurement"
 
 _MOVED = Fraction(1, 2)  # of the runs: one in three is within a model's whims
 _DRIFT = 2  # standard deviations
 
-Pair = tuple[Side, Side]
+Pair = tuple[Arm, Arm]
 
 
-def of_case(before: Side, after: Side) -> str:
+def of_case(before: Arm, after: Arm) -> str:
     """Check by check, since a case that failed already can still lose something."""
     if not before.measured or not after.measured:
         return NO_MEASUREMENT
@@ -27,7 +27,7 @@ def of_case(before: Side, after: Side) -> str:
     return WORSE if min(moves) <= -_MOVED else BETTER if max(moves) >= _MOVED else SAME
 
 
-def is_doubtful(before: Side, after: Side) -> bool:
+def is_doubtful(before: Arm, after: Arm) -> bool:
     """It moved, but the runs of one text disagree among themselves."""
     split = any(0 < rate < 1 for side in (before, after) for rate in _rates(side).values())
     return split and of_case(before, after) in (BETTER, WORSE)
@@ -50,11 +50,11 @@ def _drift(pairs: Sequence[Pair]) -> float:
     return math.copysign(math.sqrt(total * total / squares), total) if squares else 0.0
 
 
-def _pass_rate(side: Side) -> Fraction:
+def _pass_rate(side: Arm) -> Fraction:
     return Fraction(side.passes, len(side.runs))
 
 
-def _rates(side: Side) -> dict[tuple[int, str], Fraction]:
+def _rates(side: Arm) -> dict[tuple[int, str], Fraction]:
     passes: Counter[tuple[int, str]] = Counter()
     for run in side.runs:
         passes.update({(place, check.name): int(check.passed) for place, check in enumerate(run)})

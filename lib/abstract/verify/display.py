@@ -10,8 +10,8 @@ from abstract.markup import one_line
 from abstract.terminal import plural
 from abstract.verify import comparison
 from abstract.verify.comparison import BETTER, NO_MEASUREMENT, SAME, WORSE
-from abstract.verify.results import Side
-from abstract.verify.trial import Row, Trial
+from abstract.verify.results import Arm
+from abstract.verify.trial import CaseResult, Trial
 
 _COLOURS = {BETTER: "green", SAME: "cyan", WORSE: "red", NO_MEASUREMENT: "yellow"}
 _GROUPS = {True: "Cases that the plan was drafted from", False: "Other cases"}
@@ -69,7 +69,7 @@ def notes(trial: Trial) -> list[str]:
     return [one_line(note) for note in found]
 
 
-def _intentions(title: str, rows: Sequence[Row], trial: Trial) -> str:
+def _intentions(title: str, rows: Sequence[CaseResult], trial: Trial) -> str:
     cells = [
         (r.entry.name, _runs(r, trial), ", ".join(r.entry.gated) or "-", one_line(r.entry.prompt, 100)) for r in rows
     ]
@@ -78,7 +78,7 @@ def _intentions(title: str, rows: Sequence[Row], trial: Trial) -> str:
     return "\n".join([f"{title}:", table, *blocked])
 
 
-def _results(title: str, rows: Sequence[Row]) -> str:
+def _results(title: str, rows: Sequence[CaseResult]) -> str:
     cells = [(row.entry.name, *map(_passes, row.pair), _word(comparison.of_case(*row.pair))) for row in rows]
     lines = [f"{title}: {_word(comparison.overall([row.pair for row in rows]))}"]
     lines.append(terminal.table(("Case", "Passed before", "Passed after", "Change"), cells))
@@ -92,12 +92,12 @@ def _results(title: str, rows: Sequence[Row]) -> str:
     return "\n".join(lines)
 
 
-def _group(rows: Sequence[Row], trial: Trial) -> dict[str, Any]:
+def _group(rows: Sequence[CaseResult], trial: Trial) -> dict[str, Any]:
     verdict = comparison.overall([row.pair for row in rows]) if rows and trial.ran else None
     return {"verdict": verdict, "cases": [_case(row, trial) for row in rows]}
 
 
-def _case(row: Row, trial: Trial) -> dict[str, Any]:
+def _case(row: CaseResult, trial: Trial) -> dict[str, Any]:
     before, after = (
         {"runs": len(side.runs), "passed": side.passes, "unmeasured": len(side.lost), "failures": _failures(side)}
         for side in row.pair
@@ -113,16 +113,16 @@ def _case(row: Row, trial: Trial) -> dict[str, Any]:
     }
 
 
-def _failures(side: Side) -> list[str]:
+def _failures(side: Arm) -> list[str]:
     failed = {check.name: check.explanation for run in side.runs for check in run if not check.passed}
     return [f"{name} ({explanation})" for name, explanation in failed.items()]
 
 
-def _passes(side: Side) -> str:
+def _passes(side: Arm) -> str:
     return f"{side.passes} of {len(side.runs)}" if side.runs else "-"
 
 
-def _runs(row: Row, trial: Trial) -> int:
+def _runs(row: CaseResult, trial: Trial) -> int:
     return trial.options.runs or row.entry.runs
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.changes import applier, targets
-from abstract.changes.document import Document
+from abstract.changes.document import EditedFile
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
 from abstract.changes.targets import Target
@@ -56,7 +56,7 @@ def write(export: Export) -> Change | None:
 def _saved_like(path: Path, text: str) -> bytes:
     """With the encoding and line endings of the file that it extends."""
     earlier = files.read_decoded(path) if path.exists() else files.Decoded("")
-    return earlier.encode(text.replace("\n", Document(earlier.text).newline))
+    return earlier.encode(text.replace("\n", EditedFile(earlier.text).newline))
 
 
 def _item(path: Path, text: str) -> Item:

@@ -14,16 +14,16 @@ _NO_SANDBOX = "sandbox required but unavailable"
 COST_CAP = "the cost cap was reached"
 
 
-class Check(NamedTuple):
+class Grade(NamedTuple):
     name: str
     passed: bool
     explanation: str
 
 
-class Side(NamedTuple):
+class Arm(NamedTuple):
     """One case on one text. `lost` has the reason for each run that is no measurement."""
 
-    runs: tuple[tuple[Check, ...], ...] = ()
+    runs: tuple[tuple[Grade, ...], ...] = ()
     lost: tuple[str, ...] = ()
     cost: float = 0.0
 
@@ -36,15 +36,15 @@ class Side(NamedTuple):
         """The runs that survive may be the easy ones, so most must."""
         return len(self.runs) > len(self.lost)
 
-    def plus(self, other: Side) -> Side:
-        return Side(self.runs + other.runs, self.lost + other.lost, self.cost + other.cost)
+    def plus(self, other: Arm) -> Arm:
+        return Arm(self.runs + other.runs, self.lost + other.lost, self.cost + other.cost)
 
 
-def unmeasured(reason: str, cost: float = 0.0) -> Side:
-    return Side(lost=(_shown(reason),), cost=cost)
+def unmeasured(reason: str, cost: float = 0.0) -> Arm:
+    return Arm(lost=(_shown(reason),), cost=cost)
 
 
-def read(report: Any, plugin: Path, wanted: int, complaint: str) -> Side:
+def read(report: Any, plugin: Path, wanted: int, complaint: str) -> Arm:
     """`report` holds one case, of `wanted` runs. `complaint` is what the host said on stderr."""
     try:
         cost = float(report["costUsd"])
@@ -59,7 +59,7 @@ def read(report: Any, plugin: Path, wanted: int, complaint: str) -> Side:
         reasons += [cut_short] * (wanted - len(runs) if report.get("partial") else 0)
     except (LookupError, TypeError, ValueError, AttributeError):
         return unmeasured("Claude Code's report is in a form that this version does not know")
-    return Side(kept, tuple(map(_shown, filter(None, reasons))), cost)
+    return Arm(kept, tuple(map(_shown, filter(None, reasons))), cost)
 
 
 def _why_lost(run: Mapping[str, Any]) -> str:
@@ -76,10 +76,16 @@ def _why_lost(run: Mapping[str, Any]) -> str:
     return next(thrown, "" if checks else "no grader scored it")
 
 
-def _checks(run: Mapping[str, Any]) -> tuple[Check, ...]:
+def _checks(run: Mapping[str, Any]) -> tuple[Grade, ...]:
     scored = (grader for grader in run["graders"] if grader.get("scored", True))
-    return tuple(Check(str(g["name"]), g["passed"] is True, _shown(str(g.get("explanation") or ""))) for g in scored)
+    return tuple(Grade(str(g["name"]), g["passed"] is True, _shown(str(g.get("explanation") or ""))) for g in scored)
 
 
 def _shown(text: str) -> str:
     return markup.one_line(redaction.redact(text[:4000]), 300)
+
+
+Check = Grade  # its name in 0.1.0
+
+
+Side = Arm  # its name in 0.1.0

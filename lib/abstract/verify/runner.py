@@ -14,14 +14,14 @@ from typing import NamedTuple
 from abstract import files
 from abstract.errors import UnreadableFile
 from abstract.verify import places, results, staging
-from abstract.verify.results import Side
-from abstract.verify.suite import Entry
+from abstract.verify.results import Arm
+from abstract.verify.suite import SuiteCase
 
 _GRACE_SECONDS = 120  # for each run's start and its judges
 _LARGEST_REPORT = 2**28  # it quotes whole traces
 
 
-class Options(NamedTuple):
+class TrialOptions(NamedTuple):
     max_cost: float
     runs: int | None = None  # else each case's own
     model: str | None = None
@@ -35,7 +35,7 @@ def find_claude() -> str | None:
     return shutil.which("claude") or shutil.which(os.environ.get("CLAUDE_CODE_EXECPATH") or "claude")
 
 
-def obstacle(entry: Entry, options: Options) -> str:
+def obstacle(entry: SuiteCase, options: TrialOptions) -> str:
     """Run without what it asks for, a case would fail on both texts and pass for "the same"."""
     granted = {"Bash", *options.allow_tools}  # the host runs Bash in a sandbox or not at all
     if missing := [tool for tool in entry.gated if not {tool, tool.partition("(")[0]} & granted]:
@@ -45,7 +45,7 @@ def obstacle(entry: Entry, options: Options) -> str:
     return entry.obstacle
 
 
-def run(claude: str, copies: Sequence[Path], entry: Entry, budget: float, options: Options) -> list[Side]:
+def run(claude: str, copies: Sequence[Path], entry: SuiteCase, budget: float, options: TrialOptions) -> list[Arm]:
     """The copies run at the same time, so that they meet the same service, and share the budget evenly."""
     runs = options.runs or entry.runs
     deadline = time.monotonic() + runs * (entry.timeout + _GRACE_SECONDS)
@@ -56,7 +56,9 @@ def run(claude: str, copies: Sequence[Path], entry: Entry, budget: float, option
 
 
 @contextlib.contextmanager
-def _started(claude: str, copy: Path, entry: Entry, cap: float, options: Options) -> Iterator[subprocess.Popen[bytes]]:
+def _started(
+    claude: str, copy: Path, entry: SuiteCase, cap: float, options: TrialOptions
+) -> Iterator[subprocess.Popen[bytes]]:
     staging.set_case(copy, entry)
     _report(copy).unlink(missing_ok=True)
     # The copy is of the user's own skill, in a folder that the host has never been asked to trust.
@@ -82,7 +84,7 @@ def _started(claude: str, copy: Path, entry: Entry, cap: float, options: Options
             process.kill()
 
 
-def _finished(process: subprocess.Popen[bytes], copy: Path, runs: int, deadline: float, cap: float) -> Side:
+def _finished(process: subprocess.Popen[bytes], copy: Path, runs: int, deadline: float, cap: float) -> Arm:
     try:
         process.wait(max(deadline - time.monotonic(), 0))
     except subprocess.TimeoutExpired:
@@ -110,3 +112,6 @@ def _unused(folder: Path) -> Path:
         number += 1
         candidate = folder.with_name(f"{folder.name}-{number}")
     return candidate
+
+
+Options = TrialOptions  # its name in 0.1.0

@@ -54,7 +54,7 @@ def reach(target: Target, writes: Sequence[Write]) -> list[Write]:
     return [w for w, path in named if path.is_relative_to(top) and not any(map(path.is_relative_to, suites))]
 
 
-def set_case(root: Path, entry: suite.Entry) -> None:
+def set_case(root: Path, entry: suite.SuiteCase) -> None:
     """Make it the copy's only case, with whatever its suite shares, such as fixtures and mocks."""
     evals = root / places.EVALS
     shutil.rmtree(evals, ignore_errors=True)

@@ -23,7 +23,7 @@ _RUNS, _TIMEOUT_SECONDS = 3, 300  # the host's own defaults
 _GATED = re.compile(r"(?:Bash|Write|Edit|WebFetch)(?:\(|$)|mcp__")
 
 
-class Entry(NamedTuple):
+class SuiteCase(NamedTuple):
     """A case in `folder`, under the suite's `root`; or, with `text`, one that is only in skill-creator's format."""
 
     name: str
@@ -39,14 +39,14 @@ class Entry(NamedTuple):
     text: str = ""
 
 
-def find(target: Target, given: Path | None = None) -> list[Entry]:
+def find(target: Target, given: Path | None = None) -> list[SuiteCase]:
     """A plugin's suite serves all its skills, so only the cases that a folder or a tag gives to this one count."""
     component, where = target.component, places.of(target)
     if given and not given.is_dir():
         raise AbstractError(f"--cases {given} is not a folder", "Give the folder that holds the cases.")
     own = [component.root / places.EVALS] if has_folder(component) else []
     roots = [given] if given else list(dict.fromkeys([where.cases, *own]))
-    found: list[Entry] = []
+    found: list[SuiteCase] = []
     if where.plugin and not given:
         shared, name = places.suite_of(where.plugin), places.short_name(component)
         folders = {places.slug(name), name}
@@ -64,7 +64,7 @@ def is_case(folder: Path) -> bool:
     return any(os.path.isfile(folder / name) for name in CASE_FILES)
 
 
-def drafted_from(plan: Plan, found: Sequence[Entry]) -> set[Entry]:
+def drafted_from(plan: Plan, found: Sequence[SuiteCase]) -> set[SuiteCase]:
     """The cases whose fault or run the plan cites, or whose name or very prompt it holds."""
     evidence = " ".join(text for item in plan.items for text in item.evidence)
     words = set(re.findall(r"[\w-]+", evidence))
@@ -77,14 +77,14 @@ def drafted_from(plan: Plan, found: Sequence[Entry]) -> set[Entry]:
     return {e for e in found if tags & {*e.tags} or ("-" in e.name and e.name in words) or is_quoted(e.prompt)}
 
 
-def _read(root: Path) -> Iterator[Entry]:
+def _read(root: Path) -> Iterator[SuiteCase]:
     for folder, children, _ in os.walk(root):
         children[:] = sorted(name for name in children if name[0] != "." and name not in ("results", "node_modules"))
         if is_case(Path(folder)):
             yield _entry(root, Path(folder))
 
 
-def _entry(root: Path, folder: Path) -> Entry:
+def _entry(root: Path, folder: Path) -> SuiteCase:
     """Whether the case is valid is for the host to say."""
     values: dict[str, Any] = {}
     yaml = packages.require("yaml")
@@ -96,10 +96,10 @@ def _entry(root: Path, folder: Path) -> Entry:
             parsed = frontmatter.parse(files.read_text(folder / _PROSE))
             values.update(parsed.values, prompt=parsed.body)
     except UnreadableFile as error:
-        return Entry(folder.name, root, folder, obstacle=error.problem)
+        return SuiteCase(folder.name, root, folder, obstacle=error.problem)
     except (yaml.YAMLError, ValueError, RecursionError):
-        return Entry(folder.name, root, folder, obstacle=f"{folder / cases.FILE} is not valid YAML")
-    return Entry(
+        return SuiteCase(folder.name, root, folder, obstacle=f"{folder / cases.FILE} is not valid YAML")
+    return SuiteCase(
         name=name if isinstance(name := values.get("name"), str) and name else folder.name,
         root=root,
         folder=folder,
@@ -112,7 +112,7 @@ def _entry(root: Path, folder: Path) -> Entry:
     )
 
 
-def _converted(component: Component, root: Path) -> Iterator[Entry]:
+def _converted(component: Component, root: Path) -> Iterator[SuiteCase]:
     """The user's own entries in `evals.json`, with a judge for each expectation."""
     for number, task in enumerate(creator.entries(root / creator.EVALS), 1):
         prompt = task.get("prompt")
@@ -123,7 +123,7 @@ def _converted(component: Component, root: Path) -> Iterator[Entry]:
         name = f"evals-json-{number}"
         case = cases.Case(name, cases.REGRESSION, harvest.invocation(component, prompt), prompt, name, checks)
         obstacle = "it needs input files" if task.get("files") else "" if checks else "it expects nothing"
-        yield Entry(name, root, root / name, prompt, obstacle=obstacle, text=cases.render(case))
+        yield SuiteCase(name, root, root / name, prompt, obstacle=obstacle, text=cases.render(case))
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -136,3 +136,6 @@ def _texts(value: object) -> tuple[str, ...]:
 
 def _count(value: object, default: int) -> int:
     return int(str(value)) if isinstance(value, (int, str)) and re.fullmatch(r"[1-9]\d{0,5}", str(value)) else default
+
+
+Entry = SuiteCase  # its name in 0.1.0

@@ -14,20 +14,20 @@ from abstract.errors import AbstractError
 from abstract.skill import frontmatter
 from abstract.verify import cases, comparison, results, runner, staging, suite
 from abstract.verify.comparison import Pair
-from abstract.verify.results import Side
-from abstract.verify.runner import Options
-from abstract.verify.suite import Entry
+from abstract.verify.results import Arm
+from abstract.verify.runner import TrialOptions
+from abstract.verify.suite import SuiteCase
 
 # Frontmatter that has no bearing on whether the model picks the skill.
 _UNSEEN_KEYS = ("version", "metadata", "license")
 
 
-class Row(NamedTuple):
-    entry: Entry
+class CaseResult(NamedTuple):
+    entry: SuiteCase
     drafted: bool  # the plan was written from it
     obstacle: str  # why it cannot be run
-    before: Side = Side()
-    after: Side = Side()
+    before: Arm = Arm()
+    after: Arm = Arm()
 
     @property
     def pair(self) -> Pair:
@@ -40,10 +40,10 @@ class Row(NamedTuple):
 
 class Trial(NamedTuple):
     preview: Preview
-    options: Options
+    options: TrialOptions
     writes: list[Write]  # those that the copy gets
-    rows: list[Row]
-    unaffected: list[Entry]  # left out, because the plan cannot change their result
+    rows: list[CaseResult]
+    unaffected: list[SuiteCase]  # left out, because the plan cannot change their result
     ran: bool = False
 
     @property
@@ -57,7 +57,7 @@ class Trial(NamedTuple):
         return None if waiting else comparison.overall([row.pair for row in self.rows])
 
 
-def prepare(preview: Preview, options: Options, folder: Path | None = None, everything: bool = False) -> Trial:
+def prepare(preview: Preview, options: TrialOptions, folder: Path | None = None, everything: bool = False) -> Trial:
     """Spends nothing."""
     if preview.refusals or not preview.writes:
         problems = [*preview.refusals, *(f"item {each.number} is skipped: {each.reason}" for each in preview.skipped)]
@@ -72,7 +72,7 @@ def prepare(preview: Preview, options: Options, folder: Path | None = None, ever
     )
     unaffected = [] if choosing else [e for e in found if {cases.TRIGGER, cases.NEAR_MISS} & {*e.tags}]
     drafted = suite.drafted_from(preview.plan, found)
-    rows = [Row(e, e in drafted, runner.obstacle(e, options)) for e in found if e not in unaffected]
+    rows = [CaseResult(e, e in drafted, runner.obstacle(e, options)) for e in found if e not in unaffected]
     return Trial(preview, options, writes, sorted(rows, key=lambda row: not row.drafted), unaffected)
 
 
@@ -85,7 +85,7 @@ def run(trial: Trial) -> Trial:
         sides: dict[str, list[Write]] = {"before": [], "after": trial.writes}
         copies = [staging.copy(trial.preview.target, Path(scratch, name), writes) for name, writes in sides.items()]
 
-        def attempt(entry: Entry, budget: float) -> list[Side]:
+        def attempt(entry: SuiteCase, budget: float) -> list[Arm]:
             if budget <= 0:
                 return [results.unmeasured(results.COST_CAP)] * len(copies)
             return runner.run(claude, copies, entry, budget, trial.options)
@@ -95,13 +95,13 @@ def run(trial: Trial) -> Trial:
     return done
 
 
-def measure(row: Row, budget: float, attempt: Callable[[Entry, float], list[Side]]) -> Row:
+def measure(row: CaseResult, budget: float, attempt: Callable[[SuiteCase, float], list[Arm]]) -> CaseResult:
     """A move that may be chance gets a second round, and the two are pooled."""
     before, after = attempt(row.entry, budget)
     if comparison.is_doubtful(before, after):
         again = attempt(row.entry, budget - before.cost - after.cost)
         if not all(side.measured for side in again):
-            again = [Side(cost=side.cost) for side in again]
+            again = [Arm(cost=side.cost) for side in again]
         before, after = before.plus(again[0]), after.plus(again[1])
     return row._replace(before=before, after=after)
 
@@ -110,3 +110,6 @@ def _changes_the_listing(write: Write) -> bool:
     before, after = (frontmatter.parse(text_of(data) or "") for data in (write.before, write.after))
     was, now = ({k: v for k, v in each.values.items() if k not in _UNSEEN_KEYS} for each in (before, after))
     return was != now or not after.text("description")  # without one, the first line is listed
+
+
+Row = CaseResult  # its name in 0.1.0

@@ -1,1 +1,1 @@
-"""Work plans: what gets done for one issue, in what order and why, and when it is done."""
+"""Work plans. `document.read` parses one, `check.report` checks it, and `updates` edits it."""

@@ -8,10 +8,10 @@ from typing import Any
 from abstract import clock, files, markup, redaction
 from abstract.errors import Refused, UnreadableFile
 from abstract.workplan import check, document, links, saving, splicing, updates
-from abstract.workplan.document import Plan
+from abstract.workplan.document import WorkPlan
 
 
-def criteria(plan: Plan) -> list[str]:
+def criteria(plan: WorkPlan) -> list[str]:
     """Each bullet of "When this plan is done", or its whole text if it has none."""
     section = plan.sections.get(document.CRITERIA)
     if section is None:
@@ -20,7 +20,7 @@ def criteria(plan: Plan) -> list[str]:
     return bullets or [text for text in [document.joined(plan.prose, section.start + 1, section.end)] if text]
 
 
-def completion(plan: Plan) -> str:
+def completion(plan: WorkPlan) -> str:
     """Tells one completion of a plan from the next. Finishing another item changes it; rewording does not."""
     return f"done:{','.join(map(str, sorted(item.number for item in plan.finished)))}"
 
@@ -35,7 +35,7 @@ def location(work: Path) -> Path:
     return links.report_of(work).with_name("acceptance.json")
 
 
-def recorded(plan: Plan, path: Path) -> str:
+def recorded(plan: WorkPlan, path: Path) -> str:
     """The decision on the plan as it now stands, or nothing."""
     try:
         record = files.read_json(location(path))
@@ -45,7 +45,7 @@ def recorded(plan: Plan, path: Path) -> str:
     return str(record.get("decision", "")) if current and plan.value("status") == "done" else ""
 
 
-def finished_plan(work: Path) -> Plan | None:
+def finished_plan(work: Path) -> WorkPlan | None:
     """The plan to review, if it is done. A summary has none."""
     plan = document.read(work)
     if is_summary(work):

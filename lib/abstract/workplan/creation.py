@@ -10,14 +10,14 @@ from typing import Any
 from abstract import markup, redaction
 from abstract.errors import Refused, UnreadableFile
 from abstract.workplan import advice, check, document, links, needs, splicing
-from abstract.workplan.document import Plan
+from abstract.workplan.document import WorkPlan
 
 _KIND_OF_TYPE = {"epic": "feature", "enhancement": "feature", "task": "chore", "intent": "business-intent"}
 _NO_TREE = "The parent and children of this issue could not be read, so this plan lists only what is known."
 _BLANK = re.compile(r"\{\{[^{}]{1,300}\}\}")
 
 
-def compose(draft: str, context: dict[str, Any], path: Path) -> Plan:
+def compose(draft: str, context: dict[str, Any], path: Path) -> WorkPlan:
     """The finished plan. Refuses with everything that is wrong with the draft, by the draft's own lines."""
     given = document.parse(redaction.redact(markup.printable(draft)).rstrip() + "\n")
     kind = _kind(context["issue"].get("type") or "", given.value("kind"))
@@ -47,7 +47,7 @@ def _kind(*candidates: str) -> str:
     return next((kind for name in names if (kind := _KIND_OF_TYPE.get(name, name)) in check.KINDS), "story")
 
 
-def _faults(draft: Plan, context: dict[str, Any], kind: str) -> list[str]:
+def _faults(draft: WorkPlan, context: dict[str, Any], kind: str) -> list[str]:
     faults = []
     for name in (name for name in document.SECTIONS if name != document.LOG):
         section = draft.sections.get(name)

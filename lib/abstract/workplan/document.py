@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.errors import UnreadableFile
-from abstract.skill import fencing
+from abstract.text import fencing
 
 GOAL, CRITERIA, WHERE, ITEMS, LOG = SECTIONS = (
     "What we are trying to reach",
@@ -27,7 +27,7 @@ _NUMBERED = re.compile(r"(Dropped: )?([0-9]{1,18})\.(?:\s+(.*)|$)")
 _BULLET = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])\s+")
 
 
-class Block(NamedTuple):
+class Span(NamedTuple):
     """A heading with what is under it, a header key, an item's field or a bullet."""
 
     text: str
@@ -35,31 +35,31 @@ class Block(NamedTuple):
     end: int
 
 
-class Item(NamedTuple):
+class WorkItem(NamedTuple):
     number: int
     title: str  # without the now mark; for a finished item, its whole bullet after the number
     start: int
     end: int
     marked: bool
-    fields: dict[str, Block]
+    fields: dict[str, Span]
 
 
-class Plan(NamedTuple):
+class WorkPlan(NamedTuple):
     lines: list[str]  # with their endings
     prose: list[str]  # without them, and blank inside fences
-    header: dict[str, Block] | None
+    header: dict[str, Span] | None
     body: int
-    sections: dict[str, Block]
-    headings: list[Block]  # every `###` in the item list
-    items: list[Item]  # the open ones
-    done: list[Block]  # every bullet under `### Done`, numbered or not
-    finished: list[Item]
-    dropped: list[Item]
+    sections: dict[str, Span]
+    headings: list[Span]  # every `###` in the item list
+    items: list[WorkItem]  # the open ones
+    done: list[Span]  # every bullet under `### Done`, numbered or not
+    finished: list[WorkItem]
+    dropped: list[WorkItem]
 
     def value(self, key: str) -> str:
         return self.header[key].text if self.header and key in self.header else ""
 
-    def text(self, span: Block | Item) -> str:
+    def text(self, span: Span | WorkItem) -> str:
         return "".join(self.lines[span.start : span.end])
 
 
@@ -70,11 +70,11 @@ def load(path: Path) -> files.Decoded:
     return decoded
 
 
-def read(path: Path) -> Plan:
+def read(path: Path) -> WorkPlan:
     return parse(load(path).text)
 
 
-def parse(text: str) -> Plan:
+def parse(text: str) -> WorkPlan:
     lines = files.lines_with_endings(text)
     prose = [line.rstrip().replace("\xa0", " ") for line in lines]
     header, body = _header(prose)
@@ -85,23 +85,23 @@ def parse(text: str) -> Plan:
     all_sections = _headed(prose, "## ", 0, len(prose))
     lists = [section for section in all_sections if section.text == ITEMS]
     headings = [block for section in lists for block in _headed(prose, "### ", section.start, section.end)]
-    items: list[Item] = []
-    dropped: list[Item] = []
+    items: list[WorkItem] = []
+    dropped: list[WorkItem] = []
     for heading in headings:
         if match := _NUMBERED.match(heading.text):
             title, marked = _split_mark(match[3] or "")
             # A top-level heading starts something else, which must not move or go with the item.
             end = next((at for at in range(heading.start, heading.end) if prose[at].startswith("# ")), heading.end)
-            item = Item(int(match[2]), title, heading.start, end, marked, _fields(prose, heading._replace(end=end)))
+            item = WorkItem(int(match[2]), title, heading.start, end, marked, _fields(prose, heading._replace(end=end)))
             (dropped if match[1] else items).append(item)
     done = [bullet for heading in headings if heading.text == "Done" for bullet in bullets(prose, heading)]
     finished = [
-        Item(int(match[2]), match[3] or "", bullet.start, bullet.end, False, {})
+        WorkItem(int(match[2]), match[3] or "", bullet.start, bullet.end, False, {})
         for bullet in done
         if bullet.text.startswith("**") and (match := _NUMBERED.match(bullet.text[2:]))
     ]
     sections = {section.text: section for section in reversed(all_sections)}
-    return Plan(lines, prose, header, body, sections, headings, items, done, finished, dropped)
+    return WorkPlan(lines, prose, header, body, sections, headings, items, done, finished, dropped)
 
 
 def number(text: str) -> int | None:
@@ -112,7 +112,7 @@ def issues_in(text: str) -> list[int]:
     return list(dict.fromkeys(map(int, re.findall(r"(?<![\w#])#([0-9]{1,18})(?![0-9])", text))))
 
 
-def bullets(prose: list[str], under: Block) -> list[Block]:
+def bullets(prose: list[str], under: Span) -> list[Span]:
     """The outermost list entries, each with its wrapped and nested lines joined."""
     spans: list[list[int]] = []
     inside = False
@@ -125,27 +125,27 @@ def bullets(prose: list[str], under: Block) -> list[Block]:
             spans[-1][1] = index + 1
         elif line:
             inside = False
-    return [Block(joined(prose, start, end).split(" ", 1)[1], start, end) for start, end in spans]
+    return [Span(joined(prose, start, end).split(" ", 1)[1], start, end) for start, end in spans]
 
 
 def joined(prose: list[str], start: int, end: int) -> str:
     return " ".join(" ".join(prose[start:end]).split())
 
 
-def _header(lines: list[str]) -> tuple[dict[str, Block] | None, int]:
+def _header(lines: list[str]) -> tuple[dict[str, Span] | None, int]:
     """Line by line, because `now: -` is not YAML."""
     first = next((index for index, line in enumerate(lines) if line), 0)
     if lines[first : first + 1] != ["---"] or "---" not in lines[first + 1 :]:
         return None, 0
     last = lines.index("---", first + 1)
     pairs = ((index, *lines[index].partition(":")) for index in range(first + 1, last))
-    header = {key.strip(): Block(value.strip().strip('"'), at, at + 1) for at, key, colon, value in pairs if colon}
+    header = {key.strip(): Span(value.strip().strip('"'), at, at + 1) for at, key, colon, value in pairs if colon}
     return header, last + 1
 
 
-def _headed(prose: list[str], prefix: str, start: int, end: int) -> list[Block]:
+def _headed(prose: list[str], prefix: str, start: int, end: int) -> list[Span]:
     starts = [index for index in range(start, end) if prose[index].startswith(prefix)]
-    return [Block(prose[at][len(prefix) :].strip(), at, until) for at, until in zip(starts, [*starts[1:], end])]
+    return [Span(prose[at][len(prefix) :].strip(), at, until) for at, until in zip(starts, [*starts[1:], end])]
 
 
 def _split_mark(title: str) -> tuple[str, bool]:
@@ -158,13 +158,22 @@ def _split_mark(title: str) -> tuple[str, bool]:
     return bare.rstrip(), True
 
 
-def _fields(prose: list[str], item: Block) -> dict[str, Block]:
+def _fields(prose: list[str], item: Span) -> dict[str, Span]:
     starts = [at for at in range(item.start, item.end) if prose[at].startswith("**") and ":**" in prose[at]]
-    fields: dict[str, Block] = {}
+    fields: dict[str, Span] = {}
     for start, limit in zip(starts, [*starts[1:], item.end]):
         name, _, first = prose[start][2:].partition(":**")
         filled = [at for at in range(start, limit) if prose[at]]
         # A field ends with its paragraph, unless its label stands alone above a list.
         end = next((at for at in range(start, limit) if not prose[at]), limit) if first else filled[-1] + 1
-        fields.setdefault(name, Block(joined(prose, start, end).partition(":**")[2].strip(), start, end))
+        fields.setdefault(name, Span(joined(prose, start, end).partition(":**")[2].strip(), start, end))
     return fields
+
+
+Block = Span  # its name in 0.1.0
+
+
+Item = WorkItem  # its name in 0.1.0
+
+
+Plan = WorkPlan  # its name in 0.1.0

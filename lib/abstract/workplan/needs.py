@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from abstract.workplan.document import Item, Plan
+from abstract.workplan.document import WorkItem, WorkPlan
 
 _NUMBER = r"[0-9]{1,9}(?![0-9]| \(dropped\))"
 _TO = r"(?:to|through|[-–])"
@@ -21,7 +21,7 @@ _NOTHING = ("nothing", "none")
 _WIDEST_RANGE = 200
 
 
-def of(item: Item, known: set[int]) -> list[int]:
+def of(item: WorkItem, known: set[int]) -> list[int]:
     """The items that this one needs. A range may have gaps, so inside it only `known` numbers count."""
     text = item.fields["Needs"].text if "Needs" in item.fields else ""
     if text.lower().startswith(_NOTHING):  # as in "nothing — item 1 is done"
@@ -29,28 +29,28 @@ def of(item: Item, known: set[int]) -> list[int]:
     return list(dict.fromkeys(number for match in _LIST.finditer(text) for number in _numbers(match[0], known)))
 
 
-def known(plan: Plan) -> set[int]:
+def known(plan: WorkPlan) -> set[int]:
     return {item.number for item in (*plan.items, *plan.finished)}
 
 
-def graph(plan: Plan) -> dict[int, list[int]]:
+def graph(plan: WorkPlan) -> dict[int, list[int]]:
     """Each open item's needs that are still open."""
     numbers, still_open = known(plan), {item.number for item in plan.items}
     return {item.number: [need for need in of(item, numbers) if need in still_open] for item in plan.items}
 
 
-def held_from(plan: Plan) -> int:
+def held_from(plan: WorkPlan) -> int:
     """Where the first milestone with open work above it stands. Nothing below that may start."""
     first = plan.items[0].start if plan.items else 0
     milestones = (block.start for block in plan.headings if block.text.startswith(("Milestone", "Checkpoint")))
     return next((start for start in milestones if start > first), len(plan.lines))
 
 
-def waits_on_person(item: Item) -> bool:
+def waits_on_person(item: WorkItem) -> bool:
     return "State" in item.fields and item.fields["State"].text.lower().startswith("wait")
 
 
-def next_item(plan: Plan) -> Item | None:
+def next_item(plan: WorkPlan) -> WorkItem | None:
     """The first item that can start. An active plan must have a current item, so failing that, the least stuck."""
     waiting, held = graph(plan), held_from(plan)
     return min(

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from abstract import files, paths
 from abstract.errors import AbstractError, Refused
 from abstract.workplan import check, destinations, document, links, splicing, updates
-from abstract.workplan.document import Plan
+from abstract.workplan.document import WorkPlan
 
 
 class Saved(NamedTuple):
-    before: Plan
-    after: Plan
+    before: WorkPlan
+    after: WorkPlan
     entry: str  # the log line, without its date
     big: bool
     report: dict[str, Any]
@@ -27,7 +27,7 @@ def lock() -> AbstractContextManager[bool]:
 
 
 def update(
-    path: Path, change: Callable[[Plan], updates.Update], note: str, *, out: Path | None = None, write: bool = True
+    path: Path, change: Callable[[WorkPlan], updates.Update], note: str, *, out: Path | None = None, write: bool = True
 ) -> Saved:
     """`note` is ready for the page. The plan's usual report, if there is one, is kept true as well."""
     usual = links.report_of(path)
@@ -57,7 +57,7 @@ def update(
     return Saved(before, after, entry, made.big, report)
 
 
-def _refuse_new_problems(before: Plan, after: Plan, path: Path) -> None:
+def _refuse_new_problems(before: WorkPlan, after: WorkPlan, path: Path) -> None:
     old, new = (Counter(finding.message for finding in check.problems(plan, path)) for plan in (before, after))
     if added := new - old:
         raise Refused(f"that update would leave the plan with a new problem: {'; '.join(added)}", "Nothing changed.")

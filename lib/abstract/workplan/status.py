@@ -6,16 +6,16 @@ import re
 
 from abstract import markup, terminal
 from abstract.workplan import document, needs
-from abstract.workplan.document import Item, Plan
+from abstract.workplan.document import WorkItem, WorkPlan
 
 _STYLES = {"DONE": "green", "NOW": "cyan", "NEXT": "bold", "WAIT": "yellow", "DROPPED": "dim"}
 
 
-def goal(plan: Plan) -> str:
+def goal(plan: WorkPlan) -> str:
     return _plain(plan.value("serves")) or f"#{_plain(plan.value('plan_for'))}"
 
 
-def tree(plan: Plan) -> list[str]:
+def tree(plan: WorkPlan) -> list[str]:
     waiting, held = needs.graph(plan), needs.held_from(plan)
     branches: dict[str, list[str]] = {name: [] for name in _STYLES}
     branches["DONE"] = [_done_line(bullet.text) for bullet in plan.done]
@@ -36,7 +36,7 @@ def tree(plan: Plan) -> list[str]:
     return lines
 
 
-def _item_line(item: Item, remark: str) -> str:
+def _item_line(item: WorkItem, remark: str) -> str:
     issues = document.issues_in(item.fields["Issue"].text) if "Issue" in item.fields else []
     return _plain(f"{item.number}. {item.title}{_refer(issues)}" + (f" — {remark}" if remark else ""))
 

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from abstract.errors import AbstractError, Refused
 from abstract.workplan import document, needs, splicing
-from abstract.workplan.document import Item, Plan
+from abstract.workplan.document import WorkItem, WorkPlan
 
 FIELDS = ("Issue", "What", "Why here", "Done when", "Needs", "State")
 
 
 class Update(NamedTuple):
-    plan: Plan
+    plan: WorkPlan
     summary: str
     big: bool = False  # it needs the user's approval
     preferred: int | None = None  # an item that takes the now mark if it is the first that can start
 
 
-def finish(plan: Plan, number: int, kind: str, note: str, served: list[int]) -> Update:
+def finish(plan: WorkPlan, number: int, kind: str, note: str, served: list[int]) -> Update:
     """`served` are the issues whose own plans point here, which the Done line must go on naming."""
     item = _open(plan, number)
     named = document.issues_in(item.fields["Issue"].text) if "Issue" in item.fields else []
@@ -34,7 +34,7 @@ def finish(plan: Plan, number: int, kind: str, note: str, served: list[int]) -> 
     return Update(splicing.append_bullet(plan, done, line), f"Item {number} {kind}")
 
 
-def drop(plan: Plan, number: int, served: list[int]) -> Update:
+def drop(plan: WorkPlan, number: int, served: list[int]) -> Update:
     """An item that another plan serves stays, as a dropped heading, so that the link holds."""
     item, known = _open(plan, number), needs.known(plan)
     for other in reversed(plan.items):
@@ -47,7 +47,7 @@ def drop(plan: Plan, number: int, served: list[int]) -> Update:
     return Update(plan, f"Item {number} dropped ({item.title})", big=True)
 
 
-def add(plan: Plan, title: str, fields: Mapping[str, str], before: int | None, after: int | None) -> Update:
+def add(plan: WorkPlan, title: str, fields: Mapping[str, str], before: int | None, after: int | None) -> Update:
     number = _unused_number(plan)
     block = [f"### {number}. {title}", "", *(f"**{name}:** {fields[name]}" for name in FIELDS if name in fields)]
     plan = splicing.insert_block(plan, _position(plan, before, after), block)
@@ -55,7 +55,7 @@ def add(plan: Plan, title: str, fields: Mapping[str, str], before: int | None, a
     return Update(plan, f"Item {number} added ({title})", big=True, preferred=number)
 
 
-def edit(plan: Plan, number: int, fields: Mapping[str, str]) -> Update:
+def edit(plan: WorkPlan, number: int, fields: Mapping[str, str]) -> Update:
     for name, value in fields.items():
         item, line = _open(plan, number), f"**{name}:** {value}"
         later = [field.start for key, field in item.fields.items() if key in FIELDS[FIELDS.index(name) :]]
@@ -69,7 +69,7 @@ def edit(plan: Plan, number: int, fields: Mapping[str, str]) -> Update:
     return Update(plan, f"Item {number}: {', '.join(fields)} changed", big="Needs" in fields)
 
 
-def move(plan: Plan, number: int, before: int | None, after: int | None) -> Update:
+def move(plan: WorkPlan, number: int, before: int | None, after: int | None) -> Update:
     if number in (before, after):
         raise AbstractError(f"item {number} cannot move next to itself", "Name another item.")
     item = _open(plan, number)
@@ -81,11 +81,11 @@ def move(plan: Plan, number: int, before: int | None, after: int | None) -> Upda
     return Update(plan, summary, big=True, preferred=first.number if first and item.marked else number)
 
 
-def set_now(plan: Plan, number: int) -> Update:
+def set_now(plan: WorkPlan, number: int) -> Update:
     return Update(splicing.set_now(plan, _open(plan, number)), f"Now on item {number}")
 
 
-def abandon(plan: Plan) -> Update:
+def abandon(plan: WorkPlan) -> Update:
     """The open items stay readable under dropped headings."""
     if plan.value("status") in document.CLOSED and not plan.items:
         raise Refused(f"the plan is already {plan.value('status')}")
@@ -94,7 +94,7 @@ def abandon(plan: Plan) -> Update:
     return Update(splicing.close(plan, "dropped"), "Plan abandoned", big=True)
 
 
-def describe(plan: Plan, where: str) -> Plan:
+def describe(plan: WorkPlan, where: str) -> WorkPlan:
     """Replace the first paragraph of "Where we are now"; later ones tend to hold what outlasts an item."""
     section = splicing.section(plan, document.WHERE)
     filled = [index for index in range(section.start + 1, section.end) if plan.prose[index]]
@@ -104,7 +104,7 @@ def describe(plan: Plan, where: str) -> Plan:
     return splicing.replace(plan, filled[0], end, [where])
 
 
-def settle(update: Update) -> tuple[Plan, str]:
+def settle(update: Update) -> tuple[WorkPlan, str]:
     """Bring `status`, `now` and the now mark into line, and say what came of it."""
     plan = update.plan
     first = needs.next_item(plan)
@@ -119,7 +119,7 @@ def settle(update: Update) -> tuple[Plan, str]:
     return splicing.set_now(plan, current), "" if kept or current.number == was else f"Now on item {current.number}."
 
 
-def _open(plan: Plan, number: int) -> Item:
+def _open(plan: WorkPlan, number: int) -> WorkItem:
     found = [item for item in plan.items if item.number == number]
     if len(found) > 1:
         lines = " and ".join(str(item.start + 1) for item in found)
@@ -132,24 +132,24 @@ def _open(plan: Plan, number: int) -> Item:
     raise AbstractError(f"the plan has no open item {number}", f"Still open: {still_open}.")
 
 
-def _strike(plan: Plan, item: Item) -> Plan:
+def _strike(plan: WorkPlan, item: WorkItem) -> WorkPlan:
     return splicing.rewrite(plan, item.start, f"### Dropped: {item.number}. {item.title}")
 
 
-def _position(plan: Plan, before: int | None, after: int | None) -> int:
+def _position(plan: WorkPlan, before: int | None, after: int | None) -> int:
     if before is not None:
         return _open(plan, before).start
     return splicing.section(plan, document.ITEMS).end if after is None else _open(plan, after).end
 
 
-def _unused_number(plan: Plan) -> int:
+def _unused_number(plan: WorkPlan) -> int:
     """A dropped item's number is not used again; only the log may still know it."""
     words = plan.text(splicing.section(plan, document.LOG)).lower().split()
     logged = (document.number(b) or 0 for a, b, c in zip(words, words[1:], words[2:]) if a == "item" and "dropped" in c)
     return max([0, *logged, *needs.known(plan), *(item.number for item in plan.dropped)]) + 1
 
 
-def _check_needs(plan: Plan, number: int) -> None:
+def _check_needs(plan: WorkPlan, number: int) -> None:
     known = needs.known(plan)
     if dangling := [need for need in needs.of(_open(plan, number), known) if need not in known]:
         raise Refused(f"item {number} would need {needs.phrase(dangling)}, which the plan does not have")

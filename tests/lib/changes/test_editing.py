@@ -4,14 +4,14 @@ import random
 import pytest
 
 from abstract.changes import editing, undo
-from abstract.changes.preview import Outcome
+from abstract.changes.preview import ItemResult
 from abstract.plan import items
 from support.plans import RINSE, SKILL, STORE, apply, item, make_skill, prepare
 from support.repos import snapshot, write
 
 
 def edited(text, *wanted, made=()):
-    return editing.edit(text, [Outcome(n, one, file=one.file.path) for n, one in enumerate(wanted, 1)], made, ())
+    return editing.edit(text, [ItemResult(n, one, file=one.file.path) for n, one in enumerate(wanted, 1)], made, ())
 
 
 TWICE = "a\nStir.\nb\nc\nd\ne\nf\ng\nStir.\nh\n"

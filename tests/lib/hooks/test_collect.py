@@ -9,7 +9,7 @@ import pytest
 
 from abstract import store
 from abstract.hooks import collect, dispatch, runtime
-from abstract.runs import history
+from abstract.runs.stored import history
 from support import FIXTURES, ROOT
 from support.ranked import BROKEN, ran, skill
 from support.repos import copy_plugin, write

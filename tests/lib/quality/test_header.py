@@ -6,6 +6,7 @@ import yaml
 
 from abstract.quality import header
 from abstract.skill import frontmatter
+from abstract.text import markdown
 
 EXAMPLE = 'Use it. Examples:\n\n<example>\nContext: a bug\nuser: "fix it"\n</example>'
 REPAIRS = [
@@ -49,7 +50,7 @@ TWO_READINGS = [
 def test_both_yaml_and_the_host_read_what_was_meant(broken, meant):
     text = header.repaired(f"---\n{broken}\n---\nBody\n")
 
-    written, body, _ = frontmatter.split(text)
+    written, body, _ = markdown.split_frontmatter(text)
     parsed = frontmatter.parse(text)
     assert (yaml.safe_load(written), parsed.values, parsed.problems, body) == (meant, meant, [], "Body\n")
     assert header.repaired(text) == text
@@ -92,7 +93,7 @@ def test_no_repair_loses_a_word():
         text = f"---\nname: a\ndescription: {value}\nmodel: m\n---\nBody\n"
         if (mended := header.repaired(text)) != text:
             repaired += 1
-            values = yaml.safe_load(frontmatter.split(mended)[0])
+            values = yaml.safe_load(markdown.split_frontmatter(mended)[0])
             assert re.findall(r"w\d", mended) == re.findall(r"w\d", text), text
             assert (values["name"], values["model"], frontmatter.parse(mended).body) == ("a", "m", "Body\n"), text
     assert repaired > 500

@@ -1,12 +1,12 @@
 import pytest
 
 from abstract.quality import details, moving
-from abstract.skill import outline
+from abstract.text import markdown
 from support.quality import BODY, section, skill_text
 
 
 def titles(text, limit=100, only_titled=False):
-    return [s.heading.title for s in details.to_move(outline.parse(text), limit, only_titled=only_titled)]
+    return [s.heading.title for s in details.to_move(markdown.parse(text), limit, only_titled=only_titled)]
 
 
 def test_detail_goes_first_and_only_as_much_as_is_needed():
@@ -51,7 +51,7 @@ def test_links_follow_the_text():
     tail = section("Rules", extra="### Notes\n[h](#notes) [i](#notes-1) [j](#examples)")
     text = skill_text(body=BODY + section("Examples", extra=inner) + "\n---\n" + tail)
     texts = {"SKILL.md": text, "docs/x.md": "[k](../SKILL.md#notes) [l](../SKILL.md#steps)\n", "y.md": "[m](SKILL.md)"}
-    sections = details.to_move(outline.parse(text), 100, only_titled=True)
+    sections = details.to_move(markdown.parse(text), 100, only_titled=True)
 
     changed = moving.moved(texts, sections, [*texts, "references/Examples.md"])
 

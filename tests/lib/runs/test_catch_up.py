@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from abstract import store, workers
-from abstract.runs import catch_up, history, intake, sources
+from abstract.runs import catch_up, intake
+from abstract.runs.stored import files_read, history
 from support import ROOT
 from support.repos import write
 from support.sessions import Session, caught_up, install_recorded, stored_bytes, stored_runs
@@ -196,8 +197,8 @@ def test_a_new_host_that_yields_no_runs_is_noticed(config):
 
     with store.connect() as db:
         catch_up.catch_up(db)
-        assert sources.hosts(db) == [("2.1.9", 1, 0), ("2.1.99", 1, 1), ("2.1.100", 1, 0)]
-        assert sources.silent_hosts(db) == [("2.1.100", 1, 0)]
+        assert files_read.hosts(db) == [("2.1.9", 1, 0), ("2.1.99", 1, 1), ("2.1.100", 1, 0)]
+        assert files_read.silent_hosts(db) == [("2.1.100", 1, 0)]
         newest.typed().say()
         catch_up.catch_up(db)
-        assert sources.silent_hosts(db) == []
+        assert files_read.silent_hosts(db) == []

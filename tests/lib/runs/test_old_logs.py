@@ -3,7 +3,7 @@ import json
 import pytest
 
 from abstract import store
-from abstract.runs import ratings
+from abstract.runs.stored import ratings
 from support.repos import snapshot, write
 from support.sessions import Session, caught_up, stored_bytes, stored_runs
 

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from abstract.skill import frontmatter
+from abstract.text import markdown
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40))
 HEADERS = [
@@ -58,8 +59,8 @@ def test_no_frontmatter(text, kind, line):
 
 
 def test_split_takes_a_bom_crlf_and_an_empty_header():
-    assert frontmatter.split("\ufeff---\r\na: 1\r\n--- \r\nb\r\n") == ("a: 1\n", "b\n", 4)
-    assert frontmatter.split("---\n---") == ("", "", 3)
+    assert markdown.split_frontmatter("\ufeff---\r\na: 1\r\n--- \r\nb\r\n") == ("a: 1\n", "b\n", 4)
+    assert markdown.split_frontmatter("---\n---") == ("", "", 3)
 
 
 def test_dropped_keys_keep_their_lines():

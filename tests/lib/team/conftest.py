@@ -1,8 +1,8 @@
 import pytest
 
-from abstract.retro import labels
-from abstract.runs import ratings
+from abstract.retro.datasets import labels
 from abstract.runs.records import Rating
+from abstract.runs.stored import ratings
 from support.teams import LABEL, Machine
 from support.trials import Trial
 

@@ -4,8 +4,9 @@ import sqlite3
 
 from abstract import schemas
 from abstract.changes import ledger
-from abstract.runs import history, marks, ratings
+from abstract.runs import marks
 from abstract.runs.records import Rating
+from abstract.runs.stored import history, ratings
 from abstract.team import incoming, merging
 from support import ranked
 from support.repos import snapshot

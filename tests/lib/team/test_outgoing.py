@@ -2,10 +2,11 @@ import pytest
 
 from abstract import schemas
 from abstract.changes import ledger
-from abstract.improve.verdict import CASES_ONLY
-from abstract.retro import labels
-from abstract.runs import marks, ratings
+from abstract.improve.verdicts.model import CASES_ONLY
+from abstract.retro.datasets import labels
+from abstract.runs import marks
 from abstract.runs.records import Rating
+from abstract.runs.stored import ratings
 from support.teams import records, rewritten
 from support.trials import Trial
 

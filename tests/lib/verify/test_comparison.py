@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from abstract.verify import comparison, results, trial
-from abstract.verify.suite import Entry
+from abstract.verify.suite import SuiteCase
 from support.cases import side
 
-ROW = trial.Row(Entry("case", Path(), Path()), False, "")
+ROW = trial.CaseResult(SuiteCase("case", Path(), Path()), False, "")
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from abstract.review import language, score, substance
+from abstract.review import score, substance
 from abstract.review.bundle import Document, line_around
 from abstract.review.rule import CHOSEN, PRACTICES, SKILLS, WHOLE, Hit, header, rule
 from abstract.review.subject import Subject
-from abstract.review.vocabulary import CHECK_CUES, EXAMPLE_CUES
+from abstract.text import words
+from abstract.text.vocabulary import CHECK_CUES, EXAMPLE_CUES
 
 _HOLLOW, _SLIGHT = 6, 12  # distinct terms
 _MAX_TRIES = 40
@@ -64,8 +65,8 @@ def _is_brief_command(subject: Subject) -> bool:
     if subject.kind != "command":
         return False
     lowered = subject.header.body[:1000].lower()
-    found = language.words(lowered)
-    return len(found) > 2 and not language.is_noise(found) and not language.is_word_salad(lowered, found)
+    found = words.words(lowered)
+    return len(found) > 2 and not words.is_noise(found) and not words.is_word_salad(lowered, found)
 
 
 @rule(

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from abstract.review import language
 from abstract.review.rule import CHOSEN, HOST, INVOKED, PRACTICES, SKILLS, Hit, header, rule
 from abstract.review.subject import Subject
-from abstract.review.vocabulary import TRIGGERS
 from abstract.skill.listing import MAX_DESCRIPTION
+from abstract.text import words
+from abstract.text.vocabulary import TRIGGERS
 
 _SHORTEST, _ENOUGH_TO_JUDGE = 50, 200  # characters
 _MAX_PORTABLE = 1024
@@ -34,10 +34,10 @@ _GOOD = header("description: Merges PDF files and keeps their bookmarks. Use whe
 )
 def description_vague(subject: Subject) -> Iterator[Hit]:
     lowered = subject.offered.lower()
-    found = language.words(lowered[:_ENOUGH_TO_JUDGE])
+    found = words.words(lowered[:_ENOUGH_TO_JUDGE])
     if _PLACEHOLDER.match(lowered):
         yield Hit(subject.line_of("description"), "the description is a placeholder")
-    elif lowered and (len(language.terms(found)) < 2 or language.is_noise(found)):
+    elif lowered and (len(words.terms(found)) < 2 or words.is_noise(found)):
         yield Hit(subject.line_of("description"), "the description does not say what the task is")
 
 
@@ -54,7 +54,7 @@ def description_vague(subject: Subject) -> Iterator[Hit]:
 )
 def description_short(subject: Subject) -> Iterator[Hit]:
     text = subject.offered
-    if text and language.length(text[:_SHORTEST]) < _SHORTEST:
+    if text and words.length(text[:_SHORTEST]) < _SHORTEST:
         yield Hit(subject.line_of("description"), f"the description has only {len(text)} characters")
 
 
@@ -78,7 +78,7 @@ def description_no_trigger(subject: Subject) -> Iterator[Hit]:
         or re.search(TRIGGERS["en"], lowered)
     ):
         return
-    pattern = TRIGGERS.get(language.guess(lowered))
+    pattern = TRIGGERS.get(words.guess(lowered))
     if pattern and not re.search(pattern, lowered):
         yield Hit(subject.line_of("description"), "the description does not say when to use it")
 

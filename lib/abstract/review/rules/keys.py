@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from abstract.review.rule import HOST, SKILLS, SPECIFICATION, Hit, header, rule
 from abstract.review.subject import Subject
-from abstract.review.vocabulary import word_set
+from abstract.text.vocabulary import word_set
 
 _PORTABLE = word_set("name description license compatibility metadata allowed-tools")
 _SKILL = _PORTABLE | word_set("""

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from abstract import terminal
-from abstract.review.library import Entry, Library, alike
+from abstract.review.library import Library, ListedSkill, alike
 from abstract.review.rule import HOST, INVOKED, PRACTICES, Hit, header, rule
 from abstract.skill import discovery
 
@@ -34,7 +34,7 @@ def listing_budget(library: Library) -> Iterator[Hit]:
     over = total - library.listing_budget
     if over <= 0 or not listed:
         return
-    longest: list[Entry] = []
+    longest: list[ListedSkill] = []
     for entry in listed:
         if over > 0 and entry.listed > _SHORT_ENTRY:
             longest.append(entry)
@@ -51,7 +51,7 @@ def listing_budget(library: Library) -> Iterator[Hit]:
     yield Hit(listed[0].description_line, message, listed[0].path, "" if is_certain else "note", cure)
 
 
-def _largest_install(listed: list[Entry]) -> int:
+def _largest_install(listed: list[ListedSkill]) -> int:
     """The characters of the largest plugin, with all that is in no plugin."""
     sizes = Counter[str]()
     for entry in listed:
@@ -89,7 +89,7 @@ def competing_descriptions(library: Library) -> Iterator[Hit]:
     passing={"SKILL.md": _MERGE, "../../commands/split-pdf.md": _SPLIT},
 )
 def shadowed_name(library: Library) -> Iterator[Hit]:
-    holders: dict[tuple[bool, str], dict[str, Entry]] = {}
+    holders: dict[tuple[bool, str], dict[str, ListedSkill]] = {}
     for entry in sorted(library.entries, key=_precedence):
         is_agent, loser = entry.kind == "agent", None
         # An agent is always called by its full name; a skill also answers to its `name`.
@@ -109,11 +109,11 @@ def shadowed_name(library: Library) -> Iterator[Hit]:
             homes.setdefault(entry.scope, entry)
 
 
-def _precedence(entry: Entry) -> tuple[int, bool, bool]:
+def _precedence(entry: ListedSkill) -> tuple[int, bool, bool]:
     return *discovery.precedence(entry.scope, entry.kind), entry.alias not in ("", entry.bare_name)
 
 
-def _tail(entry: Entry) -> str:
+def _tail(entry: ListedSkill) -> str:
     return "/".join(entry.path.replace("\\", "/").split("/")[-2:])
 
 

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 
 from abstract.errors import UnreadableFile
-from abstract.review import mentions
+from abstract.review import named_files
 from abstract.review.bundle import Document, line_at
 from abstract.review.rule import COMMONMARK, SKILLS, SPECIFICATION, WHOLE, Hit, rule
 from abstract.review.subject import Subject
-from abstract.skill import outline
+from abstract.text import markdown
 
 _MAX_LINKS = 2000
 _NEARBY_LINES, _NEARBY_LENGTH = 30, 3000
@@ -21,19 +21,19 @@ _RELATIVE_LINK = re.compile(r"\]\((?!http|[#/]|mailto)([^\s)#]{1,300})")
 _FORMS = {"references/forms.md": "# Forms"}
 
 
-def _dead(subject: Subject, document: Document) -> Iterator[tuple[outline.Link, str]]:
+def _dead(subject: Subject, document: Document) -> Iterator[tuple[markdown.Link, str]]:
     """Each link to a file that is not there, with the path that it leads to."""
     for link in document.outline.links[:_MAX_LINKS]:
         if link.target.startswith(("http:", "https:", "#")) or link.target in subject.named:
             continue
         target = _unquoted(link.target.partition("#")[0].partition("?")[0])
-        if _ELSEWHERE.match(target) or not _FILE.search(target) or mentions.PLACEHOLDER.search(link.target):
+        if _ELSEWHERE.match(target) or not _FILE.search(target) or named_files.PLACEHOLDER.search(link.target):
             continue
         target = target.replace("\\", "/")  # which has its own rule
         path = os.path.normpath(os.path.join(os.path.dirname(document.path), target))
         if subject.bundle.exists(path) or subject.bundle.exists(subject.bundle.path(target)):
             continue
-        if target.startswith(".") or not mentions.exists_above(subject, target):
+        if target.startswith(".") or not named_files.exists_above(subject, target):
             yield link, path
 
 
@@ -52,7 +52,7 @@ def _unquoted(target: str) -> str:
     return unquote(target)
 
 
-def _is_bundled(subject: Subject, link: outline.Link, path: str) -> bool:
+def _is_bundled(subject: Subject, link: markdown.Link, path: str) -> bool:
     return subject.kind == "skill" and link.kind != "image" and path.startswith(subject.bundle.root + os.sep)
 
 
@@ -80,7 +80,7 @@ def broken_anchor(subject: Subject) -> Iterator[Hit]:
             continue
         if document.path not in known:
             explicit = re.findall(r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)""", document.text)
-            known[document.path] = set(map(_loosely, [*outline.anchors(document.outline.headings), *explicit]))
+            known[document.path] = set(map(_loosely, [*markdown.anchors(document.outline.headings), *explicit]))
         if _loosely(anchor) not in known[document.path]:
             yield Hit(link.line, f"no heading{f' in `{target}`' if target else ''} has the anchor `#{anchor}`")
 
@@ -131,12 +131,12 @@ def dead_link(subject: Subject) -> Iterator[Hit]:
 )
 def missing_file(subject: Subject) -> Iterator[Hit]:
     linked = [
-        mentions.Mention(link.target, path, link.line)
+        named_files.Mention(link.target, path, link.line)
         for link, path in _dead(subject, subject.main)
         if _is_bundled(subject, link, path)
     ]
     seen = set()
-    for written, path, line in (*linked, *mentions.missing(subject)):
+    for written, path, line in (*linked, *named_files.missing(subject)):
         if path not in seen:
             seen.add(path)
             yield _absent(subject, written, path, line)
@@ -151,7 +151,7 @@ def missing_file(subject: Subject) -> Iterator[Hit]:
 def _absent(subject: Subject, written: str, path: str, line: int) -> Hit:
     """A file of a skill that the text has just named is one that the model can still find."""
     above = "\n".join(subject.main.outline.lines[max(0, line - _NEARBY_LINES) : line])[-_NEARBY_LENGTH:]
-    if found := mentions.in_neighbour(subject, written, above):
+    if found := named_files.in_neighbour(subject, written, above):
         return Hit(line, f"`{written}` is in another skill", severity="warning", cure=f"Write `{found}`, which exists.")
     what = "is a link that leads nowhere" if os.path.islink(path) else "does not exist"
     return Hit(line, f"`{written}` {what}", cure=_nearest(subject, path))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from abstract.review.rule import CHOSEN, HOST, PRACTICES, SKILLS, SPECIFICATION, Hit, header, rule
 from abstract.review.rules.loading import keys_lost
 from abstract.review.subject import Subject
-from abstract.review.vocabulary import word_set
+from abstract.text.vocabulary import word_set
 
 _FORM = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _MAX_LENGTH = 64

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from abstract.review import language
 from abstract.review.bundle import Document, line_at
 from abstract.review.rule import PRACTICES, SKILLS, SPECIFICATION, WHOLE, Hit, rule
 from abstract.review.subject import Subject
-from abstract.skill.outline import Heading
+from abstract.text import words
+from abstract.text.markdown import Heading
 
 MAX_LINES = 500
 MAX_LINES_WITHOUT_REFERENCES = 300
@@ -155,7 +155,7 @@ def _padded_paragraphs(document: Document) -> Iterator[Hit]:
     for paragraph in [paragraph.strip() for paragraph in document.paragraphs if len(paragraph) > _LONG_PARAGRAPH]:
         if paragraph in seen and len(paragraph) > _LONG_PARAGRAPH:
             yield Hit(line_at(prose, prose.rfind(paragraph)), "this paragraph repeats an earlier one word for word")
-        elif paragraph.count(paragraph[-6:]) > 4 and language.is_noise(language.words(paragraph[:2000].lower())):
+        elif paragraph.count(paragraph[-6:]) > 4 and words.is_noise(words.words(paragraph[:2000].lower())):
             yield Hit(line_at(prose, prose.find(paragraph)), "this paragraph is a few words over and over")
         seen.add(paragraph)
     if "orem ipsum dolor" in prose:

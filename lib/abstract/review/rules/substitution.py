@@ -9,8 +9,8 @@ from itertools import islice
 from abstract.review.bundle import line_around, line_at
 from abstract.review.rule import HOST, INVOKED, Hit, rule
 from abstract.review.subject import Subject
-from abstract.skill import fencing
-from abstract.skill.fencing import Fence
+from abstract.text import fencing
+from abstract.text.fencing import Fence
 
 _MAX_MATCHES = 500
 _ESCAPE = "Write `\\{}`, or move the snippet into a bundled file."

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from abstract.review.bundle import line_around, line_at
 from abstract.review.rule import PRACTICES, Hit, rule
 from abstract.review.subject import Subject
-from abstract.skill import outline
+from abstract.text import markdown
 
 _HEDGES = (
     *("might want to", "may want to", "it's possible", "there are various", "several options", "many ways to"),
@@ -96,7 +96,7 @@ def unfinished_text(subject: Subject) -> Iterator[Hit]:
     text = subject.lowered
     if "todo" in text or "tbd" in text or "fixme" in text or "insert instr" in text:
         for match in _UNFINISHED.finditer(text):
-            line = outline.without_code(line_around(text, match.start() + 1))
+            line = markdown.without_code(line_around(text, match.start() + 1))
             if match[0].strip() in line and '"' not in line:
                 yield Hit(line_at(text, match.start() + 1), "a placeholder was left here")
 

@@ -1,0 +1,130 @@
+"""What one transcript record says, in every layout that Claude Code has used."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from abstract import clock
+from abstract.hosts.claude.lines import Record
+
+SKILL_TOOLS = ("Skill", "SlashCommand")
+AGENT_TOOLS = ("Agent", "Task")
+QUESTION_TOOLS = ("AskUserQuestion", "EnterPlanMode", "ExitPlanMode")
+
+_BASE_DIRECTORY = "Base directory for this skill: "
+_APPENDED = "\n\nARGUMENTS: "
+_OUTPUT_EDGE = 1500
+_USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+_FROM_THE_HOST = re.compile(
+    r"\s*<(?:system-reminder|ide_\w+|local-command-\w+|bash-(?:input|stdout|stderr)|user-prompt-submit-hook)\b"
+)
+_FROM_ELSEWHERE = re.compile(r"\s*<(?:task-notification|teammate-message|channel|scheduled-task|tick)\b")
+_REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
+_INTERRUPTED = re.compile(r"(?:Exit code \d+\s+)?(?:\[Request interrupted by user|Interrupted by user)")
+_DENIED = re.compile(
+    r"Claude requested permissions|Permission (?:to|for) [\s\S]{0,500}?(?:denied|rejected)"
+    r"|This (?:Bash )?command (?:requires|contains multiple operations)|PreToolUse:\w+ hook "
+)
+_FEEDBACK = re.compile(r"the user said:\n(?!The user wants to clarify)([\s\S]+?)(?:\n\nNote: The user's next|\Z)")
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def number(value: object) -> int:
+    return int(value) if isinstance(value, (int, float)) and 0 < value < 2**40 else 0
+
+
+def mapping(value: object) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def blocks(content: Any) -> list[Record]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+
+
+def text(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return text_of(blocks(content))
+
+
+def text_of(content: list[Record]) -> str:
+    return "\n".join([string(block.get("text")) for block in content if block.get("type") == "text"])
+
+
+def own_text(content: Any) -> str:
+    """A message without the blocks that the host or an editor put beside it."""
+    return text_of([block for block in blocks(content) if not _FROM_THE_HOST.match(string(block.get("text")))]).strip()
+
+
+def by_a_person(record: Record, said: str) -> bool:
+    return mapping(record.get("origin")).get("kind", "human") == "human" and not _FROM_ELSEWHERE.match(said)
+
+
+def tag(name: str, source: str) -> str:
+    start = source.find(f"<{name}>")
+    end = source.find(f"</{name}>", start)
+    return source[start + len(name) + 2 : end].strip() if 0 <= start < end else ""
+
+
+def seconds(record: Record) -> float | None:
+    try:
+        moment = clock.parse(record["timestamp"])
+    except (KeyError, AttributeError, ValueError):
+        return None
+    return moment.timestamp() if 2000 <= moment.year < 9000 else None
+
+
+def tokens(usage: object) -> int:
+    return sum(map(number, filter(None, map(mapping(usage).get, _USAGE))))
+
+
+def split_body(body: str, arguments: str) -> tuple[str, str, str]:
+    """A loaded skill's base directory, its own text, and the arguments that were put inside that text."""
+    base_dir = ""
+    if body.startswith(_BASE_DIRECTORY):
+        base_dir, _, body = body[len(_BASE_DIRECTORY) :].partition("\n\n")
+    head, appended, tail = body.rstrip().rpartition(_APPENDED + arguments)
+    if arguments and appended and not tail:
+        return base_dir, head, ""
+    return base_dir, body, arguments
+
+
+def status(record: Record, result: Record) -> str:
+    """See `records.Call`. A call that nobody could be asked about is recorded as "user-rejected" too."""
+    if not result.get("is_error"):
+        return "ok"
+    error, denial = text(result.get("content")), record.get("toolDenialKind")
+    if record.get("toolCallEnded") == "stopped_during_run" or _INTERRUPTED.match(error):
+        return "interrupted"
+    source = mapping(record.get("permissionDecision")).get("source")
+    if record.get("toolDenialByPerson") or record.get("userFeedback") or source == "user_reject":
+        return "rejected"
+    if error.startswith(_REJECTED) and source not in ("config", "hook"):
+        return "rejected"
+    return "denied" if denial or _DENIED.match(error) else "error"
+
+
+def feedback(record: Record, result: Record) -> str:
+    """The words given with a rejection."""
+    quoted = _FEEDBACK.search(text(result.get("content")))
+    return (string(record.get("userFeedback")) or (quoted[1] if quoted else "")).strip()
+
+
+def output(result: Record) -> str:
+    """The start and the end, cut between words so that no half of a secret is left to slip past redaction."""
+    whole = text(result.get("content"))
+    if len(whole) <= 2 * _OUTPUT_EDGE:
+        return whole
+    start, end = whole[:_OUTPUT_EDGE].rsplit(None, 1), whole[-_OUTPUT_EDGE:].split(None, 1)
+    return "\n".join([*start[:-1], "…", *end[1:]])
+
+
+def failed_to_load(error: str) -> bool:
+    """Whether the skill was found and its inline shell failed. An unknown or user-only skill never began."""
+    return 'failed for pattern "' in error[:200]

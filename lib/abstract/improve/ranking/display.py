@@ -1,0 +1,71 @@
+"""A ranking as a person reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from abstract import paths, terminal
+from abstract.improve import rates
+from abstract.improve.opportunity import ACT, DISCUSS, Evidence, Opportunity
+from abstract.improve.ranking.rank import Ranking
+from abstract.markup import one_line
+from abstract.terminal import paint, plural
+
+_COLOURS = {ACT: "red", DISCUSS: "yellow"}
+_MOST_EVIDENCE, _MOST_QUOTED_LINES, _MOST_DEFERRED = 3, 4, 8
+_LINE_LIMIT = 300
+_WORKED = "  then worked: "
+
+
+def scope(ranking: Ranking, period: str) -> str:
+    subjects = ranking.worth_showing or ranking.subjects
+    runs = sum(len(subject.runs) for subject in subjects)
+    source = f", and {paths.shorten(ranking.learnings)}" if ranking.learnings else ""
+    return f"Looked at {plural(len(subjects), 'skill')} and {plural(runs, 'run')} {period}{source}."
+
+
+def opportunities(found: Sequence[Opportunity]) -> str:
+    return "\n\n".join(_opportunity(number, each) for number, each in enumerate(found, 1))
+
+
+def deferred(ranking: Ranking) -> str:
+    # What the user might expect to see above comes first.
+    shown = sorted(ranking.deferred, key=lambda each: each.priority < ranking.threshold)[:_MOST_DEFERRED]
+    rows = [
+        (f"{each.priority:.1f}", each.skill, each.type.replace("_", " "), _why_deferred(each, ranking.threshold))
+        for each in shown
+    ]
+    more = len(ranking.deferred) - len(shown)
+    table = terminal.table(("Priority", "Deferred", "Type", "Why"), rows, right=("Priority",))
+    return table + (f"\n… and {more:,} more, which --json lists." if more else "")
+
+
+def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LINES) -> list[str]:
+    counted = evidence.kind in (rates.HIGH_FAILURE_RATE, rates.EXCESSIVE_FAILURES)  # its summary has the number
+    runs = f" ({plural(len(evidence.runs), 'run')})" if evidence.runs and not counted else ""
+    lines = [f"- {one_line(evidence.summary, 2 * _LINE_LIMIT)}{runs}"]
+    if evidence.quote:
+        place = f"{paths.shorten(evidence.file)}:{evidence.line}" if evidence.file else "in the text that ran:"
+        quoted = evidence.quote.split("\n")[:most_quoted]
+        lines += [f"  {paint(one_line(place), 'cyan')}", *(f"  | {one_line(line, _LINE_LIMIT)}" for line in quoted)]
+    if evidence.fix:  # joined on one line, two commands would read as one
+        first, *rest = (one_line(line, _LINE_LIMIT) for line in evidence.fix.strip().split("\n"))
+        rest = rest if most_quoted is None or len(rest) < most_quoted else [*rest[: most_quoted - 1], "…"]
+        lines += [_WORKED + first, *(" " * len(_WORKED) + line for line in rest)]
+    return lines + ([f"  cure: {one_line(evidence.cure, _LINE_LIMIT)}"] if evidence.cure else [])
+
+
+def _opportunity(number: int, found: Opportunity) -> str:
+    title = f"{number}. {one_line(found.skill)}: {found.type.replace('_', ' ')}, {found.metric}"
+    body = [
+        f"{paint(found.action, _COLOURS.get(found.action, 'dim'))}: priority {found.priority:.1f} = {found.formula}"
+    ]
+    body += [line for evidence in found.evidence[:_MOST_EVIDENCE] for line in evidence_lines(evidence)]
+    if len(found.evidence) > _MOST_EVIDENCE:
+        body.append(f"- … and {len(found.evidence) - _MOST_EVIDENCE:,} more")
+    body += [*map(one_line, found.notes), *([f"plan: {paths.shorten(found.plan)}"] if found.plan else [])]
+    return "\n".join([paint(title, "bold"), *(f"   {line}" for line in body)])
+
+
+def _why_deferred(found: Opportunity, threshold: float) -> str:
+    return found.held or (found.metric if found.priority < threshold else f"{found.metric}; past --top")

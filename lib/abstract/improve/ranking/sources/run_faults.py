@@ -1,0 +1,113 @@
+"""Opportunities in what one skill's runs showed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from abstract.improve import rates
+from abstract.improve.opportunity import Evidence, Opportunity, evidence_id, runs_behind
+from abstract.improve.ranking.sources import poor_rates
+from abstract.improve.skill_runs import SkillRuns
+from abstract.runs import faults as diagnosis
+from abstract.runs import marks, usage
+from abstract.runs.records import Rating, Run
+from abstract.terminal import plural
+
+# Impact and ease. One run is enough to act on a fault in the text; a person's displeasure takes a pattern.
+_FACTORS = {
+    marks.LOAD_ERROR: (10, 1),
+    **dict.fromkeys(marks.IN_THE_TEXT - {marks.LOAD_ERROR}, (9, 1.5)),
+    marks.CORRECTION: (6, 3),
+    marks.REJECTED: (6, 3),
+    marks.INTERRUPTED: (5, 5),
+}
+_EASE_WITH_A_FIX = 1
+_MISSED, _MISSED_FACTORS = "missed-trigger", (4, 2)
+_CAUSES = 3
+
+
+def opportunities(subject: SkillRuns, ratings: Mapping[str, Rating], answered: Mapping[str, str]) -> list[Opportunity]:
+    """`answered` has, by evidence id, the time of a change made for it. Only later runs can show it again."""
+    runs = [_unanswered(run, answered) for run in subject.runs] if answered else subject.runs
+    started = {run.id: run.started for run in runs}
+    faults = _evidence(diagnosis.faults(runs, subject.path), started)
+    by_kind = defaultdict(list)
+    for each in faults:
+        by_kind[each.kind].append(each)
+    found = [_of_faults(subject, kind, evidence) for kind, evidence in by_kind.items() if kind in _FACTORS]
+    return found + _of_rates(subject, ratings, answered, faults, started) + _of_misses(subject, runs, answered)
+
+
+def _of_faults(subject: SkillRuns, kind: str, evidence: Sequence[Evidence]) -> Opportunity:
+    impact, ease = _FACTORS[kind]
+    frequency, broken = runs_behind(evidence), kind in marks.IN_THE_TEXT
+    ease = _EASE_WITH_A_FIX if broken and any(each.fix for each in evidence) else ease
+    metric = f"in {frequency} of {plural(len(subject.runs), 'run')}"
+    return Opportunity(subject.name, kind.replace("-", "_"), metric, frequency, impact, ease, tuple(evidence), broken)
+
+
+def _of_rates(
+    subject: SkillRuns,
+    ratings: Mapping[str, Rating],
+    answered: Mapping[str, str],
+    faults: Sequence[Evidence],
+    started: Mapping[str, str],
+) -> list[Opportunity]:
+    """A run that went wrong only for a reason since mended says nothing about the text as it is now."""
+    standing = {run for each in faults for run in each.runs}
+    runs = [run for run in subject.runs if run.id in standing or not any(mark.counts for mark in run.marks)]
+    found = []
+    for issue in rates.issues(rates.count(subject.name, runs, ratings)):
+        since = answered.get(evidence_id(issue), "")
+        recent = [run for run in runs if run.started > since]
+        causes = [each for each in faults if each.kind != marks.LOW_RATING and issue != rates.LOW_RATING]
+        if issue == rates.SLOW_EXECUTION:
+            causes = _evidence(diagnosis.slow_commands(recent, subject.path), started)
+        counted = rates.count(subject.name, recent, ratings)
+        behind = [run for run in recent if run.id in ratings] if issue == rates.LOW_RATING else recent
+        found += [o for o in poor_rates.opportunities(counted, behind, {issue: causes[:_CAUSES]}) if o.type == issue]
+    return found
+
+
+def _of_misses(subject: SkillRuns, runs: Sequence[Run], answered: Mapping[str, str]) -> list[Opportunity]:
+    since = answered.get(evidence_id(_MISSED), "")
+    recent = [run._replace(skill=subject.name) for run in runs if run.marks and run.started > since]
+    found = []
+    for miss in usage.missed(recent, [subject.component] if subject.component else []):
+        requests = "; ".join(f'"{prompt}"' for prompt in miss.prompts[:_CAUSES])
+        evidence = Evidence(
+            kind=_MISSED,
+            summary=f"The model did not load it, so the person typed it, after: {requests}",
+            signature=_MISSED,
+            runs=miss.runs,
+            file=str(miss.path),
+            cure="Name such requests in the description.",
+            seen=max(run.started for run in recent if run.id in miss.runs),
+        )
+        metric = f"typed after a miss in {plural(len(miss.runs), 'run')}"
+        found.append(Opportunity(subject.name, "missed_trigger", metric, len(miss.runs), *_MISSED_FACTORS, (evidence,)))
+    return found
+
+
+def _unanswered(run: Run, answered: Mapping[str, str]) -> Run:
+    kept = tuple(mark for mark in run.marks if run.started > answered.get(evidence_id(mark.signature), ""))
+    return run if len(kept) == len(run.marks) else run._replace(marks=kept)
+
+
+def _evidence(faults: Iterable[diagnosis.Fault], started: Mapping[str, str]) -> list[Evidence]:
+    return [
+        Evidence(
+            kind=fault.kind,
+            summary=fault.summary,
+            signature=fault.signature,
+            runs=fault.runs,
+            file=str(fault.file) if fault.file else None,
+            line=fault.line,
+            quote=fault.quote or None,
+            call=fault.call or None,
+            fix=fault.fix or None,
+            seen=max(started[run] for run in fault.runs),
+        )
+        for fault in faults
+    ]

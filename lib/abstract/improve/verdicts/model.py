@@ -1,0 +1,76 @@
+"""What is known of a change's effect."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from abstract.changes.ledger import Change
+from abstract.improve.verdicts.periods import CURRENT, UNDONE
+from abstract.improve.verdicts.significance import TOO_FEW_RUNS
+from abstract.plan.model import field
+
+# The context of a change that only adds eval cases. It alters no run, so it gets no verdict and teaches nothing.
+CASES_ONLY: Mapping[str, str] = MappingProxyType({"Kind of change": "eval cases"})
+
+
+class Side(NamedTuple):
+    """The runs before a change, or since. Tokens and time are medians."""
+
+    runs: int = 0
+    successes: int = 0
+    success_rate: float | None = None
+    interval: tuple[float, float] | None = None
+    tokens: int | None = None
+    duration_ms: int | None = None
+    models: tuple[str, ...] = ()
+    team_runs: int = 0
+
+
+class Recurrence(NamedTuple):
+    """In how many runs on each side an error or correction showed."""
+
+    signature: str
+    summary: str
+    aimed: bool
+    before: int
+    after: int
+
+
+class Verdict(NamedTuple):
+    skill: str
+    change: str
+    verdict: str
+    before: Side
+    after: Side
+    runs_needed: int | None  # 0 once decided; None if no later run can decide it
+    errors: tuple[Recurrence, ...]
+    notes: tuple[str, ...]
+    source: str  # plan, or edit for one seen only as a new version
+    state: str  # current, superseded or undone
+    applied: str
+    decided: str  # when the deciding run started; "" until then
+    summary: str
+    record: Change
+
+    @property
+    def pending(self) -> bool:
+        return self.verdict == TOO_FEW_RUNS and self.state == CURRENT
+
+    @property
+    def undoable(self) -> bool:
+        return self.source == "plan" and self.record.origin != "team" and self.state != UNDONE
+
+
+def can_affect_runs(change: Change) -> bool:
+    return dict(change.context) != dict(CASES_ONLY)
+
+
+def address(signature: str) -> str:
+    """A mark's signature as one word of a plan's `Addresses` field."""
+    return "_".join(signature.split())
+
+
+def addressed(context: Mapping[str, str]) -> frozenset[str]:
+    return frozenset(field(context, "Addresses").split())

@@ -1,0 +1,228 @@
+"""Find the user's edits: against what was delivered where that is known, and against a commit elsewhere."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from abstract import terminal
+from abstract.changes.ledger import Change
+from abstract.retro.authorship import contents, renames, replay, shell_effects, snapshots, tool_edits
+from abstract.retro.authorship.activity import Activity, Author, ToolWrite
+from abstract.retro.authorship.contents import Content
+from abstract.retro.authorship.git_changes import Foreign
+from abstract.retro.authorship.line_authors import Hunk
+from abstract.retro.authorship.replay import END_OF_SECOND, Event, Sight, World, time_of
+from abstract.retro.authorship.repository import Commit, Repository
+from abstract.retro.datasets.run_log import Discard
+from abstract.skill import plugins
+
+_MOST_NEW_FILES = 1000
+
+
+class Baseline(NamedTuple):
+    """One that `binds` was named, or is an agent's commit: then no edit from before it counts, delivered or not."""
+
+    commit: Commit | None
+    binds: bool = False
+
+
+class FileChange(NamedTuple):
+    """`delivered` is the file without the user's edits. A rename that changed nothing else has one empty hunk."""
+
+    path: str
+    delivered: list[str]
+    now: list[str]
+    hunks: list[Hunk]
+    old_path: str = ""
+    deleted: bool = False
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return sum(len(hunk.new) for hunk in self.hunks), sum(len(hunk.old) for hunk in self.hunks)
+
+
+class Detected(NamedTuple):
+    changes: list[FileChange]
+    discards: list[Discard]
+    authors: dict[str, set[Author]]  # of each delivered file
+
+
+def choose_baseline(repository: Repository | None, since: str | None, done: Activity) -> Baseline:
+    """The given ref; else the newest agent's commit; else HEAD as it was when the last run ended."""
+    if not repository:
+        return Baseline(None)
+    if since:
+        return Baseline(repository.resolve(since), True)
+    if delivery := next((commit for commit in repository.history if commit.is_delivery), None):
+        return Baseline(delivery, True)
+    last_run = max(done.runs.values(), default=math.inf)
+    return Baseline(repository.head_at(last_run) or next(iter(repository.history), None))
+
+
+def detect(
+    root: Path, repository: Repository | None, baseline: Baseline, done: Activity, applied: Sequence[Change]
+) -> Detected:
+    search = _Search(root, repository, baseline, done)
+    foreign = Foreign(root, repository, search.events.keys(), applied)
+    began = {path: min(map(time_of, events)) for path, events in search.events.items() if path in search.delivered}
+    for path, sight in foreign.committed(began):
+        search.events[path].append(sight)
+    world = World(done, foreign, _formats_on_write(root))
+    moved = search.follow_renames()
+    found = Detected([], search.discards, {})
+    paths = sorted(search.events.keys() - moved.values())
+    for path in terminal.progress(paths, "Comparing files", len(paths)):
+        search.compare(path, moved.get(path, ""), world, found)
+    return found
+
+
+class _Search:
+    def __init__(self, root: Path, repository: Repository | None, baseline: Baseline, done: Activity) -> None:
+        self.root, self.repository, self.done = root, repository, done
+        self.shelf, self.checked = snapshots.load(root), snapshots.last_check(root)
+        self.events: dict[str, list[Event]] = {}
+        for write in done.writes:
+            self.events.setdefault(write.path, []).append(write)
+        for path in {entry.path for entry in self.shelf.entries}:
+            sights = self.shelf.sights(path)
+            self.events.setdefault(path, [])
+            self.events[path].extend([*self._before_shell(path, sights[0]), *sights])
+        self.delivered = set(self.events)
+        self.new: list[str] = []
+        self.discards: list[Discard] = []
+        self.problems: dict[str, str] = {}
+        if repository:
+            self._add_baseline(repository, baseline)
+        self.events = {path: events for path, events in self.events.items() if not contents.is_excluded(path)}
+        self.now = {path: contents.read(root / path) for path in self.events}
+
+    def _before_shell(self, path: str, first: Sight) -> list[Sight]:
+        """A file that a command made has no recorded past, so the commit of that time stands in."""
+        call = next((call for call in self.done.shells if call.start <= first.modified <= call.end), None)
+        if self.events[path] or not call:
+            return []
+        commit = self.repository.head_at(call.start) if self.repository else None
+        earlier = self.repository.read(commit.id, [path])[path].lines if self.repository and commit else []
+        return [Sight(call.start - 0.001, earlier)]
+
+    def _add_baseline(self, repository: Repository, baseline: Baseline) -> None:
+        commit = baseline.commit
+        differing, untracked = repository.differing(commit)
+        self.new = [path for path in untracked if not path.startswith(".context/") and not path.endswith("/")]
+        if not commit:
+            return
+        # What was lying about before the baseline is no edit since.
+        fresh = [path for path in self.new if _modified(self.root / path) >= commit.time]
+        if len(fresh) > _MOST_NEW_FILES:  # a build's output or a vendored tree, and nobody's edit
+            self.discards.append(Discard(f"({len(fresh):,} untracked files)", "too-many-new-files"))
+            fresh = []
+        paths = {*differing, *(self.delivered if baseline.binds else ())}
+        found = {**dict.fromkeys(fresh, Content([], "missing")), **repository.read(commit.id, paths)}
+        self.new += [path for path in differing if found[path].problem == "missing"]
+        for path, content in found.items():
+            if path not in self.delivered:
+                self.events[path] = [Sight(commit.time, content.lines)]
+                self.problems[path] = "" if content.problem == "missing" else content.problem
+            elif baseline.binds and not content.problem:
+                self.events[path].append(Sight(commit.time + END_OF_SECOND, content.lines, source="baseline"))
+
+    def follow_renames(self) -> dict[str, str]:
+        """The old path of each renamed file, by its new one."""
+        missing = [path for path, content in self.now.items() if content.problem == "missing"]
+        gone = {path: lines for path in missing if (lines := self._last_lines(path))}
+        candidates = set(self.new)
+        if lost := gone.keys() & self.delivered:
+            began = min(time_of(event) for path in lost for event in self.events[path])
+            candidates.update(self.repository.added_since(began) if self.repository else ())
+            candidates.update(_newcomers(self.root, {os.path.dirname(path) for path in lost}, began))
+        # A file that was delivered alongside is a sibling, however alike.
+        ended = {path: max(map(time_of, self._present(path))) for path in gone}
+        moved = {
+            new: old
+            for old, new in renames.follow(self.root, gone, candidates - gone.keys()).items()
+            if new not in self.delivered or min(map(time_of, self.events.get(new, [])), default=math.inf) > ended[old]
+        }
+        for new, old in moved.items():
+            self.events[new] = [*self._present(old), *(self._present(new) if new in self.delivered else ())]
+            self.now[new] = contents.read(self.root / new)
+        return moved
+
+    def _present(self, path: str) -> list[Event]:
+        return [event for event in self.events.get(path, ()) if isinstance(event, ToolWrite) or event.lines != []]
+
+    def _last_lines(self, path: str) -> list[str]:
+        lines: list[str] = []
+        for event in sorted(self._present(path), key=time_of):
+            lines = (
+                tool_edits.redo(event, tool_edits.before(event) or lines)
+                if isinstance(event, ToolWrite)
+                else event.lines or lines
+            )
+        return lines
+
+    def compare(self, path: str, old_path: str, world: World, found: Detected) -> None:
+        now, events = self.now[path], self.events[path]
+        problem = self.problems.get(path) or ("" if now.problem == "missing" else now.problem)
+        if problem or contents.is_for_secrets(path):
+            if path not in self.delivered or now.modified > max(map(time_of, events)):
+                found.discards.append(Discard(path, problem or "holds-secrets"))
+            return
+        unchanged_at = self.shelf.unchanged_at(path, now.modified, self.checked)
+        names = [path, old_path] if old_path else [path]
+        weave = replay.replay(names, [*events, Sight(math.inf, now.lines, now.modified, unchanged_at)], world)
+        hunks, found.authors[path] = weave.hunks(), {authors[0] for authors in weave.authors if authors}
+        if weave.texts != now.lines and replay.has_conflict(now.lines):
+            found.discards.append(Discard(path, "unresolved-conflict"))
+        elif hunks and self._was_restored(path, events):
+            found.discards.append(Discard(path, "restored-by-git"))
+        elif hunks or (old_path and self._user_renamed(old_path, world)):
+            delivered = [line.text for line in weave.delivered()]
+            hunks = hunks or [Hunk(1, 1, [], [], weave.main_authors(), True)]
+            found.changes.append(FileChange(path, delivered, now.lines, hunks, old_path, bool(now.problem)))
+        elif path not in self.delivered and weave.texts != self._last_lines(path):
+            found.discards.append(Discard(path, "changed-by-agent-or-git"))
+
+    def _was_restored(self, path: str, events: list[Event]) -> bool:
+        """`git restore` leaves no trace but a file that is as it was before a delivery."""
+        for write in (event for event in events if isinstance(event, ToolWrite)):
+            lines = self.now[path].lines
+            undone = (
+                tool_edits.before(write) == lines
+                if tool_edits.before(write) is not None
+                else tool_edits.redo(write, lines) != lines
+            )
+            if undone and self.repository:
+                return self.repository.was_restored(path, write.end)
+        return False
+
+    def _user_renamed(self, old_path: str, world: World) -> bool:
+        since = max(map(time_of, self._present(old_path)))
+        by_git = world.others.brought([old_path], Sight(since, None), Sight(math.inf, None)).lines
+        by_agent = any(call.end > since and shell_effects.removes(call.command, old_path) for call in self.done.shells)
+        return not by_agent and min(by_git.values(), default=0) >= 0
+
+
+def _modified(path: Path) -> float:
+    return os.lstat(path).st_mtime if os.path.lexists(path) else 0.0
+
+
+def _newcomers(root: Path, folders: set[str], since: float) -> list[str]:
+    """Files near the old places that have been moved or changed since. Git does not list the ones that it ignores."""
+    entries = [entry for folder in folders | {""} if (root / folder).is_dir() for entry in os.scandir(root / folder)]
+    fresh = [entry.path for entry in entries if entry.is_file() and entry.stat().st_ctime >= since - 1]
+    return [Path(path).relative_to(root).as_posix() for path in fresh]
+
+
+def _formats_on_write(project: Path) -> bool:
+    """Whether any hook runs after a tool call. The transcript does not show one that prints nothing."""
+    declared = [
+        plugins.read_object(plugin.root / "hooks/hooks.json").get("hooks") for plugin in plugins.enabled(project)
+    ]
+    return any(
+        isinstance(hooks, dict) and "PostToolUse" in hooks
+        for hooks in (plugins.host_setting("hooks", project), *declared)
+    )

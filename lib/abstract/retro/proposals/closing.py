@@ -1,0 +1,74 @@
+"""Steps 5 and 5b: the learnings file, the labels and the counts."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from abstract import files, markup, redaction, settings, store
+from abstract.retro import pipeline, stored_edits
+from abstract.retro.datasets import counts, labels, run_log, storage
+from abstract.retro.pipeline import Record
+from abstract.retro.proposals import learnings_reader, learnings_writer
+from abstract.retro.proposals.answer import Answer, Classified
+
+
+def record_answer(
+    db: sqlite3.Connection, project: Path, record: Record, answer: Answer, dataset: storage.Dataset, set_aside: bool
+) -> counts.Counts:
+    log = run_log.location(project, record.name)
+    learnings_reader.replace(project, learnings_writer.render(record, answer), record.name, set_aside)
+    cited = [[hunk.finding.id for hunk in proposal.hunks] for proposal in answer.proposals]
+    db.execute(
+        "UPDATE retro_runs SET proposals = ? WHERE project = ? AND name = ?",
+        (json.dumps(cited), str(project), record.name),
+    )
+    appended = 0 if record.dry_run else _label(db, project, record, answer, dataset)
+    decisions = (f"- {hunk.finding.id} {hunk.category} {hunk.confidence}" for hunk in answer.hunks)
+    run_log.add(log, run_log.section("Classification", decisions), run_log.result("learnings"))
+    return finish(log, record.counts._replace(appended_rows=appended), record.worktask, dataset, record.dry_run)
+
+
+def finish(
+    log: Path, counted: counts.Counts, worktask: labels.Worktask, dataset: storage.Dataset, dry_run: bool
+) -> counts.Counts:
+    """What every path ends with."""
+    files.write_atomic(log.with_suffix(".appended"), f"{counted.appended_rows}\n")
+    counts.record(counted, worktask, dataset, dry_run)
+    return counted
+
+
+def cited_hunks(db: sqlite3.Connection, project: Path, run: str, number: int) -> list[str]:
+    row = db.execute("SELECT proposals FROM retro_runs WHERE project = ? AND name = ?", (str(project), run)).fetchone()
+    cited: list[list[str]] = json.loads(row[0]) if row else []
+    return cited[number - 1] if 0 < number <= len(cited) else []
+
+
+def _label(db: sqlite3.Connection, project: Path, record: Record, answer: Answer, dataset: storage.Dataset) -> int:
+    """An edit is labelled once, so that an answer that is reworded and handed in again adds no row."""
+    known = stored_edits.learned(db, str(project))
+    rows: dict[str, dict[str, Any]] = {}
+    for hunk in (hunk for hunk in answer.hunks if hunk.finding.id not in known and labels.enabled()):
+        row = _row(hunk, record, "")
+        row = _row(hunk, record, f" (line {hunk.finding.start})") if row["label_id"] in rows else row
+        rows[row["label_id"]] = row
+    appended = labels.append(dataset, list(rows.values())) if rows else 0
+    with store.transaction(db):
+        labels.save(db, rows.values(), str(project))
+        if settings.load(project)["collect"]:
+            stored_edits.mark_learned(db, [_as_evidence(project, hunk) for hunk in answer.hunks])
+    return appended
+
+
+def _row(hunk: Classified, record: Record, suffix: str) -> dict[str, Any]:
+    found, summary = hunk.finding, markup.one_line(hunk.summary) + suffix
+    label = labels.Label(found.path, found.target, hunk.category, hunk.confidence, found.added, found.removed, summary)
+    return labels.as_row(label, record.worktask)
+
+
+def _as_evidence(project: Path, hunk: Classified) -> stored_edits.StoredEdit:
+    summary = markup.one_line(redaction.redact(hunk.summary))
+    edit = pipeline.as_evidence(project, hunk.finding)
+    return edit._replace(category=hunk.category, confidence=hunk.confidence, summary=summary)

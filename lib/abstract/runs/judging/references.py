@@ -1,0 +1,33 @@
+"""A skill's other Markdown files, as a run read them. What they give is part of the skill's text."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from abstract.runs.records import Call, Trace
+from abstract.text import shell
+
+LIMIT = 200_000  # characters of one file
+
+_LINE_NUMBER = re.compile(r"(?m)^ *\d+(?:\t|→|$)")
+
+
+def name(base_dir: str, path: object) -> str:
+    """The path from the skill's folder, if it leads to such a file; else ""."""
+    if not (base_dir and isinstance(path, str) and path.endswith(".md")):
+        return ""
+    folder, file = (posixpath.normpath(each.replace("\\", "/")) for each in (base_dir, path))
+    return file[len(folder) + 1 :] if file.startswith(f"{folder}/") and file != f"{folder}/SKILL.md" else ""
+
+
+def read_by(trace: Trace, call: Call) -> dict[str, str]:
+    """The text that a successful call showed, by the file's name."""
+    if call.tool == "Read" and (file := name(trace.base_dir, call.input.get("file_path"))):
+        return {file: _LINE_NUMBER.sub("", call.output.replace("\r\n", "\n"))}
+    command = call.input.get("command")
+    if call.tool in shell.TOOLS and isinstance(command, str) and command.startswith("cat ") and ".md" in command:
+        words = [word for step in shell.steps(command) for word in step.words]
+        if len(words) == 2 and (file := name(trace.base_dir, posixpath.join(trace.cwd, words[1]))):
+            return {file: call.output}
+    return {}

@@ -1,0 +1,83 @@
+"""The stored runs."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+
+from abstract import clock, store
+from abstract.errors import AbstractError
+from abstract.runs import team_marks
+from abstract.runs.records import Mark, Run
+from abstract.runs.stored import answers, ratings
+
+_MARKS = Run._fields.index("marks")
+_COLUMNS = ", ".join(Run._fields)
+_REPLACED = ", ".join(f"{name} = excluded.{name}" for name in (*Run._fields, "rank") if name != "version")
+_SAVE = f"""
+    INSERT INTO runs ({_COLUMNS}, rank) VALUES ({"?, " * len(Run._fields)} ?)
+    ON CONFLICT (id) DO UPDATE SET {_REPLACED}, version = coalesce(nullif(excluded.version, ''), version)
+    WHERE excluded.rank > rank OR excluded.rank = rank AND (excluded.session = session OR origin = 'team')
+"""
+
+
+def load(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Run]:
+    """Oldest first, with ratings and settled corrections in the outcome. `skill` is a canonical name."""
+    cursor = db.cursor()
+    cursor.row_factory = None
+    query = f"SELECT {_COLUMNS} FROM runs WHERE started >= ? {'AND skill = ?' if skill else ''} ORDER BY started, id"
+    rows = cursor.execute(query, [clock.window_start(days), *([skill] if skill else [])])
+    decoded: dict[str, tuple[Mark, ...]] = {}  # the same fault recurs, word for word
+    runs = []
+    for row in rows:
+        if (marks := decoded.get(row[_MARKS])) is None:
+            marks = decoded[row[_MARKS]] = tuple(Mark(*fields) for fields in json.loads(row[_MARKS]))
+        runs.append(Run._make((*row[:_MARKS], marks, *row[_MARKS + 1 :])))
+    runs = team_marks.recognised(runs)
+    rated, settled = {rating.run: rating for rating in ratings.load(db)}, answers.load(db)
+    if not rated and not settled:
+        return runs
+    from abstract.runs.judging.judge import revised
+
+    return [
+        revised(run, rated.get(run.id), settled.get(run.id, {})) if run.id in rated or run.id in settled else run
+        for run in runs
+    ]
+
+
+def save(db: sqlite3.Connection, runs: Iterable[Run], ranks: Mapping[str, int] | None = None) -> int:
+    """Store runs, and return how many are new. A teammate's copy never replaces a run that was read here."""
+    new = 0
+    with store.transaction(db):
+        for run in runs:
+            new += db.execute("SELECT 1 FROM runs WHERE id = ?", [run.id]).fetchone() is None
+            rank = -1 if run.origin == "team" else (ranks or {}).get(run.id, 0)
+            db.execute(_SAVE, (*run[:_MARKS], json.dumps(run.marks), *run[_MARKS + 1 :], rank))
+    return new
+
+
+def recorded_text(db: sqlite3.Connection, version: str) -> str:
+    """A version's text, redacted and without frontmatter; empty if it was never recorded."""
+    row = db.execute("SELECT text FROM texts WHERE version = ? ORDER BY from_file DESC", [version]).fetchone()
+    return str(row[0]) if row else ""
+
+
+def names(db: sqlite3.Connection) -> list[str]:
+    return [row[0] for row in db.execute("SELECT DISTINCT skill FROM runs")]
+
+
+def canonical_name(db: sqlite3.Connection, given: str) -> str:
+    """The name among the stored runs that a person means."""
+    return meant_name(given, names(db))
+
+
+def meant_name(given: str, known: Sequence[str]) -> str:
+    """`/x` is `x`, and a bare name finds a plugin's if only one has it. An unknown name comes back as it is."""
+    name = given.strip().removeprefix("/")
+    if name in known:
+        return name
+    matches = sorted({skill for skill in known if f":{skill.lower()}".endswith(f":{name.lower()}")})
+    if len(matches) > 1:
+        raise AbstractError(f"{name} could be {' or '.join(matches)}", "Give the full name.")
+    return matches[0] if matches else name

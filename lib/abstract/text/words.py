@@ -1,0 +1,131 @@
+"""Words in any script: which ones carry meaning, which language they are in, and whether they read as language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from abstract.text.vocabulary import ENGLISH, FUNCTION_WORDS, LOREM, STOCK
+
+# Scripts whose words `\w` cannot find (Indic, Thai, CJK) are compared by pairs of characters. Hiragana is grammar.
+_PAIRED = "\u0900-\u109f\u1780-\u17ff\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
+_RUN = re.compile(f"[{_PAIRED}]{{2,}}")
+_WORD = re.compile(f"[^\\W\\d_\u3040-\u309f{_PAIRED}]+")
+_ONLY_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
+_NOT_JOINTS = bytes(set(range(256)) - set(b",:|`(/=<$_*&"))
+_LETTER_BEYOND_ASCII = re.compile("[\u00c0-\u1fff\u3040-\ud7ff]")
+_DIGIT = re.compile("[0-9]")
+_NUMBERED = re.compile(r"\b[a-z]+\d\w*")
+_SUFFIX = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|s|e|ies|y)$")
+_SCRIPTS = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7a3]"), ("zh", "[\u3400-\u9fff]"), ("ru", "[\u0400-\u04ff]"))
+_FUNCTION = frozenset().union(*FUNCTION_WORDS.values())
+_EMPTY = _FUNCTION | LOREM | STOCK | {_SUFFIX.sub("", word) for word in STOCK}
+_OUT_OF_ORDER = re.compile(
+    r" (?:(?:the|an?|your)(?= (?:the|an?|and|or|of|to|in|for|with|is|are|it|that|when|on|by|from) )"
+    r"|(?:of|to|for|with|from|and|or)(?= (?:and|or|of|is|are) )|(?:of|to|for|with|from|in)(?= (?:to|for|with|from) ))"
+)
+FEWEST_JOINTS = 0.1  # for each word; prose has about 0.4
+_STEM_LENGTH = 5
+_PAIRS_PER_WORD = 2.5
+
+
+def words(lowered: str) -> list[str]:
+    if lowered.isascii() or not _LETTER_BEYOND_ASCII.search(lowered):
+        return lowered.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split()
+    pairs = [run[at : at + 2] for run in _RUN.findall(lowered) for at in range(len(run) - 1)]
+    return _WORD.findall(lowered.replace("\u0307", "")) + pairs  # lowering a Turkish İ leaves its dot behind
+
+
+def terms(found: list[str]) -> set[str]:
+    """The stems of the words that say something in particular."""
+    stems = set(map(_TERMS.__getitem__, found))
+    stems.discard("")
+    return stems
+
+
+def whole_terms(lowered: str) -> frozenset[str]:
+    """Uncut, with stock words and digits, to tell `memberspot` from `memberstack` and `s3` from `ec2`."""
+    numbered = _NUMBERED.findall(lowered) if _DIGIT.search(lowered) else []
+    return frozenset(map(_UNCUT_TERMS.__getitem__, [*words(lowered), *numbered])) - {""}
+
+
+def weight(stems: set[str]) -> float:
+    """About how many words `stems` came from."""
+    pairs = 0 if "".join(stems).isascii() else sum(len(stem) == 2 and stem >= "\u0900" for stem in stems)
+    return len(stems) - pairs + pairs / _PAIRS_PER_WORD
+
+
+def length(text: str) -> int:
+    """In characters of English: an ideograph or a syllable block says as much as three letters."""
+    return len(text) if text.isascii() else len(text) + 2 * sum(character >= "\u3040" for character in text)
+
+
+def guess(lowered: str) -> str:
+    """A language code, or `other`."""
+    if lowered.isascii():
+        if " the " in lowered or " and " in lowered or " for " in lowered or " with " in lowered:
+            return "en"
+    elif _LETTER_BEYOND_ASCII.search(lowered):
+        for code, script in _SCRIPTS:
+            if len(re.findall(script, lowered)) > len(lowered) // 25:
+                return code
+    found = words(lowered)
+    present = set(found)
+    code = max(FUNCTION_WORDS, key=lambda code: len(FUNCTION_WORDS[code] & present))
+    accented = len(found) - sum(map(str.isascii, found)) > len(found) / 10
+    doubtful = len(FUNCTION_WORDS[code] & present) < 2 and len(found) > 8 and not present & ENGLISH
+    return "other" if (code == "en" and accented) or (doubtful and code != "tr") else code
+
+
+def is_noise(found: list[str]) -> bool:
+    """Lorem ipsum, or a few words over and over."""
+    distinct = set(found)
+    if not LOREM.isdisjoint(distinct) and len(distinct & LOREM) >= max(2, len(distinct) / 10):
+        return True
+    return len(found) >= 3 and len(distinct) ** 2 <= len(found) * min(len(found) / 8, 3)
+
+
+def is_word_salad(lowered: str, found: list[str]) -> bool:
+    """Long lines with nothing to join their words."""
+    if len(found) < 9 or len(_FUNCTION.intersection(found)) >= len(found) * FEWEST_JOINTS:
+        return False
+    long_lines = len(found) > 6 * (lowered.strip().count("\n") + 1)
+    return long_lines and joints(lowered, found) < len(found) * FEWEST_JOINTS
+
+
+def is_shuffled(text: str) -> bool:
+    """English in which articles and prepositions keep landing in front of words that cannot follow them."""
+    slips = len(_OUT_OF_ORDER.findall(text))
+    return slips > 2 and slips > text.count(" ") / 200
+
+
+def joints(lowered: str, found: list[str]) -> int:
+    """Joining words, punctuation and operators. Words that are not ASCII count too, as their grammar is unknown."""
+    foreign = 0 if lowered.isascii() else len(found) - sum(map(str.isascii, found))
+    marks = len(lowered.encode("ascii", "ignore").translate(None, _NOT_JOINTS)) + lowered.count(" --")
+    return foreign + marks + len(_FUNCTION.intersection(found))
+
+
+class _Memo(dict[str, str]):
+    """Twice as quick as `functools.cache`, and every word of a library passes through it."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> str:
+        self[word] = result = self._function(word)
+        return result
+
+
+def _uncut_term(word: str) -> str:
+    if len(word) < 2 or word in ENGLISH:
+        return ""
+    return _SUFFIX.sub("", word) if word[-1] in "gdsey" else word
+
+
+def _term(word: str) -> str:
+    stem = _uncut_term(word)
+    return "" if word in _EMPTY or stem in _EMPTY else stem[:_STEM_LENGTH]
+
+
+_TERMS, _UNCUT_TERMS = _Memo(_term), _Memo(_uncut_term)

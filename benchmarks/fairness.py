@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lib"))
 
-from abstract.runs import transcripts
+from abstract.hosts import registry
+from abstract.runs import split
 from abstract.runs.judging import judge
 from abstract.runs.records import Trace
 
@@ -51,7 +52,12 @@ def tally(traces: dict[str, Trace], labels: Labels) -> Tally:
 
 def read(folders: Iterable[str]) -> dict[str, Trace]:
     sessions = (file for folder in folders for file in sorted(Path(folder).rglob("*.jsonl")))
-    found = [trace for file in sessions if "subagents" not in file.parts for trace in transcripts.traces(file)]
+    found = [
+        trace
+        for file in sessions
+        if "subagents" not in file.parts
+        for trace in split.traces(registry.read(str(file), "runs"))
+    ]
     return {trace.id: trace for trace in sorted(found, key=lambda trace: trace.extent)}
 
 

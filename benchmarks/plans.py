@@ -21,11 +21,11 @@ from timing import ROOT, Ratio, scratch_home
 sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import files
-from abstract.changes import applier, bumping, diffing, undo
+from abstract.changes import applier, bumping, undo
 from abstract.errors import AbstractError, Refused
 from abstract.plan import reader, writer
 from abstract.plan.model import Item, Location, Plan
-from abstract.text import markdown
+from abstract.text import diff, markdown
 
 _HEAD = "# Skill Improvement Plan: a\n## High Priority Improvements\n### 1. T\n**File**: SKILL.md\n"
 _SHAPES = {
@@ -111,7 +111,7 @@ def _bump(text: str) -> str:
         bumped = bumping.bumped(text, "patch")
     except Refused as refusal:
         return f"exact, with no bump: {refusal.problem}"
-    hunks = diffing.hunks(files.lines_with_endings(text), files.lines_with_endings(bumped))
+    hunks = diff.hunks(files.lines_with_endings(text), files.lines_with_endings(bumped))
     lines = [line for hunk in hunks for line in hunk.lines]
     tidy = len(hunks) == 1 and hunks[0].end - hunks[0].start <= 1 and all(map(_VERSION_LINE.search, lines))
     return "exact" if tidy else "wrong bump"

@@ -18,7 +18,6 @@ sys.path.insert(0, str(ROOT / "lib"))
 from abstract import clock, store
 from abstract.changes import ledger
 from abstract.runs import marks, versions
-from abstract.runs.judging import judge
 from abstract.runs.records import Mark, Run
 from abstract.runs.stored import history
 
@@ -83,7 +82,7 @@ def _skill(config: Path, number: int, chance: random.Random) -> tuple[list[Run],
         found = tuple(_marks(chance, risks[version], command))
         cost = chance.randrange(5_000, 300_000), 12, len(found), chance.randrange(2_000, 90_000)
         run = Run(
-            f"{name}-{index}", name, "skill", "typed", hashes[version], started, *cost, judge.outcome(found), found
+            f"{name}-{index}", name, "skill", "typed", hashes[version], started, *cost, marks.outcome(found), found
         )
         runs.append(run._replace(session=f"s{index}", base_dir=str(path.parent), prompt=f"/{name} {_sentence(chance)}"))
     changes = []

@@ -1,35 +1,48 @@
 """Rules that hold for the whole tree."""
 
 import ast
+import graphlib
 import json
 import re
 import shlex
+from collections import Counter
 
 import pytest
 
 import abstract
 from abstract import cli
+from abstract._moved.table import MODULES
 from abstract.skill import frontmatter
 from support import ROOT
 
 LIBRARY = ROOT / "lib/abstract"
-# A part imports only from the rows below its own.
-ROWS = [
-    "__main__",
-    "cli",
-    "jobs hooks",
-    "report team doctor",
-    "improve quality retro verify",
-    "changes",
-    "review runs workplan",
-    "improvement_memory performance_tracker",
-    "plan",
-    "skill store memory",
-    "crashes schemas settings git",
-    "packages files",
-    "terminal",
-    "errors paths clock markup redaction workers linediff",
-]
+# By package: a part imports only from the rows below its own. "*" stands for the package's other modules.
+ROWS = {
+    "": [
+        "__main__",
+        "cli",
+        "jobs hooks",
+        "report team doctor",
+        "improve quality retro verify",
+        "changes",
+        "review runs workplan",
+        "hosts",
+        "improvement_memory performance_tracker",
+        "plan",
+        "session evidence store memory",
+        "skill",
+        "text",
+        "crashes schemas settings git",
+        "packages files opt_out",
+        "terminal paths",
+        "errors folders clock markup redaction workers loose_json quick_json",
+    ],
+    "improve": ["notices", "drafting", "ranking", "learnings", "verdicts", "opportunity skill_runs rates"],
+    "improve.ranking": ["*", "sources"],
+    "retro": ["proposals", "*", "owners", "authorship", "datasets"],
+    "runs": ["catch_up intake usage faults locate old_logs", "stored judging", "*"],
+    "hosts": ["registry", "claude", "skips"],
+}
 PROMPTS = sorted([*ROOT.glob("commands/*.md"), *ROOT.glob("skills/*/SKILL.md"), *ROOT.glob("agents/*.md")])
 GRANT = re.compile(r'Bash\(python3 "\$\{CLAUDE_PLUGIN_ROOT\}/scripts/(\w+)\.py"(?: \*)?\)')
 
@@ -46,14 +59,59 @@ def flags(job):
     return {flag for action in cli.build_parser(job, job)._actions for flag in action.option_strings}
 
 
-def test_imports_point_down():
-    depth = {part: row for row, parts in enumerate(ROWS) for part in parts.split()}
-    upward = []
-    for path in set(LIBRARY.rglob("*.py")) - {LIBRARY / "__init__.py"}:
-        own = path.relative_to(LIBRARY).parts[0].removesuffix(".py")
-        others = {name.split(".")[1] for name in imported(path) if name.startswith("abstract.")} - {own, "__version__"}
-        upward += [f"{path.relative_to(LIBRARY)} imports {other}" for other in others if depth[other] <= depth[own]]
-    assert upward == []
+def library_imports():
+    """By module, the modules that it imports, even inside a function. The forwarding of old paths stands apart."""
+    paths = {".".join(path.relative_to(LIBRARY).with_suffix("").parts): path for path in LIBRARY.rglob("*.py")}
+    paths = {name.removesuffix(".__init__"): path for name, path in paths.items()}
+    paths = {name: path for name, path in paths.items() if not name.startswith(("_moved", "__init__"))}
+    named = {
+        own: [name.removeprefix("abstract.") for name in imported(path) if name.startswith("abstract.")]
+        for own, path in paths.items()
+    }
+    return {
+        own: {name if name in paths else name.rpartition(".")[0] for name in names} - {"", "_moved", own}
+        for own, names in named.items()
+    }
+
+
+@pytest.mark.parametrize("package", ROWS)
+def test_imports_point_down(package):
+    depth = {part: row for row, parts in enumerate(ROWS[package]) for part in parts.split()}
+
+    def part(module):
+        inside = not package or module.startswith(f"{package}.")
+        return module.removeprefix(f"{package}.").partition(".")[0] if inside else ""
+
+    def goes_up(own, other):
+        here, there = (depth[name] if name in depth else depth["*"] for name in (own, other))
+        is_folder = any(LIBRARY.joinpath(*package.split("."), name).is_dir() for name in (own, other))
+        return there < here or (there == here and (is_folder or not package))
+
+    pairs = [(own, other) for own, others in library_imports().items() for other in others]
+    assert [(a, b) for a, b in pairs if part(a) and part(b) not in ("", part(a)) and goes_up(part(a), part(b))] == []
+
+
+def test_there_is_no_import_circle_and_no_import_by_an_old_path():
+    graph = library_imports()
+
+    assert sorted(graphlib.TopologicalSorter(graph).static_order()) == sorted(graph)
+    assert [
+        name for path in LIBRARY.rglob("*.py") for name in imported(path) if name[9:] in MODULES.keys() - graph.keys()
+    ] == []
+
+
+def test_each_class_name_is_one_thing():
+    sources = [path.read_text() for path in LIBRARY.rglob("*.py") if "_moved" not in path.parts]
+    names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", source))
+
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_only_its_own_package_knows_a_hosts_records_and_tools():
+    known = re.compile(r'"(?:Bash|PowerShell|MultiEdit|Grep|AskUserQuestion|toolUseResult|tool_use|isMeta|file_path)"')
+    outside = [path for path in LIBRARY.rglob("*.py") if "hosts" not in path.parts and "review" not in path.parts]
+
+    assert [path.name for path in outside if known.search(path.read_text())] == []
 
 
 def test_third_party_packages_come_only_through_require():

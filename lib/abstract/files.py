@@ -54,7 +54,7 @@ def read_bytes(path: str | Path, limit: int = MAX_TEXT_BYTES) -> bytes:
 
 def decode(data: bytes, name: object = "the input") -> Decoded:
     """Decode UTF-8 or UTF-16. Other encodings cannot be told apart, so they are refused rather than guessed."""
-    bom, encoding = next(((b, e) for b, e in _BOMS if data.startswith(b)), (b"", "utf-8"))
+    bom, encoding = _encoding(data)
     body = data[len(bom) :]
     try:
         text = body.decode(encoding)
@@ -67,6 +67,16 @@ def decode(data: bytes, name: object = "the input") -> Decoded:
     if "\0" in text:
         raise UnreadableFile("binary", f"{name} is binary, not text", "Save it as UTF-8, or check the path.")
     return Decoded(text, encoding, bom)
+
+
+def decode_loosely(data: bytes) -> str:
+    """For text that is only read, where one bad byte must not cost the rest. Such a byte becomes U+FFFD."""
+    bom, encoding = _encoding(data)
+    return data[len(bom) :].decode(encoding, "replace")
+
+
+def _encoding(data: bytes) -> tuple[bytes, str]:
+    return next(((bom, encoding) for bom, encoding in _BOMS if data.startswith(bom)), (b"", "utf-8"))
 
 
 def read_decoded(path: Path, limit: int = MAX_TEXT_BYTES) -> Decoded:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from abstract import packages
+from abstract._moved import keep_former_names
 from abstract.errors import AbstractError
 
 _GIT = ("git", "--literal-pathspecs", "--no-optional-locks")
@@ -24,14 +25,21 @@ class Result(NamedTuple):
         return os.fsdecode(self.out).rstrip("\n")
 
 
-def find_root(path: Path) -> Path | None:
-    """The work tree that holds `path`, which need not exist. Needs neither git nor GitPython."""
-    real = Path(os.path.realpath(path))
-    return next((folder for folder in (real, *real.parents) if os.path.exists(folder / ".git")), None)
+def attempt(
+    root: Path, *arguments: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None, within: float = 0
+) -> Result:
+    """Run git in `root`, whatever comes of it. Paths among the arguments are literal, never patterns.
 
+    A reading given `within` seconds does without GitPython, which a hook may not have and which takes 100 ms to load.
+    """
+    if within:
+        import subprocess
 
-def attempt(root: Path, *arguments: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None) -> Result:
-    """Run git in `root`, whatever comes of it. Paths among the arguments are literal, never patterns."""
+        try:
+            done = subprocess.run([*_GIT, *arguments], cwd=root, input=b"", capture_output=True, timeout=within)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            return Result(1, b"", str(error))
+        return Result(done.returncode, done.stdout, os.fsdecode(done.stderr))
     try:
         gitpython = packages.require("git")
     except ImportError:  # how GitPython reports a missing binary
@@ -65,24 +73,4 @@ def run(root: Path, *arguments: str, stdin: bytes | None = None, env: Mapping[st
     return result
 
 
-def start(root: Path, *arguments: str) -> Callable[[], Result]:
-    """Begin a slow reading now, so that it works while GitPython loads. Call the result for what `run` would give."""
-    import subprocess
-    import threading
-
-    done: list[Result] = []
-
-    def read() -> None:
-        with contextlib.suppress(OSError, subprocess.CalledProcessError):  # `run` tries again, and words the error
-            out = subprocess.check_output(
-                [*_GIT, *arguments], cwd=root, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
-            done.append(Result(0, out, ""))
-
-    def result() -> Result:
-        reader.join()
-        return done[0] if done else run(root, *arguments)
-
-    reader = threading.Thread(target=read)
-    reader.start()
-    return result
+keep_former_names(__name__)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from abstract import folders
+
 
 def config_dir() -> Path:
     """Claude Code's own folder."""
@@ -37,6 +39,12 @@ def project_dir(start: Path | None = None) -> Path:
         if any(os.path.exists(folder / mark) for mark in (".git", ".claude", ".abstract")):
             return folder
     return start
+
+
+def repository_root(path: Path) -> Path | None:
+    """The work tree that holds `path`, which need not exist. Needs neither git nor GitPython."""
+    root = folders.repository_root(os.fspath(path))
+    return Path(root) if root else None
 
 
 def shorten(path: str | Path) -> str:

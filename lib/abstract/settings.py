@@ -2,13 +2,55 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, cast
 
-from abstract import files, paths
+from abstract import files, opt_out, paths
 from abstract.errors import AbstractError
 
-DEFAULTS: dict[str, Any] = {
+
+class ReviewSettings(TypedDict):
+    profile: str
+    min_score: float
+    listing_budget: int
+    rules: dict[str, str]
+    exclude: list[str]
+
+
+class ImproveSettings(TypedDict):
+    top: int
+    threshold: float
+    pending_days: float
+    weights: dict[str, float]
+    avoid: list[str]
+
+
+class RetroSettings(TypedDict):
+    rules: list[dict[str, Any]]
+    snapshot_days: int
+    snapshot_file_kb: float
+    snapshot_total_mb: float
+
+
+class WorktaskSettings(TypedDict):
+    plans_dir: str
+    stakeholder: bool
+    stakeholder_unattended: bool
+
+
+class Settings(TypedDict):
+    collect: bool
+    notices: bool
+    locked: list[str]
+    token_limit: int
+    review: ReviewSettings
+    improve: ImproveSettings
+    retro: RetroSettings
+    worktask: WorktaskSettings
+
+
+DEFAULTS: Settings = {
     "collect": True,
     "notices": True,
     "locked": [],
@@ -28,7 +70,7 @@ def locations(project: Path | None = None) -> tuple[Path, Path]:
     return user, (project or paths.project_dir()) / ".abstract" / "settings.json"
 
 
-def load(project: Path | None = None) -> dict[str, Any]:
+def load(project: Path | None = None) -> Settings:
     user, local = (read(path) for path in locations(project))
     merged = {
         key: {**default, **user.get(key, {}), **local.get(key, {})}
@@ -38,8 +80,16 @@ def load(project: Path | None = None) -> dict[str, Any]:
     }
     # A cloned repository must not be able to lift the user's own locks or opt-out.
     merged["locked"] = [*user.get("locked", []), *local.get("locked", [])]
-    merged["collect"] = user.get("collect", True) and local.get("collect", True)
-    return merged
+    merged["collect"] = opt_out.collects(os.path.abspath(project or paths.project_dir()))
+    return cast(Settings, merged)
+
+
+def collects(folder: str | Path = "") -> bool:
+    """Whether the user has not opted out, there or (with no folder) everywhere. A broken file is an error."""
+    for file in opt_out.settings_files(os.fspath(folder)):
+        if os.path.isfile(file):
+            read(Path(file))
+    return opt_out.collects(os.fspath(folder))
 
 
 def read(path: Path) -> dict[str, Any]:

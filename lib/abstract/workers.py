@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import gc
 import os
-import pickle
-import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import IO, TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST = 4
-_PIPE_BYTES = 1 << 20  # how far a worker may run ahead of its turn
+_CHUNKS = 32  # for each process: few enough to cost nothing, and enough to end together
+_work: Callable[[Any], Any]  # in a worker; it is inherited, since a closure cannot be pickled
 
 
 def available() -> int:
@@ -26,43 +24,45 @@ def available() -> int:
 
 
 def mapped(work: Callable[[T], R], items: Sequence[T], count: int) -> Iterator[R]:
-    """`map(work, items)`. What a worker fails to deliver is done here, so that a failure is raised here too."""
-    workers: list[tuple[int, IO[bytes]]] = []
-    try:
-        with contextlib.suppress(OSError):  # no more processes are allowed
-            for number in range(count if count > 1 else 0):
-                workers.append(_start(work, items[number::count], [pipe for _, pipe in workers]))
-        for number, item in enumerate(items):
-            try:
-                result = pickle.load(workers[number % count][1])
-            except (IndexError, EOFError, pickle.UnpicklingError):
-                result = work(item)
-            yield result
-    finally:
-        for process, pipe in workers:
-            pipe.close()
-            with contextlib.suppress(ProcessLookupError, ChildProcessError):
-                os.kill(process, signal.SIGKILL)
-                os.waitpid(process, 0)
+    """`map(work, items)`. What the workers fail to deliver is done here, so that a failure is raised here too."""
+    done = 0
+    if count > 1:
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        pool = None
+        try:
+            pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _begin, (work,))
+            for result in pool.map(_do, items, chunksize=1 + len(items) // (count * _CHUNKS)):
+                yield result
+                done += 1
+        except Exception:  # a worker died or raised, or the system allows no more processes
+            pass
+        finally:
+            if pool:
+                pool.shutdown(cancel_futures=True)
+    yield from map(work, items[done:])
 
 
-def _start(work: Callable[[T], R], items: Sequence[T], others: list[IO[bytes]]) -> tuple[int, IO[bytes]]:
-    reading, writing = os.pipe()
-    if sys.platform == "linux":
-        import fcntl
+def _begin(work: Callable[[Any], Any]) -> None:
+    import signal
+    import threading
 
-        with contextlib.suppress(OSError):
-            fcntl.fcntl(writing, getattr(fcntl, "F_SETPIPE_SZ", 1031), _PIPE_BYTES)
-    if process := os.fork():
-        os.close(writing)
-        return process, open(reading, "rb")
-    try:
-        gc.freeze()  # or each collection walks, and so copies, all that was inherited
-        for descriptor in (reading, *(pipe.fileno() for pipe in others)):  # so that a killed parent breaks the pipe
-            os.close(descriptor)
-        with open(writing, "wb") as pipe:
-            for item in items:
-                pipe.write(pickle.dumps(work(item)))
-                pipe.flush()
-    finally:
+    global _work
+    _work = work
+    gc.freeze()  # or each collection walks, and so copies, all that was inherited
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, once
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+
+
+def _end_with_the_parent() -> None:
+    """A pool's workers outlive a killed parent, and would keep the locks that they inherited."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
         os._exit(0)
+
+
+def _do(item: Any) -> Any:
+    return _work(item)

@@ -4,10 +4,10 @@ import json
 import shlex
 
 from abstract import store
+from abstract.evidence import Signature
 from abstract.improve import notices
 from abstract.improve.learnings import recording
 from abstract.improve.verdicts import regressions
-from abstract.improve.verdicts.model import address
 from abstract.improvement_memory import ImprovementOutcome
 from abstract.plan import model, writer
 from abstract.runs.stored import history
@@ -45,7 +45,10 @@ def edit_and_run_again(host, job, project, old, new):
     with store.connect() as db:
         signatures = {mark.signature for run in history.load(db) for mark in run.marks if mark.counts}
     item = model.Item("Call the other script", "high", model.Location("SKILL.md"), current=old, suggested=new)
-    context = {"Hypothesis": "The script was renamed", "Addresses": " ".join(map(address, signatures))}
+    context = {
+        "Hypothesis": "The script was renamed",
+        "Addresses": " ".join(Signature(each).address for each in signatures),
+    }
     plan = write(project / "plan.md", writer.render(model.Plan("ship", (item,), context=context)))
     applied = job("apply_plan", plan, "--skill", skill.parent, "--yes")
     assert applied.code == 0, applied

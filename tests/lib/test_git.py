@@ -1,14 +1,14 @@
 import pytest
 
-from abstract import git
+from abstract import git, paths
 from abstract.errors import AbstractError
 from support.repos import commit_all, write
 
 
 def test_the_root_is_found_for_a_file_not_yet_made(project):
-    assert git.find_root(project / "a/b.md") is None
+    assert paths.repository_root(project / "a/b.md") is None
     commit_all(project)
-    assert git.find_root(project / "a/b.md") == project
+    assert paths.repository_root(project / "a/b.md") == project
 
 
 def test_a_path_is_never_a_pattern(project):
@@ -29,8 +29,9 @@ def test_a_failure_quotes_git(project):
         git.run(project, "log")
 
 
-def test_a_reading_begun_ahead_ends_as_any_other(project):
+def test_a_reading_with_a_time_limit_gives_what_any_other_does_and_never_raises(project):
     commit_all(project)
-    assert git.start(project, "log", "--format=%s")() == git.run(project, "log", "--format=%s")
-    with pytest.raises(AbstractError, match="git log failed"):
-        git.start(project, "log", "nonesuch")()
+
+    assert git.attempt(project, "log", "--format=%s", within=10) == git.run(project, "log", "--format=%s")
+    assert git.attempt(project, "log", "nonesuch", within=10).status == 128
+    assert git.attempt(project / "gone", "log", within=10).status == 1

@@ -11,4 +11,10 @@ def test_what_a_dead_worker_owed_is_done_by_its_parent():
             os._exit(1)
         return number, os.getpid() == parent
 
-    assert list(workers.mapped(work, range(6), 2)) == [(n, n in (3, 5)) for n in range(6)]
+    numbers, by_parent = zip(*workers.mapped(work, range(6), 2))
+
+    assert (numbers, by_parent[3:]) == (tuple(range(6)), (True,) * 3)
+
+
+def test_the_work_is_done_in_other_processes():
+    assert os.getpid() not in set(workers.mapped(lambda _: os.getpid(), range(6), 2))

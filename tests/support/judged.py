@@ -1,7 +1,8 @@
 """Small traces, written by hand, and what the judge makes of them."""
 
+from abstract.hosts.claude import tools
 from abstract.runs.judging.judge import judge
-from abstract.runs.records import Call, Run, Trace
+from abstract.runs.records import Run, Trace
 
 BASE = "/home/dev/.claude/skills/demo"
 CWD = "/home/dev/project"
@@ -18,15 +19,15 @@ def fenced(command, language="bash"):
 
 
 def ok(command, output="", ms=0):
-    return Call("Bash", {"command": command}, "ok", output, ms)
+    return tools.call("Bash", {"command": command})._replace(status="ok", output=output, duration_ms=ms)
 
 
 def failed(command, output, code=1):
-    return Call("Bash", {"command": command}, "error", f"Exit code {code}\n{output}")
+    return tool("Bash", f"Exit code {code}\n{output}", command=command)
 
 
 def tool(name, error="", status="", **arguments):
-    return Call(name, arguments, status or ("error" if error else "ok"), error)
+    return tools.call(name, arguments)._replace(status=status or ("error" if error else "ok"), output=error)
 
 
 def against(one):

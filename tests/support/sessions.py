@@ -6,7 +6,8 @@ import uuid
 from datetime import datetime, timedelta, timezone
 
 from abstract import clock, store
-from abstract.runs import catch_up, transcripts
+from abstract.hosts import registry
+from abstract.runs import catch_up, split
 from abstract.runs.stored import history
 from support import FIXTURES
 
@@ -80,7 +81,11 @@ class Session:
         return other
 
     def traces(self):
-        return transcripts.traces(self.path)
+        return traces(self.path)
+
+
+def traces(path):
+    return split.traces(registry.read(str(path), "runs"))
 
 
 def install_recorded(config, scenario):

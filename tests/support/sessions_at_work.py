@@ -13,14 +13,17 @@ from abstract import clock
 from abstract.hooks import deliveries, runtime
 from support.repos import write
 
+STAMP_NS = 10**6  # a transcript is dated to the millisecond
 LARGEST_ORIGINAL = 10_000
 FIRST = "def add(a,b):\n    return a+b\n"
 SECOND = "\ndef greet(name):\n    return 'hello '+name\n"
 
 
 def tick():
-    """File times are coarser than the clock."""
-    time.sleep(0.012)
+    """Return once a file written now would be dated after all that went before. File times lag behind the clock."""
+    probe, due = Path(os.environ["HOME"], ".tick"), time.time_ns() + STAMP_NS
+    while not probe.write_text("x") or probe.stat().st_mtime_ns <= due:
+        pass
 
 
 def skill(project, name):
@@ -106,7 +109,7 @@ class Session:
         id_ = f"toolu_{uuid.uuid4().hex}"
         self.record("assistant", [{"type": "tool_use", "id": id_, "name": tool, "input": given}])
         result = act()
-        time.sleep(0.002)
+        tick()
         self.record("user", [{"type": "tool_result", "tool_use_id": id_, "content": "ok"}], toolUseResult=result)
         return id_
 

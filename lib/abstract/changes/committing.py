@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files, git, markup, redaction, terminal
+from abstract import files, git, markup, paths, redaction, terminal
 from abstract.changes import merging
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change
@@ -55,7 +55,7 @@ def reversal_message(change: Change) -> str:
 
 def repository(writes: Sequence[Write]) -> Path | None:
     """The work tree of the last file in one. That is the skill's own file, if it changed."""
-    return next(filter(None, (git.find_root(write.path) for write in reversed(writes))), None)
+    return next(filter(None, (paths.repository_root(write.path) for write in reversed(writes))), None)
 
 
 def attempt(writes: Sequence[Write], text: str) -> str:
@@ -73,7 +73,7 @@ def _commit(root: Path, writes: Sequence[Write], text: str) -> str:
     folder = Path(git.run(root, "rev-parse", "--absolute-git-dir").text)
     if any((folder / name).exists() for name in _UNFINISHED):
         raise Refused("git is in the middle of a merge or another operation", "Finish it, then commit.")
-    if stray := next((write for write in writes if git.find_root(write.path) != root), None):
+    if stray := next((write for write in writes if paths.repository_root(write.path) != root), None):
         raise Refused(f"{stray.name} is not in the same repository as the other files", "Commit each by hand.")
     names = {write.path.relative_to(root).as_posix(): write for write in writes}
     born = not git.attempt(root, "rev-parse", "-q", "--verify", "HEAD").status

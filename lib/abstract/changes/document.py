@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from abstract import files
-from abstract.changes import diffing
+from abstract.text import diff
 
 _SEARCH_BUDGET = 50_000_000  # about 50,000 sightings of a short text, and fewer of a long one
 
@@ -70,7 +70,7 @@ class EditedFile:
         old, new = current.split("\n"), suggested.split("\n")
         if self._text[span.end] not in "\r\n" and old[-1] != old[-1].rstrip(" \t"):
             new[-1] = new[-1].rstrip(" \t")  # the match stopped before these spaces, so the file still has them
-        for hunk in reversed(diffing.hunks(old, new)):
+        for hunk in reversed(diff.hunks(old, new)):
             found[hunk.start : hunk.end] = [line + newline for line in hunk.lines]
         text = "".join(found)
         return Splice(span.start, span.end, text[: len(text) - len(ending(text))])

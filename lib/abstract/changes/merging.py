@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from abstract import files
-from abstract.changes.diffing import Replacement, hunks
+from abstract.text.diff import Replacement, hunks
 
 _VERSION_LINE = re.compile(r"\s*version\s*:|metadata\s*:\s*$")
 

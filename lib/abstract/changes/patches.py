@@ -7,11 +7,12 @@ import posixpath
 import re
 from pathlib import Path
 
-from abstract import files, git, markup, redaction
-from abstract.changes import diffing, kept
+from abstract import files, markup, paths, redaction
+from abstract.changes import kept
 from abstract.changes.preview import Preview
 from abstract.errors import AbstractError
 from abstract.skill import plugins
+from abstract.text import diff
 
 _OURS = re.compile(rb"Improve .*\n\n(?:\* .*\n)*\ndiff --git a/")
 
@@ -27,7 +28,7 @@ def _render(preview: Preview) -> bytes:
     """The text above the first diff is the explanation, which git skips."""
     path = preview.target.component.path
     plugin, folder = kept.holder(path)
-    top = folder or git.find_root(path) or os.path.realpath(preview.target.component.root)
+    top = folder or paths.repository_root(path) or os.path.realpath(preview.target.component.root)
     parts = [f"Improve {preview.target.component.name}\n\n"]
     parts += [f"* {redaction.redact(markup.one_line(outcome.item.title))}\n" for outcome in preview.applied]
     parts.append("\n")
@@ -40,7 +41,7 @@ def _render(preview: Preview) -> bytes:
         sides = (
             None if data is None else data.decode("utf-8", "surrogateescape") for data in (write.before, write.after)
         )
-        parts.append(diffing.unified(name, next(sides), next(sides)))
+        parts.append(diff.unified(name, next(sides), next(sides)))
     return "".join(parts).encode("utf-8", "surrogateescape")
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import files
-from abstract.changes import diffing
 from abstract.changes.journal import Write
 from abstract.changes.targets import Target
 from abstract.plan.model import Item, Plan
 from abstract.review.finding import Review
+from abstract.text import diff
 
 
 class ItemResult(NamedTuple):
@@ -54,7 +54,7 @@ def text_of(data: bytes | None) -> str | None:
 
 
 def diff_of(writes: Iterable[Write], context: int = 3) -> str:
-    return "".join(diffing.unified(w.name, text_of(w.before), text_of(w.after), context) for w in writes)
+    return "".join(diff.unified(w.name, text_of(w.before), text_of(w.after), context) for w in writes)
 
 
 Outcome = ItemResult  # its name in 0.1.0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,7 @@ def _faults(path: Path) -> Iterator[Check]:
     yield from _against_schema(name, values) if values else ()
 
 
-def _unknown(name: str, prefix: str, keys: Iterable[str], known: dict[str, Any]) -> Iterator[Check]:
+def _unknown(name: str, prefix: str, keys: Iterable[str], known: Mapping[str, Any]) -> Iterator[Check]:
     for key in sorted(set(keys) - known.keys()):
         close = difflib.get_close_matches(key, known, 1)
         cure = f"Did you mean {prefix}{close[0]}?" if close else f"Remove it. {_MEND}"

@@ -12,7 +12,7 @@ from abstract import clock, paths, settings, store, terminal
 from abstract.changes import journal, kept, ledger
 from abstract.doctor.check import NOTE, OK, PROBLEM, Check
 from abstract.errors import AbstractError
-from abstract.hosts.claude import lines
+from abstract.hosts import skips
 from abstract.improve.learnings import recording
 from abstract.runs import catch_up, intake
 from abstract.runs.stored import files_read
@@ -61,13 +61,13 @@ def transcripts() -> Iterator[Check]:
         yield Check(OK, f"Found {plural(summary.found, 'session')} in {where}, old logs included.")
     else:
         yield Check(NOTE, f"None in {where}.", "If Claude Code keeps them elsewhere, set CLAUDE_CONFIG_DIR.")
-    if settings.read(settings.locations()[1]).get("collect") is False:
+    if summary.collecting and not settings.collects(paths.project_dir()):
         yield Check(NOTE, "Collection is off in this project.")
     for cause, count in summary.skipped.items():
         if cause == intake.UNREADABLE:
             yield Check(PROBLEM, f"{plural(count, 'file')} could not be read.", f"Check the permissions in {where}.")
         else:
-            cure = "Update the abstract plugin, if runs are missing." if cause == lines.UNKNOWN_TYPE else ""
+            cure = "Update the abstract plugin, if runs are missing." if cause == skips.UNKNOWN_TYPE else ""
             yield Check(NOTE, f"Skipped {plural(count, 'line')}: {cause}.", cure)
     if silent:
         read, versions = plural(sum(host.sessions for host in silent), "session"), ", ".join(h.version for h in silent)

@@ -6,12 +6,13 @@ import os
 import platform
 import shutil
 import sqlite3
-import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from abstract import packages, paths
 from abstract.doctor.check import NOTE, OK, PROBLEM, Check
+from abstract.git import attempt
 
 _OLDEST_SQLITE = (3, 24)  # the first with ON CONFLICT DO UPDATE
 _USES = {"yaml": "reviews and ranking", "jsonschema": "checking what the model hands in", "git": "commits and diffs"}
@@ -64,8 +65,4 @@ def _import_fault(module: str) -> str:
 
 
 def _git_version() -> str:
-    try:
-        result = subprocess.run(["git", "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return "" if result.returncode else result.stdout.decode("utf-8", "replace").strip()
+    return attempt(Path(os.sep), "--version", within=10).text

@@ -34,9 +34,9 @@ def catch_up_and_look(event: dict[str, Any]) -> None:
     from pathlib import Path
 
     from abstract import files, store
+    from abstract.evidence import digest  # so that what was told names no skill, and can outlast `forget`
     from abstract.improve import notices
     from abstract.runs import catch_up
-    from abstract.runs.team_marks import digest  # so that what was told names no skill, and can outlast `forget`
 
     with files.locked(Path(_path("worker.lock")), wait=event["hook_event_name"] == "SessionEnd") as held:
         if not held:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import time
 
+from abstract import quick_json
 from abstract.hooks import runtime
+from abstract.hosts.claude import tail
 from abstract.retro.authorship import watch
 
 TYPE_CHECKING = False
@@ -16,10 +18,6 @@ if TYPE_CHECKING:
 
 _MOST_TRANSCRIPT = 1024 * 1024
 _MOST_EARLY = 1024 * 1024
-_MOST_NAMED = 100
-_PATH_KEY = b'"file_path":'
-# Work whose files the session's own transcript does not name: a subagent's, or that of a skill's shell.
-_UNNAMED_WORK = (b'"agentId"', b"<task-notification>", b'"local_command"', b'"attributionSkill"', b'"notebook_path"')
 
 
 def handle(event: dict[str, Any]) -> dict[str, str] | None:
@@ -69,7 +67,7 @@ def snapshot(event: dict[str, Any]) -> None:
 
 def _listed(folder: str) -> dict[str, Any]:
     try:
-        listed = runtime.loads(watch.read(os.path.join(folder, watch.WATCHED)).decode() or "{}")
+        listed = quick_json.loads(watch.read(os.path.join(folder, watch.WATCHED)).decode() or "{}")
         return {"watched": dict(listed["watched"]), "edited": list(listed["edited"])}
     except (ValueError, KeyError, TypeError):
         return {"watched": {}, "edited": []}
@@ -81,15 +79,10 @@ def _read_on(event: dict[str, Any], project: str, folder: str) -> tuple[list[str
     size = (watch.state(transcript) or [0])[0]
     offset, _, read_before = watch.read(marker).partition(b" ")
     start = int(offset) if offset.isdigit() and read_before == os.fsencode(transcript) else 0
-    tail = watch.read(transcript, max(start, size - _MOST_TRANSCRIPT)) if start < size else b""
-    written = []
-    for tool in (b'"Write"', b'"Edit"', b'"MultiEdit"'):
-        for after in tail.split(tool)[1:][-_MOST_NAMED:]:
-            value = after[:4096].partition(b"\n")[0].partition(_PATH_KEY)[2].partition(b'"')[2].partition(b'"')[0]
-            written += [value] if value and not value.endswith(b"\\") else []
-    names = [runtime.loads(f'"{value.decode("utf-8", "replace")}"') for value in dict.fromkeys(written)]
+    news = watch.read(transcript, max(start, size - _MOST_TRANSCRIPT)) if start < size else b""
+    names = map(quick_json.loads, tail.written(news))
     paths = [path for name in names if (path := watch.relative(project, name))]
-    more = size - start > _MOST_TRANSCRIPT or any(sign in tail for sign in _UNNAMED_WORK)
+    more = size - start > _MOST_TRANSCRIPT or tail.hides_work(news)
     if (paths or more) and not os.path.isdir(folder):
         os.makedirs(runtime.state_path(), 0o700, exist_ok=True)
         os.makedirs(folder, exist_ok=True)

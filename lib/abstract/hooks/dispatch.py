@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from abstract import quick_json
 from abstract.hooks import runtime
 
 TYPE_CHECKING = False
@@ -32,7 +33,7 @@ def dispatch(event: dict[str, Any]) -> dict[str, Any]:
 def main() -> None:
     os.environ["ABSTRACT_NO_INSTALL"] = "1"
     try:
-        reply = dispatch(runtime.loads(sys.stdin.buffer.read().decode("utf-8", "replace")))
+        reply = dispatch(quick_json.loads(sys.stdin.buffer.read().decode("utf-8", "replace")))
         if reply:
             import json
 

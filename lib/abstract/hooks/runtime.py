@@ -5,27 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
+from abstract import opt_out, quick_json
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
-
-
-class _ScannerOptions:
-    strict = True
-    object_hook = object_pairs_hook = array_hook = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-
-def loads(text: str) -> Any:
-    """`json.loads` through its C scanner alone: `import json` would double a hook's time."""
-    try:
-        return __import__("_json").make_scanner(_ScannerOptions)(text.strip(), 0)[0]
-    except Exception:
-        import json
-
-        return json.loads(text)
 
 
 def state_path(*parts: str) -> str:
@@ -45,27 +30,14 @@ def attended(unless_known: bool = False) -> bool:
 
 def settings(event: dict[str, Any]) -> dict[str, Any]:
     """Those that hooks use, without defaults. A broken file, which `doctor` names, may hold an opt-out: all is off."""
-    folders = [os.path.abspath(project_path(event))]
-    while (parent := os.path.dirname(folders[-1])) != folders[-1]:  # an opt-out covers the folders below it
-        folders.append(parent)
+    project = os.path.abspath(project_path(event))
     try:
-        user = _read(state_path("settings.json"))
-        local, *above = (_read(os.path.join(folder, ".abstract", "settings.json")) for folder in folders)
-        collect = all(each.get("collect", True) is True for each in (user, local, *above))
+        user = quick_json.read_object(state_path("settings.json"))
+        local = quick_json.read_object(os.path.join(project, ".abstract", "settings.json"))
         worktask = {**user.get("worktask", {}), **local.get("worktask", {})}
     except (OSError, ValueError, TypeError):
         return {"collect": False, "worktask": {"stakeholder": False}}
-    return {**user, **local, "collect": collect, "worktask": worktask}
-
-
-def _read(path: str) -> dict[str, Any]:
-    try:
-        with open(path, "rb") as file:
-            data = file.read()
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").lstrip("\ufeff")
-    return dict(loads(text)) if text.strip() else {}
+    return {**user, **local, "collect": opt_out.collects(project), "worktask": worktask}
 
 
 def detach(work: Callable[[dict[str, Any]], None], event: dict[str, Any]) -> None:
@@ -110,3 +82,6 @@ def guarded(work: Callable[[dict[str, Any]], Any], event: dict[str, Any]) -> Any
         if not isinstance(error, AbstractError):  # which is no bug, and stops a job too, with its cure
             crashes.record(work.__module__, error)
         return None
+
+
+loads = quick_json.loads  # it was here in 0.1.0

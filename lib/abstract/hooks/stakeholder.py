@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from abstract import quick_json
 from abstract.hooks import runtime
 
 TYPE_CHECKING = False
@@ -100,7 +101,7 @@ def _ledger_path(event: dict[str, Any]) -> str:
 def _read(path: str) -> dict[str, Any]:
     try:
         with open(path, "rb") as file:
-            return dict(runtime.loads(file.read().decode()))
+            return dict(quick_json.loads(file.read().decode()))
     except (FileNotFoundError, ValueError, TypeError):
         return {}
 

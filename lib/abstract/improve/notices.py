@@ -42,11 +42,11 @@ def pending(db: sqlite3.Connection, project: Path) -> Iterator[Notice]:
     hurt = [run for run in runs if run.started >= since and any(m.kind in marks.IN_THE_TEXT for m in run.marks)]
     if not hurt:
         return
-    advice, started = track_record.advise(db, decided), {run.id: run.started for run in hurt}
+    advice = track_record.advise(db, decided)
     for subject in skill_runs.gather(discovery.installed(project), hurt):
         past = advice.get(subject.name, track_record.Advice())
-        for fault in faults.faults(subject.runs, subject.path) if subject.path else ():
-            if fault.kind in marks.IN_THE_TEXT and not past.is_turned_down(fault.signature, started[fault.runs[-1]]):
+        for fault in faults.find(subject.runs, subject.path) if subject.path else ():
+            if fault.kind in marks.IN_THE_TEXT and not past.is_turned_down(fault.signature, fault.seen):
                 where = f"line {fault.line} of {subject.name}" if fault.line else subject.name
                 line = f"{where} failed in {plural(len(fault.runs), 'run')}. /abstract:improve-skills shows why."
                 yield Notice(one_line(f"fault {subject.name} {fault.signature}"), one_line(line))

@@ -3,43 +3,16 @@
 from __future__ import annotations
 
 import re
-import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from abstract.terminal import plural
+from abstract._moved import keep_former_names
+from abstract.evidence import Evidence
 
 ACT, DISCUSS, DEFER = "act", "discuss", "defer"
 ACT_ABOVE = 5.0
 
 _DISCUSS_FROM = 2
-_CITED_RUNS = 3
-
-
-class Evidence(NamedTuple):
-    """`line` is in `file` as it is now. Where the file is gone, `quote` comes from the text that the run recorded."""
-
-    kind: str
-    summary: str
-    signature: str  # the same whenever the same thing is seen
-    runs: tuple[str, ...] = ()
-    file: str | None = None
-    line: int | None = None
-    quote: str | None = None
-    call: str | None = None  # the call that failed
-    fix: str | None = None  # a later call that worked
-    cure: str | None = None
-    seen: str = ""  # when it last showed; empty for what is read from the text
-
-    @property
-    def id(self) -> str:
-        """What a plan's item cites."""
-        return evidence_id(self.signature)
-
-    @property
-    def citation(self) -> str:
-        shown = ", ".join(run[:8] for run in self.runs[-_CITED_RUNS:]) + (", …" if len(self.runs) > _CITED_RUNS else "")
-        return f"[{self.id}] {self.summary}" + (f" ({plural(len(self.runs), 'run')}: {shown})" if self.runs else "")
 
 
 class Opportunity(NamedTuple):
@@ -78,10 +51,6 @@ class Opportunity(NamedTuple):
         return f"frequency {self.frequency} × impact {self.impact:g} ÷ ease {self.ease:g}{weight}"
 
 
-def evidence_id(signature: str) -> str:
-    return f"e{zlib.crc32(signature.encode('utf-8', 'replace')) >> 8:06x}"
-
-
 def cited_ids(citations: Iterable[str]) -> list[str]:
     """The ids that open each citation, in brackets or bare. One further on is only part of a quoted error."""
     openings = (re.match(r"(?:[\s,\[\]`]|and|e[0-9a-f]{6}\b)*", citation) for citation in citations)
@@ -97,10 +66,13 @@ def as_json(opportunity: Opportunity) -> dict[str, Any]:
     return {
         **{name: getattr(opportunity, name) for name in ("skill", "type", "priority", "action")},
         **opportunity._asdict(),
-        "evidence": [{"id": each.id, **each._asdict()} for each in opportunity.evidence],
+        "evidence": [each.as_json() for each in opportunity.evidence],
     }
 
 
 def from_json(value: dict[str, Any]) -> Opportunity:
-    evidence = [Evidence(**{name: each[name] for name in Evidence._fields}) for each in value["evidence"]]
+    evidence = [Evidence(**{name: each[name] for name in each.keys() - {"id"}}) for each in value["evidence"]]
     return Opportunity(**{name: value[name] for name in Opportunity._fields})._replace(evidence=tuple(evidence))
+
+
+keep_former_names(__name__)

@@ -25,7 +25,7 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 def ranked(db: sqlite3.Connection, query: Query, dry_run: bool) -> tuple[Ranking, int]:
     """The ranking, and how many doubtful corrections wait for an answer."""
-    found = rank.survey(db, query, () if query.session else stored_edits.kept_edits(db, query.days))
+    found = rank.survey(db, query, () if query.session else stored_edits.evidence(db, query.days))
     doubtful = sum(mark.kind == marks.DOUBTFUL for each in found.subjects for run in each.runs for mark in run.marks)
     return found if dry_run else drafts.write_all(found), doubtful
 

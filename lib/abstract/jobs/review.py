@@ -10,7 +10,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from abstract import markup, terminal
+from abstract import markup, paths, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.quality import mendable
@@ -75,7 +75,7 @@ def _lines(outcome: LibraryReview, args: argparse.Namespace) -> Iterator[str]:
     if args.format == "json":
         return formats.as_json(outcome)
     here = Path.cwd()  # code scanning wants paths from the top of the repository
-    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    root = paths.repository_root(here) or here
     return (formats.as_sarif if args.format == "sarif" else formats.as_github)(outcome, root)
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import posixpath
 
-_SHELL = ("bash", "sh", "shell", "zsh")
+from abstract.text.markdown import POSIX_SHELLS
+
 _YAML = ("yaml", "yml")
 _BY_SUFFIX = {
     ".py": ("python", "py", "python3"),
-    ".sh": _SHELL,
-    ".bash": _SHELL,
+    ".sh": POSIX_SHELLS,
+    ".bash": POSIX_SHELLS,
     ".json": ("json", "jsonc"),
     ".yaml": _YAML,
     ".yml": _YAML,

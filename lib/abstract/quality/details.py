@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from abstract.quality import structure
+from abstract.skill.substitution import VARIABLE, has_inline_shell
 from abstract.text.markdown import Heading, Outline
 
 _MIN_LINES = 12
@@ -37,8 +38,6 @@ _MAIN = re.compile(
 )
 # A part that insists like this keeps the section around it too.
 _INSISTS = re.compile(r"\b(?:CRITICAL|IMPORTANT|MANDATORY|REQUIRED|MUST|NEVER|HIGHEST PRIORITY)\b")
-# The host fills these in, or runs them, in SKILL.md only.
-_SUBSTITUTED = re.compile(r"\$ARGUMENTS|\$\{CLAUDE_\w+\}|(?<!\S)!`|^\s*```!", re.MULTILINE)
 _TIED_TO_ITS_FILE = re.compile(
     r"""<\w[^<>]{0,200}\b(?:id|name|src|href)=(?!["']?https?:)"""
     r"""|\{#[\w-]+\}|\[\^\w+\]|(?<!\S)@[\w./-]+\.\w|\$\d\b(?![.,]\d)"""
@@ -113,7 +112,9 @@ def _insists(section: DetailSection) -> bool:
 def _stands_alone(section: DetailSection, parsed: Outline) -> bool:
     rows = slice(section.heading.line - 1, section.end)
     text, prose = "\n".join(parsed.lines[rows]), "\n".join(parsed.prose[rows])
-    if "#" not in parsed.lines[rows.start] or _SUBSTITUTED.search(text) or _TIED_TO_ITS_FILE.search(prose):
+    # The host fills these in, or runs them, in SKILL.md only.
+    substituted = "$ARGUMENTS" in text or "```!" in text or VARIABLE.search(text) or has_inline_shell(text)
+    if "#" not in parsed.lines[rows.start] or substituted or _TIED_TO_ITS_FILE.search(prose):
         return False
     if re.search(r"\b(?:references?|resources)/[\w./-]+\.md", text):  # it would put that file two steps from SKILL.md
         return False

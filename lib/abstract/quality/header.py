@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from abstract.quality import scalars
 from abstract.review.rules import keys
 from abstract.skill import frontmatter
-from abstract.skill.frontmatter import PROSE_KEYS
+from abstract.skill.header_problem import PROSE_KEYS
 from abstract.text import markdown
 
 _KNOWN_KEYS = "|".join(sorted({*keys.KNOWN, "version"}))

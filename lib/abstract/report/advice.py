@@ -8,15 +8,16 @@ import textwrap
 from typing import Any
 
 from abstract import paths
-from abstract.changes import diffing
 from abstract.changes.ledger import Change
-from abstract.improve.opportunity import Evidence, Opportunity
+from abstract.evidence import Evidence
+from abstract.improve.opportunity import Opportunity
 from abstract.improve.verdicts import display
 from abstract.improve.verdicts.model import Verdict
 from abstract.report import chart
 from abstract.report.fitting import Quote, Some
 from abstract.runs import marks
 from abstract.runs.stored import history
+from abstract.text import diff
 
 _TITLES = {
     "load_error": "It failed to load",
@@ -96,7 +97,7 @@ def _diff_of_texts(db: sqlite3.Connection, change: Change) -> str:
     before, after = (history.recorded_text(db, version) for version in (change.version_before, change.version_after))
     if not (before and after):
         return ""
-    return diffing.unified("", before.strip() + "\n", after.strip() + "\n").split("\n", 2)[-1]  # less the file's names
+    return diff.unified("", before.strip() + "\n", after.strip() + "\n").split("\n", 2)[-1]  # less the file's names
 
 
 def _evidence(evidence: Evidence) -> dict[str, Any]:

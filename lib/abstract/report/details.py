@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from abstract.evidence import Evidence
 from abstract.improve import rates
 from abstract.improve.skill_runs import SkillRuns
 from abstract.report import chart
@@ -14,8 +15,7 @@ from abstract.report.advice import place, quoted_lines
 from abstract.report.fitting import Quote, Some
 from abstract.review import score
 from abstract.review.finding import Finding
-from abstract.runs import faults as diagnosis
-from abstract.runs import marks, old_logs
+from abstract.runs import faults, marks, old_logs
 from abstract.runs.records import Mark, Rating, Run
 
 _MOST_VERSIONS, _MOST_ERRORS, _MOST_CORRECTIONS, _MOST_FINDINGS, _MOST_RUNS = 12, 20, 20, 40, 8
@@ -29,7 +29,7 @@ def of_runs(subject: SkillRuns, ratings: Mapping[str, Rating]) -> dict[str, Any]
     counted = rates.count(subject.name, runs, ratings)
     newest_first = [(run, mark) for run in reversed(runs) for mark in run.marks]
     faulty = [run for run in runs if run.marks and any(mark.kind in marks.IN_THE_TEXT for mark in run.marks)]
-    faults = [fault for fault in diagnosis.faults(faulty, subject.path) if fault.kind in marks.IN_THE_TEXT]
+    errors = [fault for fault in faults.find(faulty, subject.path) if fault.kind in marks.IN_THE_TEXT]
     reactions = _grouped((mark.summary, run, mark) for run, mark in newest_first if mark.kind in _REACTIONS)
     passing = _grouped((mark.signature, run, mark) for run, mark in newest_first if mark.kind in _PASSING_ERRORS)
     return {
@@ -40,7 +40,7 @@ def of_runs(subject: SkillRuns, ratings: Mapping[str, Rating]) -> dict[str, Any]
         "rating": counted.rating,
         "suggestions": Some(counted.suggestions, 8, Quote),
         "versions": Some(_versions(runs)[::-1], _MOST_VERSIONS),
-        "errors": Some(faults, _MOST_ERRORS, _fault),
+        "errors": Some(errors, _MOST_ERRORS, _fault),
         "passing": Some(sorted(passing, key=lambda group: -group[0]), _MOST_ERRORS // 2, _passing),
         "corrections": Some(reactions, _MOST_CORRECTIONS, _correction),
         "latest": Some(runs[::-1], _MOST_RUNS, _run),
@@ -52,7 +52,7 @@ def of_findings(findings: Sequence[Finding]) -> Some[Finding]:
 
 
 def _outcomes(runs: Sequence[Run]) -> list[int]:
-    counts = Counter(run.outcome for run in runs)
+    counts = Counter[str](run.outcome for run in runs)
     return [counts[outcome] for outcome in chart.OUTCOMES]
 
 
@@ -86,14 +86,14 @@ def _grouped(sightings: Iterable[tuple[str, Run, Mark]]) -> list[tuple[int, Run,
     return [(len(ids), run, mark) for ids, run, mark in groups.values()]
 
 
-def _fault(fault: diagnosis.Fault) -> dict[str, Any]:
+def _fault(fault: Evidence) -> dict[str, Any]:
     return {
         "summary": Quote(fault.summary),
         "runs": len(fault.runs),
         "place": place(fault.file, fault.line),
-        "quote": quoted_lines(fault.quote),
-        "call": Quote(fault.call if fault.call != fault.quote.strip() else ""),
-        "fix": Quote(fault.fix),
+        "quote": quoted_lines(fault.quote or ""),
+        "call": Quote(fault.call if fault.call and fault.call != (fault.quote or "").strip() else ""),
+        "fix": Quote(fault.fix or ""),
     }
 
 

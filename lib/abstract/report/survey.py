@@ -33,7 +33,7 @@ _MOST_CHANGES, _MOST_OPPORTUNITIES = 20, 12
 
 def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[str, Any]:
     """Reads the store as it is: `read` is what catching up found."""
-    found = rank.survey(db, Query(days=days), stored_edits.kept_edits(db, days))
+    found = rank.survey(db, Query(days=days), stored_edits.evidence(db, days))
     now = clock.now().astimezone()
     offset = int((now.utcoffset() or timedelta()).total_seconds())
     last_runs = {subject.path or subject.name: last for subject, last in zip(found.subjects, found.last_runs)}

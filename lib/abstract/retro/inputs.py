@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from abstract import paths, settings
 from abstract.retro.authorship import activity, detection, repository, snapshots, watch
@@ -14,7 +14,7 @@ from abstract.retro.owners.participants import Finder
 
 class Survey(NamedTuple):
     project: Path
-    settings: dict[str, Any]
+    settings: settings.Settings
     repository: repository.Repository | None
     activity: activity.Activity
     baseline: detection.Baseline

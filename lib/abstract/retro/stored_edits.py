@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from abstract import clock, store
+from abstract.evidence import Evidence
 
 
 class StoredEdit(NamedTuple):
@@ -25,6 +26,19 @@ class StoredEdit(NamedTuple):
     confidence: str = "unknown"
     project: str = ""
 
+    def as_evidence(self) -> Evidence:
+        what = f" ({self.category}): {self.summary}" if self.category != "unclassified" else ""
+        return Evidence(
+            kind="user-edit",
+            summary=f"The person changed what it wrote in {self.path} at line {self.start}{what}",
+            signature=f"user-edit:{self.id}",
+            runs=(self.run,) if self.run else (),
+            file=self.target or None,
+            cure=None if what else "Run /improve-yourself in that project, which reads the edit itself.",
+            seen=self.seen,
+            skill=self.skill,
+        )
+
 
 _COLUMNS = ", ".join(StoredEdit._fields)
 
@@ -34,6 +48,10 @@ def kept_edits(db: sqlite3.Connection, days: int = 0) -> list[StoredEdit]:
     query = f"""SELECT {_COLUMNS} FROM retro_edits
         WHERE seen >= ? AND change NOT IN (SELECT id FROM changes WHERE undone = '') ORDER BY seen, path, start"""
     return [StoredEdit(*row) for row in db.execute(query, (clock.window_start(days),))]
+
+
+def evidence(db: sqlite3.Connection, days: int = 0) -> list[Evidence]:
+    return [edit.as_evidence() for edit in kept_edits(db, days)]
 
 
 def deferred(db: sqlite3.Connection) -> list[StoredEdit]:

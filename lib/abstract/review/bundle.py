@@ -123,7 +123,7 @@ def _from_disk(path: str, limit: int) -> Document | UnreadableFile:
         text, encoding, bom = files.decode(data, path)
     except UnreadableFile as error:
         # A few stray bytes are an old code page, and the rest can still be reviewed.
-        return Document(path, data.decode("latin-1"), "unknown", error) if error.cause == "encoding" else error
+        return Document(path, files.decode_loosely(data), "unknown", error) if error.cause == "encoding" else error
     document = Document(path, text, encoding)
     if encoding == "utf-8" and not bom and document.text == text:
         document.data = data  # saves encoding it again

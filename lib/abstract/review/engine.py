@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import chain, groupby, islice
+from itertools import islice
 from pathlib import Path
 
 from abstract import markup, packages, settings, terminal, workers
@@ -24,7 +24,6 @@ PROFILES = ("claude-code", "portable")
 _MAX_HITS = 100  # of one rule in one component
 _MAX_QUOTE = 1000
 _WORTH_A_PROCESS = 150  # components; fewer are done before another process has started
-_BATCH = 16  # components in memory at once; more would gain little
 
 
 def review(
@@ -36,7 +35,7 @@ def review(
 ) -> Review:
     """`overlay` holds file contents to use instead of the disk's; `rules` maps a rule's name to `off` or a severity."""
     _check_options(profile, rules or {})
-    return _reviews([Subject(component, profile, overlay or {})], rules or {})[0]
+    return _review(Subject(component, profile, overlay or {}), rules or {})
 
 
 def review_all(
@@ -52,10 +51,9 @@ def review_all(
     _check_options(profile, chosen)
     if len(components) > 1:
         packages.require("yaml")  # here, so that two processes do not both install it
-    batches = [components[start : start + _BATCH] for start in range(0, len(components), _BATCH)]
     count = min(workers.available(), len(components) // _WORTH_A_PROCESS) or 1
-    work = workers.mapped(partial(_reviews_with_entries, profile=profile, chosen=chosen), batches, count)
-    results = list(terminal.progress(chain.from_iterable(work), "Reviewing", len(components)))
+    work = workers.mapped(partial(_review_with_entry, profile=profile, chosen=chosen), components, count)
+    results = list(terminal.progress(work, "Reviewing", len(components)))
     library = Library([entry for _, entry in results if entry], listing_budget, is_installed)
     silences = {entry.path: entry.silences for entry in library.entries}
     findings = [
@@ -85,24 +83,21 @@ def _check_options(profile: str, chosen: Mapping[str, str]) -> None:
             raise AbstractError(f"the setting review.rules.{name} is {level!r}", "Use off, note, warning or error.")
 
 
-def _reviews_with_entries(
-    components: Sequence[Component], profile: str, chosen: Mapping[str, str]
-) -> list[tuple[Review, ListedSkill | None]]:
-    subjects = [Subject(component, profile, {}) for component in components]
-    entries = (None if subject.unreadable else ListedSkill.of(subject) for subject in subjects)
-    return list(zip(_reviews(subjects, chosen), entries))
+def _review_with_entry(
+    component: Component, profile: str, chosen: Mapping[str, str]
+) -> tuple[Review, ListedSkill | None]:
+    subject = Subject(component, profile, {})
+    return _review(subject, chosen), None if subject.unreadable else ListedSkill.of(subject)
 
 
-def _reviews(subjects: list[Subject], chosen: Mapping[str, str]) -> list[Review]:
-    """A rule runs over several subjects in a row, while its code is in the processor's cache. That saves a tenth."""
-    hits: dict[Subject, list[tuple[Rule, str, Hit]]] = {subject: [] for subject in subjects}
-    for traits, group in groupby(subjects, lambda subject: (subject.kind, subject.portable, not subject.unreadable)):
-        alike = list(group)
-        for rule, check, fixed in _active(*traits, tuple(chosen.items())):
-            for subject in alike:
-                for hit in islice(check(subject), _MAX_HITS):
-                    hits[subject].append((rule, fixed or hit.severity or rule.severity, hit))
-    return [_scored(subject, hits[subject]) for subject in subjects]
+def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
+    active = _active(subject.kind, subject.portable, not subject.unreadable, tuple(chosen.items()))
+    hits = [
+        (rule, fixed or hit.severity or rule.severity, hit)
+        for rule, check, fixed in active
+        for hit in islice(check(subject), _MAX_HITS)
+    ]
+    return _scored(subject, hits)
 
 
 def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from abstract.review.bundle import line_around, line_at
 from abstract.review.subject import Subject
 from abstract.text import fencing
+from abstract.text.markdown import TYPED_AT_A_SHELL
 
 PLACEHOLDER = re.compile(
     r"(?i)[{}<>$*|…\[\]]|\.\.\.|path/to"
@@ -33,7 +34,6 @@ _WRITES = re.compile(
 )
 _PROJECT_COMMAND = re.compile(r"(?:python3? -m )?(?:pytest|docker|kubectl|helm|make|npm (?:run|test)|cargo) ")
 _NEIGHBOUR = re.compile(r"`([\w-]+)`|(?<![\w-])([\w-]+)\W{0,3} skill")
-_SHELLS = ("bash", "sh", "shell", "zsh", "console", "")
 _MAX_MENTIONS = 200
 
 
@@ -95,7 +95,11 @@ def _is_instruction(subject: Subject, at: int) -> bool:
     fence = fencing.around(subject.main.outline.fences, number)
     if _ILLUSTRATES.search(before) or (_WRITES.search(before) and not _READS.search(before)):
         return False
-    return fence.language in _SHELLS and '": ' not in before if fence else bool(subject.main.outline.prose[number - 1])
+    return (
+        fence.language in TYPED_AT_A_SHELL and '": ' not in before
+        if fence
+        else bool(subject.main.outline.prose[number - 1])
+    )
 
 
 def _is_needed(subject: Subject, name: str, at: int) -> bool:

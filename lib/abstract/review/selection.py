@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from abstract import paths, settings
 from abstract.errors import AbstractError
@@ -17,7 +17,7 @@ from abstract.skill.discovery import Component
 class Selection(NamedTuple):
     components: list[Component]
     project: Path
-    settings: dict[str, Any]  # the `review` section
+    settings: settings.ReviewSettings  # the `review` section
 
 
 def select(given: Sequence[str]) -> Selection:

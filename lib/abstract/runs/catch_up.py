@@ -8,7 +8,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from abstract import files, paths, settings, store, terminal
-from abstract.hosts.claude import session_files
+from abstract.hosts import registry
 from abstract.runs import marks
 from abstract.runs.stored import files_read
 
@@ -26,10 +26,10 @@ class Summary(NamedTuple):
 
 def catch_up(db: sqlite3.Connection) -> Summary:
     """One process reads at a time."""
-    if not settings.read(settings.locations()[0]).get("collect", True):
+    if not settings.collects():
         return Summary(0, 0, {}, collecting=False)
     with locked():
-        on_disk = {files_read.key(source.path): source for source in session_files.find()}
+        on_disk = {files_read.key(source.path): source for source in registry.find()}
         known = files_read.states(db)
         due = [source for key, source in on_disk.items() if known.get(key) != f"{_EDITION} {source.state}"]
         read, new, passed_over = 0, 0, Counter[str]()

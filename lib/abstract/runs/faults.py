@@ -7,45 +7,32 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract.runs import marks, team_marks
+from abstract.evidence import Evidence
+from abstract.runs import marks
 from abstract.runs.locate import Page, Place
 from abstract.runs.records import Mark, Run
 
 _MOST_QUOTED = 3
 
 
-class Fault(NamedTuple):
-    """`file` and `line` are None, and `quote` is from the recorded text, where the file is gone."""
-
-    kind: str
-    signature: str
-    summary: str
-    runs: tuple[str, ...]
-    file: Path | None
-    line: int | None
-    quote: str
-    call: str
-    fix: str
-
-
 class _Sighting(NamedTuple):
-    run: str
+    run: Run
     mark: Mark
     file: Path | None
     place: Place
 
 
-def faults(runs: Iterable[Run], file: Path | None) -> list[Fault]:
+def find(runs: Iterable[Run], file: Path | None) -> list[Evidence]:
     """What counts against the skill and has not been mended, most runs first. `runs` come oldest first."""
     return _grouped(runs, file, lambda mark: mark.counts)
 
 
-def slow_commands(runs: Iterable[Run], file: Path | None) -> list[Fault]:
+def find_slow(runs: Iterable[Run], file: Path | None) -> list[Evidence]:
     """The commands in the text that took most of the time in slow runs."""
     return _grouped(runs, file, lambda mark: mark.kind == marks.SLOW_COMMAND)
 
 
-def _grouped(runs: Iterable[Run], file: Path | None, wanted: Callable[[Mark], bool]) -> list[Fault]:
+def _grouped(runs: Iterable[Run], file: Path | None, wanted: Callable[[Mark], bool]) -> list[Evidence]:
     marked = [(run, mark) for run in runs for mark in run.marks if wanted(mark)]
     main = Page.read(file) if file and marked else None
     pages = {name: main and main.reference(name) for name in {mark.file for _, mark in marked} - {""}}
@@ -55,15 +42,15 @@ def _grouped(runs: Iterable[Run], file: Path | None, wanted: Callable[[Mark], bo
         if main and not page:
             continue  # the reference file has gone
         place = page.locate(mark, run.base_dir) if page and mark.quote else Place(None, mark.quote)
-        if page and (digests := team_marks.line_digests(mark)):
-            place = page.recognise(digests, run.version)
+        if page and mark.line_digests:
+            place = page.recognise(list(mark.line_digests), run.version)
         if place:
-            groups.setdefault(mark.signature, []).append(_Sighting(run.id, mark, page.file if page else None, place))
-    found = [_fault(group) for group in groups.values()]
+            groups.setdefault(mark.signature, []).append(_Sighting(run, mark, page.file if page else None, place))
+    found = [_evidence(group) for group in groups.values()]
     return sorted(found, key=lambda fault: (-len(fault.runs), fault.kind not in marks.IN_THE_TEXT, fault.signature))
 
 
-def _fault(group: list[_Sighting]) -> Fault:
+def _evidence(group: list[_Sighting]) -> Evidence:
     newest_first = group[::-1]
     file, place = Counter((sighting.file, sighting.place) for sighting in newest_first).most_common(1)[0][0]
     there = [sighting.mark for sighting in newest_first if (sighting.file, sighting.place) == (file, place)]
@@ -71,5 +58,18 @@ def _fault(group: list[_Sighting]) -> Fault:
     summary = mark.summary
     if mark.kind in marks.FROM_THE_PERSON:  # each says something of its own
         summary = "; ".join(list(dict.fromkeys(mark.summary for mark in there))[:_MOST_QUOTED])
-    runs = tuple(dict.fromkeys(sighting.run for sighting in group))
-    return Fault(mark.kind, mark.signature, summary, runs, file, place.line, place.quote, mark.call, mark.fix)
+    return Evidence(
+        kind=mark.kind,
+        summary=summary,
+        signature=mark.signature,
+        runs=tuple(dict.fromkeys(sighting.run.id for sighting in group)),
+        file=str(file) if file else None,
+        line=place.line,
+        quote=place.quote or None,
+        call=mark.call or None,
+        fix=mark.fix or None,
+        seen=max(sighting.run.started for sighting in group),
+        skill=group[-1].run.skill,
+        error=mark.error,
+        culprit=mark.culprit,
+    )

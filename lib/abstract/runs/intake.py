@@ -12,14 +12,15 @@ from typing import NamedTuple
 
 from abstract import paths, settings, store, terminal, workers
 from abstract.errors import AbstractError, UnreadableFile
-from abstract.hosts.claude.session_files import Source
+from abstract.hosts import registry
 from abstract.markup import one_line
 from abstract.redaction import redact
-from abstract.runs import old_logs, transcripts, versions
+from abstract.runs import old_logs, split, versions
 from abstract.runs.judging.judge import judge
 from abstract.runs.records import Rating, Run, Trace
 from abstract.runs.stored import files_read, forgotten, history, ratings
 from abstract.runs.stored.texts import Texts
+from abstract.session import SessionFile
 
 UNREADABLE = "unreadable file"
 
@@ -44,7 +45,7 @@ class _Reading(NamedTuple):
     host: str = ""
 
 
-def take_in(db: sqlite3.Connection, due: list[Source], edition: int) -> tuple[int, int, Counter[str]]:
+def take_in(db: sqlite3.Connection, due: list[SessionFile], edition: int) -> tuple[int, int, Counter[str]]:
     """Files read, new runs, and files passed over. A file's runs are stored with its state, or neither is."""
     _collects.cache_clear()
     _project.cache_clear()
@@ -77,7 +78,7 @@ def _store(db: sqlite3.Connection, texts: Texts, found: _Found, edition: int) ->
     return new
 
 
-def _read(texts: Texts, source: Source) -> _Reading:
+def _read(texts: Texts, source: SessionFile) -> _Reading:
     try:
         return _read_log(source.path) if source.is_log else _read_session(texts, source.path)
     except (OSError, UnreadableFile):
@@ -95,13 +96,12 @@ def _read_log(path: str) -> _Reading:
 
 
 def _read_session(texts: Texts, path: str) -> _Reading:
-    if not _collects(transcripts.first_cwd(path)):
+    if not _collects(registry.first_cwd(path)):
         return _Reading(None, Counter())
-    transcript = transcripts.read(path)
-    session, project = one_line(os.path.basename(path).removesuffix(".jsonl")), _project(transcript.cwd)
-    traces = [trace for trace in transcript.traces if _collects(trace.cwd)]
-    found = [_judged(texts, trace, session, project, transcript.cwd) for trace in traces]
-    return _Reading(found, transcript.skipped, one_line(transcript.host, 40))
+    session = registry.read(path, "runs")
+    traces = [trace for trace in split.traces(session) if _collects(trace.cwd)]
+    found = [_judged(texts, trace, one_line(session.id), _project(session.cwd), session.cwd) for trace in traces]
+    return _Reading(found, session.skipped, one_line(session.host_version, 40))
 
 
 def _judged(texts: Texts, trace: Trace, session: str, project: str, launched_in: str) -> _Found:
@@ -138,11 +138,9 @@ def _project(cwd: str) -> str:
 
 @functools.cache
 def _collects(cwd: str) -> bool:
-    """A project's opt-out covers the folders below it. Settings that cannot be read may hold one."""
-    folder = Path(_storable(cwd))
+    """Settings that cannot be read may hold an opt-out."""
     try:
-        files = [settings.locations(above)[1] for above in (folder, *folder.parents) if folder.is_absolute()]
-        return all(settings.read(file).get("collect", True) for file in files if os.path.isfile(file))
+        return settings.collects(_storable(cwd))
     except AbstractError as error:
         terminal.notice(f"no runs are collected in {one_line(cwd)}: {error}")
         return False

@@ -8,18 +8,18 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files
+from abstract import evidence, files
 from abstract.errors import UnreadableFile
 from abstract.markup import printable
 from abstract.redaction import redact
-from abstract.runs import marks, team_marks, versions
+from abstract.runs import marks, versions
 from abstract.runs.judging import shell_errors
 from abstract.runs.records import Mark
+from abstract.skill import substitution
 from abstract.skill.commands import BLANK, fits
+from abstract.skill.substitution import ARGUMENT, INLINE_SHELL, VARIABLE
 from abstract.text import markdown
 
-_SUBSTITUTED = re.compile(r"\$\{CLAUDE_\w+\}|(?<!\\)\$(?:ARGUMENTS(?:\[\d+\])?|\d+)")
-_INLINE_SHELL = re.compile(r"!`[^`]+`")
 _LIST_MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)]) ")
 _LEAST_LITERAL = 4  # characters; a line that is all blanks would fit anything
 
@@ -31,14 +31,14 @@ class Place(NamedTuple):
 
 def digests(quote: str) -> list[str]:
     """What lets a teammate find these lines in their own copy, without being shown them."""
-    return [team_marks.digest(_squeezed(line)) for line in quote.split("\n")] if quote else []
+    return [evidence.digest(_squeezed(line)) for line in quote.split("\n")] if quote else []
 
 
 class Page:
     def __init__(self, file: Path, text: str) -> None:
         header, _, self._body_line = markdown.split_frontmatter(text)
-        names = "".join(rf"|\${name}\b" for name in versions.argument_names(header))
-        self._substituted = re.compile(_SUBSTITUTED.pattern + names)
+        names = "".join(rf"|\${name}\b" for name in substitution.argument_names(header))
+        self._substituted = re.compile(f"{VARIABLE.pattern}|{ARGUMENT.pattern}{names}")
         self.file, self._folder = file, file.parent
         self._lines = printable(redact(text)).split("\n")
         self._patterns: dict[int, str] = {}
@@ -59,10 +59,10 @@ class Page:
 
     def locate(self, mark: Mark, base_dir: str) -> Place | None:
         """None if the lines are gone, or if the file that the skill lacked has since been added to it."""
-        lacked = f":{shell_errors.ABSENT} " in mark.signature and base_dir and f"{base_dir}/{mark.context}" in mark.call
-        if lacked and mark.context and os.path.exists(self._folder / mark.context):
+        lacked = mark.cause == shell_errors.ABSENT and base_dir and f"{base_dir}/{mark.culprit}" in mark.call
+        if lacked and mark.culprit and os.path.exists(self._folder / mark.culprit):
             return None
-        key = (mark.quote, mark.context, mark.line)
+        key = (mark.quote, mark.culprit, mark.line)
         if key not in self._known:
             self._known[key] = self._inline_shell(mark) if mark.kind == marks.LOAD_ERROR else self._quoted(mark)
         return self._known[key]
@@ -80,7 +80,7 @@ class Page:
         """By the digest of each line, and of each inline command, which is all that a load error quotes."""
         rows: dict[str, list[int]] = {}
         for row, line in enumerate(self._lines[self._body_line - 1 :], self._body_line - 1):
-            for each in digests("\n".join([line, *_INLINE_SHELL.findall(line)])):
+            for each in digests("\n".join([line, *INLINE_SHELL.findall(line)])):
                 rows.setdefault(each, []).append(row)
         return rows
 
@@ -91,7 +91,7 @@ class Page:
     def _quoted(self, mark: Mark) -> Place | None:
         wanted = [_squeezed(line) for line in mark.quote.split("\n")]
         # A blank can swallow the very word that has been removed, so that word must be there too.
-        culprit = mark.context.rpartition("/")[2].lstrip("-")
+        culprit = mark.culprit.rpartition("/")[2].lstrip("-")
         holding = [row for row, line in enumerate(self._lines) if culprit in line]
         starts = {row - offset for row in holding for offset in range(len(wanted))}
         rows = [
@@ -110,14 +110,14 @@ class Page:
         if mark.quote.startswith("```"):
             return self._quoted(mark)
         for row, line in enumerate(self._lines[self._body_line - 1 :], self._body_line):
-            if any(fits(self._pattern(span), _squeezed(mark.quote)) for span in _INLINE_SHELL.findall(line)):
+            if any(fits(self._pattern(span), _squeezed(mark.quote)) for span in INLINE_SHELL.findall(line)):
                 return Place(row, line)
         return None
 
     def _pattern_at(self, row: int) -> str:
         """Made when first needed, since most lines are never compared with a quote."""
         if row not in self._patterns:
-            self._patterns[row] = self._pattern(_INLINE_SHELL.sub(BLANK, self._lines[row]))
+            self._patterns[row] = self._pattern(INLINE_SHELL.sub(BLANK, self._lines[row]))
         return self._patterns[row]
 
     def _pattern(self, line: str) -> str:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
 from abstract.markup import one_line, printable
 from abstract.redaction import redact
-from abstract.runs.records import Mark
+from abstract.runs.records import Mark, Outcome
 
 VERSION = 1  # raise it when judging changes: sessions that are still on disk are then judged again
 
@@ -38,6 +41,9 @@ TYPED_AFTER = "typed-after"
 
 SLOW_MS = 10_000  # in the commands that the text itself gives
 
+WITHHELD = " (in a teammate's run; the text was not shared)"
+WORDS_LIMIT = 300
+
 _SUMMARY_LIMIT, _TEXT_LIMIT = 400, 2000
 
 
@@ -50,10 +56,16 @@ def make(
     line: int | None = None,
     call: str = "",
     fix: str = "",
+    error: str = "",
+    words: str = "",
+    reply: str = "",
+    culprit: str = "",
+    cause: str = "",
     context: str = "",
 ) -> Mark:
-    """`key` tells this fault from others of its kind."""
-    return Mark(
+    """`key` tells this fault from others of its kind. `context` is for callers written against 0.1.0."""
+    words, reply, culprit = excerpt(words, WORDS_LIMIT) if words else "", _kept(reply), _kept(culprit)
+    mark = Mark(
         kind=kind,
         counts=kind in IN_THE_TEXT or kind in FROM_THE_PERSON,
         signature=f"{kind}:{excerpt(key, 200)}" if key else kind,
@@ -62,8 +74,34 @@ def make(
         line=line,
         call=_kept(call),
         fix=_kept(fix),
-        context=_kept(context),
+        context=culprit or reply or (words if kind == TYPED_AFTER else ""),
+        error=excerpt(error, _SUMMARY_LIMIT) if error else "",
+        words=words,
+        reply=reply,
+        culprit=culprit,
+        cause=cause,
     )
+    return upgraded(mark._replace(context=_kept(context))) if context else mark
+
+
+def upgraded(mark: Mark) -> Mark:
+    """A mark from store 1 or bundle 1, with the fields that those formats held in `context` and in sentences."""
+    if mark.summary.endswith(WITHHELD):
+        return mark._replace(withheld=True, line_digests=tuple(mark.context.split()))
+    if mark.kind in IN_THE_TEXT or mark.kind == SLOW_COMMAND:
+        cause = re.search(r":(absent|refused|malformed) ", mark.signature)
+        return mark._replace(error=mark.summary, culprit=mark.context, cause=cause[1] if cause else "")
+    said = re.search(r'(?:^The person|, and) said "(.*?)"?$|^Rated \d of 5: (.*)', mark.summary)
+    words = mark.context if mark.kind == TYPED_AFTER else said[1] or said[2] or "" if said else ""
+    return mark._replace(words=words, reply=mark.context if mark.kind == DOUBTFUL else "")
+
+
+def outcome(found: Sequence[Mark]) -> Outcome:
+    """A fault that the run got past makes it partial. What counts is not undone by a later API error or denial."""
+    against = [mark for mark in found if mark.counts]
+    if against:
+        return "partial" if all(mark.fix or mark.kind == MISSING_FILE for mark in against) else "failure"
+    return "unknown" if any(mark.kind in UNDECIDED for mark in found) else "success"
 
 
 def excerpt(text: str, limit: int) -> str:

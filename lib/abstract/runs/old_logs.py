@@ -10,15 +10,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from abstract import clock, files
-from abstract.errors import UnreadableFile
-from abstract.hosts.claude import lines
-from abstract.hosts.claude.lines import Record
-from abstract.hosts.claude.messages import mapping, string
+from abstract.hosts import skips
+from abstract.loose_json import Record, mapping, string
 from abstract.markup import one_line
 from abstract.runs import marks
-from abstract.runs.draft import run_id
 from abstract.runs.records import Rating, Run
 from abstract.runs.stored.ratings import SCALE
+from abstract.session import run_id
 
 LOGGED = "logged-error"  # a mark that says why; the log's own outcome stands
 
@@ -31,16 +29,18 @@ def read(path: Path, skipped: Counter[str]) -> list[tuple[Run, Rating | None]]:
     plugin, name = path.parent.parent.name, path.parent.name
     skill = one_line(name if plugin in ("unknown", "logs") else f"{plugin}:{name}")
     found = []
-    for line in _lines(path):
+    text = files.decode_loosely(files.read_bytes(path, _FILE_LIMIT)).replace("\0", "")
+    for line in filter(str.strip, files.unix_newlines(text).split("\n")):
+        if "\ufffd" in line:
+            skipped[skips.BAD_ENCODING] += 1
+            continue
         try:
-            record = json.loads(line.decode("utf-8-sig"))
+            record = json.loads(line.lstrip("\ufeff"))
             if not string(mapping(record.get("context")).get("session_id")).startswith(_NOT_REAL):
                 run = _run(skill, record)
                 found.append((run, _rating(run, mapping(record.get("qualitative_evaluation")))))
-        except UnicodeDecodeError:
-            skipped[lines.BAD_ENCODING] += 1
         except (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError):
-            skipped[lines.JUNK] += 1
+            skipped[skips.JUNK] += 1
     return found
 
 
@@ -53,15 +53,6 @@ def twin(db: sqlite3.Connection, logged: Run) -> str:
         (logged.skill, clock.stamp(moment - _SAME_MOMENT), clock.stamp(moment + _SAME_MOMENT), logged.session),
     ).fetchone()
     return str(row[0]) if row else ""
-
-
-def _lines(path: Path) -> list[bytes]:
-    data = files.read_bytes(path, _FILE_LIMIT)
-    try:
-        data = files.decode(data).text.encode("utf-8")
-    except UnreadableFile:  # one bad line must not cost the others
-        data = data.replace(b"\0", b"")
-    return [line for line in data.splitlines() if line.strip()]
 
 
 def _run(skill: str, record: Record) -> Run:

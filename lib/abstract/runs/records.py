@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
+from abstract import session
+from abstract._moved import keep_former_names
+from abstract.session import Kind, Route
 
-class Call(NamedTuple):
-    """One tool call. `status` is ok, error, denied (nobody was asked), rejected, interrupted or pending."""
-
-    tool: str
-    input: dict[str, Any]
-    status: str
-    output: str  # the error text, the start and end of what a shell command printed, or a reference file
-    duration_ms: int = 0
-    started: str = ""  # the timestamp of the record that holds it, as written
-    timed: bool = False  # the host noted when it began, so `duration_ms` holds no wait for approval
+Ending = Literal["finished", "interrupted", "api-error", "load-error", "no-reply", "open"]
+Outcome = Literal["success", "partial", "failure", "unknown"]
 
 
 class Words(NamedTuple):
-    """Something that the person typed. `when` is next-prompt, mid-turn or rejection."""
+    """Something that the person typed."""
 
-    when: str
+    when: Literal["next-prompt", "mid-turn", "rejection"]
     text: str
 
 
@@ -28,17 +24,17 @@ class Trace(NamedTuple):
     """All that a transcript says of how one run went. It is not redacted, so it is never stored."""
 
     skill: str
-    kind: str
-    route: str
+    kind: Kind
+    route: Route
     text: str  # as the model saw it: no frontmatter, arguments substituted; empty if not recorded
     base_dir: str
     cwd: str
     prompt: str
     arguments: str
-    calls: list[Call]
+    calls: list[session.Call]
     words: list[Words]
     last_reply: str
-    ending: str  # finished, interrupted, api-error, load-error, no-reply or open
+    ending: Ending
     error: str = ""  # the load error or API error
     earlier_prompt: str = ""  # the person's prompt before this one, if it was prose and did not load this skill
     inserted: str = ""  # the arguments that stand inside `text`; empty where the host only appended them
@@ -58,27 +54,35 @@ class Mark(NamedTuple):
     kind: str
     counts: bool
     signature: str  # the same for the same fault in any run
-    summary: str  # quotes the error or the words
+    summary: str  # quotes the error or the words; it is only shown
     quote: str = ""  # the skill's own lines that are at fault
     line: int | None = None  # where `quote` starts in the recorded text, which has no frontmatter
     call: str = ""  # the call that failed
     fix: str = ""  # a later call that did the same job and worked
-    context: str = ""  # the word at fault, the reply that a doubtful correction answered, or a missed request
+    context: str = ""  # for bundle 1 and for programs written against 0.1.0; only `marks.upgraded` reads it
     file: str = ""  # the reference file that `quote` is from, within the skill's folder
+    error: str = ""  # the line that the failed call printed
+    words: str = ""  # what the person said
+    reply: str = ""  # what those words answered
+    culprit: str = ""  # the word, path or name in the text that is at fault
+    cause: str = ""  # of a fault in the text: absent, refused or malformed, where the error tells
+    line_digests: Sequence[str] = ()  # of the lines at fault, where a teammate did not share them
+    withheld: bool = False  # a teammate's mark that came without its text
+    judged_by: Literal["rule", "model"] = "rule"
 
 
 class Run(NamedTuple):
     id: str
     skill: str
-    kind: str
-    route: str
+    kind: Kind
+    route: Route
     version: str  # empty when the text was not recorded
     started: str
     duration_ms: int
     tool_calls: int
     tool_errors: int
     tokens: int
-    outcome: str
+    outcome: Outcome
     marks: tuple[Mark, ...] = ()
     prescribed_ms: int = 0  # time in the commands that the skill's own text gives
     model: str = ""
@@ -86,7 +90,7 @@ class Run(NamedTuple):
     project: str = ""
     base_dir: str = ""
     prompt: str = ""
-    origin: str = "transcript"  # or logs, or team
+    origin: Literal["transcript", "logs", "team"] = "transcript"
 
 
 class Rating(NamedTuple):
@@ -95,3 +99,6 @@ class Rating(NamedTuple):
     friction: tuple[str, ...]
     suggestions: tuple[str, ...]
     rated: str
+
+
+keep_former_names(__name__)

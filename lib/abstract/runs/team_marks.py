@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import functools
-import hashlib
-import re
 from collections.abc import Sequence
 
+from abstract.evidence import Signature
 from abstract.runs import marks
 from abstract.runs.records import Mark, Run
 
-_WITHHELD = " (in a teammate's run; the text was not shared)"
 _WHAT_HAPPENED = {
     marks.LOAD_ERROR: "It failed to load",
     marks.BROKEN_COMMAND: "A command that it gives failed",
@@ -30,27 +27,10 @@ _WHAT_HAPPENED = {
 }
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
-
-
-@functools.lru_cache(maxsize=4096)
-def sealed(signature: str) -> str:
-    """The kind, and a digest in place of the words. A signature, its address and its sealed form all give the same."""
-    kind, colon, key = signature.partition(":")
-    return signature if not colon or re.fullmatch("#[0-9a-f]{12}", key) else f"{kind}:#{digest('_'.join(key.split()))}"
-
-
 def stand_in(kind: str, counts: bool, signature: str, lines: Sequence[str]) -> Mark:
     """`lines` are digests of the skill's lines at fault, by which they can be found in another copy of it."""
-    return Mark(
-        kind, counts, signature, _WHAT_HAPPENED.get(kind, "It met an error") + _WITHHELD, context=" ".join(lines)
-    )
-
-
-def line_digests(mark: Mark) -> list[str]:
-    """Those that a stand-in holds; none for any other mark."""
-    return mark.context.split() if mark.summary.endswith(_WITHHELD) else []
+    summary = _WHAT_HAPPENED.get(kind, "It met an error") + marks.WITHHELD
+    return Mark(kind, counts, signature, summary, context=" ".join(lines), line_digests=tuple(lines), withheld=True)
 
 
 def recognised(runs: list[Run]) -> list[Run]:
@@ -61,8 +41,8 @@ def recognised(runs: list[Run]) -> list[Run]:
     told: dict[tuple[str, str], Mark] = {}
     for run in (*(runs[index] for index in shared), *(run for run in runs if run.origin != "team")):
         for mark in run.marks:
-            if ":" in mark.signature and not mark.summary.endswith(_WITHHELD):
-                told[run.skill, sealed(mark.signature)] = mark
+            if ":" in mark.signature and not mark.withheld:
+                told[run.skill, Signature(mark.signature).sealed] = mark
     for index in shared:
         run = runs[index]
         found = tuple(_as_told(mark, told.get((run.skill, mark.signature))) for mark in run.marks)
@@ -71,6 +51,6 @@ def recognised(runs: list[Run]) -> list[Run]:
 
 
 def _as_told(mark: Mark, twin: Mark | None) -> Mark:
-    if twin and mark.summary.endswith(_WITHHELD):
+    if twin and mark.withheld:
         return twin._replace(call="", fix="")  # those belong to the other run
     return mark._replace(signature=twin.signature) if twin else mark

@@ -11,12 +11,8 @@ from abstract.runs import marks
 from abstract.runs.records import Run
 from abstract.skill import listing, tokens
 from abstract.skill.discovery import Component
+from abstract.text.words import stems
 
-_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_\u3040-\u9fff]{3,}")
-_COMMON = re.compile(
-    "the|and|for|you|this|that|with|use|when|user|can|what|how|are|not|from|into|any|all|its|has|have|does|should"
-    "|would|please|need|want|make|new|now|get|let|also|about|before|after|asks|skill|files?|code|them|then|just"
-)
 _AND_OTHERS = r"(?:(?:,? and|,? or|,| &) [\w/:-]+){0,5}"
 _BY_MEANS_OF = (
     r"\b(?:use|using|run|invoke|call|load|try|follow|apply|with|via) (?:(?:the|my|our|your) )?"
@@ -56,7 +52,7 @@ def missed(runs: Iterable[Run], components: Iterable[Component]) -> list[Missed]
     for run in runs:
         for mark in run.marks:
             if mark.kind == marks.TYPED_AFTER:
-                typed.setdefault(run.skill, []).append((run, mark.context))
+                typed.setdefault(run.skill, []).append((run, mark.words))
     found = {}
     for component in components:
         if component.name in typed and component.kind != "agent" and (description := listing.description(component)):
@@ -82,7 +78,3 @@ def _speaks_of(prompt: str, name: str) -> bool:
     text = re.sub(r"[`'\"*]", "", prompt.lower())
     topic = rf"(?<![\w-]){named}(?:{_AND_OTHERS} (?:skill|(?:slash )?command)s?\b|/skill\.md)|\bskills/{named}(?![\w-])"
     return bool(re.search(topic, text)) and not re.search(rf"{_BY_MEANS_OF}{named}(?![\w-])", text)
-
-
-def stems(text: str) -> set[str]:
-    return {word.rstrip("s")[:6] for word in _WORD.findall(text.lower()) if not _COMMON.fullmatch(word)}

@@ -16,13 +16,10 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.runs.records import Trace
+from abstract.skill.substitution import ARGUMENT, INLINE_SHELL, PLACEHOLDER, VARIABLE, argument_names
 from abstract.text import markdown
 
-_VARIABLE = r"\$\{(?:CLAUDE_\w+|user_config\.\w+)\}"
-_INLINE_SHELL = r"(?<!\S)!`[^`]+`|^```!\n[^`]*(?:`(?!``)[^`]*)*```"
-_ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS(?:\[(\d{1,9})\])?|(\d{1,9})(?!\w))")
-_PLACEHOLDER = re.compile(r"\\?\$(?:ARGUMENTS(?:\[\d+\])?|\d+(?!\w))|" + _VARIABLE)
-_UNKNOWABLE = re.compile(f"({_VARIABLE}|{_INLINE_SHELL})", re.MULTILINE)
+_UNKNOWABLE = re.compile(f"({VARIABLE.pattern}|{INLINE_SHELL.pattern})", re.MULTILINE)
 _SESSION = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b")
 _SESSION_TAIL = re.compile("-[0-9a-f]{12}")  # far quicker to look for
 _PATH = r"(?<![^\s\"'`=(\[])(?:[A-Za-z]:)?[/\\](?:[^\s\"'`=()\[\]]{0,300}?[/\\])?"
@@ -48,12 +45,6 @@ def read(path: Path) -> Text:
     for position, name in enumerate(argument_names(header)):
         body = re.sub(rf"\${re.escape(name)}\b", f"${position}", body)
     return Text(body, from_file=True)
-
-
-def argument_names(header: str | None) -> list[str]:
-    """Those under `arguments:`, found without a YAML parser, which reading transcripts must not need."""
-    declared = re.search(r"(?m)^arguments:((?:.|\n[ \t-])*)", header or "")
-    return re.findall(r"[A-Za-z_][\w-]*", re.sub(r"\s#.*", "", declared[1])) if declared else []
 
 
 def seen_in(trace: Trace, project: str) -> Text:
@@ -107,7 +98,7 @@ def _put_back(text: str, path: str, name: str) -> str:
 def _bare(text: str) -> str:
     """Without placeholders: the host leaves some as they are and empties others."""
     text = _without_ids(text, "")
-    return _PLACEHOLDER.sub("", text) if "$" in text else text
+    return PLACEHOLDER.sub("", text) if "$" in text else text
 
 
 def _without_ids(text: str, instead: str) -> str:
@@ -125,7 +116,7 @@ def _filled(template: str, arguments: str, words: list[str]) -> str:
         position = found[1] or found[2]
         return "".join(words[int(position) : int(position) + 1]) if position else arguments
 
-    return _ARGUMENT.sub(value, template)
+    return ARGUMENT.sub(value, template)
 
 
 def _fits(template: str, body: str) -> bool:

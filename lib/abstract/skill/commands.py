@@ -12,9 +12,7 @@ from abstract.text.shell import Step
 
 BLANK = "\0"  # stands for whatever the model was to fill in
 
-_SHELLS = frozenset(
-    {"", "bash", "sh", "zsh", "fish", "shell", "console", "shell-session", "terminal", "text", "powershell", "cmd"}
-)
+_SHELLS = {*markdown.TYPED_AT_A_SHELL, *markdown.WINDOWS_SHELLS, "fish", "shell-session", "terminal", "text"}
 _PLACEHOLDER = re.compile(
     r"<(?![<(\s])[^<>\n]{1,80}(?<!\s)>|\{\{[^{}\n]{1,80}\}\}|\$\{[^{}\n]{1,80}\}|\$\w+|\$[@*]|%\w{2,}%"
     r"|(?<!@)\{[\w .|-]{1,80}\}|(?<![\w.\]])\[(?![\s\[-])[\w .|/-]{1,80}\]|(?<![\w./}>])\.\.\.(?![\w.])|…"

@@ -5,31 +5,13 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
+from abstract.skill import header_problem
+from abstract.skill.header_problem import HeaderProblem
 from abstract.text import markdown
 from abstract.text.markdown import FRONTMATTER_OPENING, split_frontmatter
 
-PROSE_KEYS = ("description", "when_to_use")
-
 _LATE_OPENING = re.compile(r"^[ \t]*---[ \t]*\n(?=(?:name|description|allowed-tools|argument-hint):)", re.MULTILINE)
 _LATE_WITHIN = 600  # characters: room for a title or a licence comment, but not for an example further down
-
-
-class HeaderProblem(NamedTuple):
-    """`kind` is one of:
-
-    - missing, misplaced, unclosed: the host finds no frontmatter
-    - dropped: the host cannot read it, and ignores every key
-    - too-complex: an alias bomb, or the like, which we do not read
-    - lenient: invalid YAML that the host forgives, and other tools do not
-    - cut-at-comment, cut-at-dashes: the value of `key` loses its end
-    - duplicate-key: the last `key` wins
-    - description-not-text: a list or a mapping, so there is no description
-    """
-
-    kind: str
-    line: int
-    message: str
-    key: str = ""
 
 
 class Frontmatter(NamedTuple):
@@ -60,7 +42,7 @@ def parse(text: str) -> Frontmatter:
             return Frontmatter({}, body, body_line, {}, True, [_absence(body)])
         header = body[opening.end() :]  # the host stops at any three dashes, even within a line
 
-    from abstract.skill import host_reading  # kept out of the start-up of those who only split
+    from abstract.skill import host_reading  # most jobs read no header
 
     values, key_lines, valid_yaml, problems = host_reading.read(header)
     return Frontmatter(values, body, body_line, key_lines, valid_yaml, problems)
@@ -81,4 +63,4 @@ split = split_frontmatter  # its name in 0.1.0
 Problem = HeaderProblem  # its name in 0.1.0
 
 
-normalise = markdown.normalise  # it was here in 0.1.0
+normalise, PROSE_KEYS = markdown.normalise, header_problem.PROSE_KEYS  # they were here in 0.1.0

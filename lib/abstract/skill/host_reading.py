@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from abstract.skill import yaml_values
-from abstract.skill.frontmatter import PROSE_KEYS, HeaderProblem
+from abstract.skill.header_problem import PROSE_KEYS, HeaderProblem
 from abstract.skill.yaml_values import InvalidYaml, TooComplex, YamlDocument
 
 _FIRST_LINE = 2

@@ -18,8 +18,6 @@ _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("false", "False", "FALSE"), False),
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
 }
-_FLAT_WITHIN = 5000  # characters: too few to reach the limits above
-_FLAT_LINE = re.compile(r"""([A-Za-z][\w-]{0,99}): (?:"([^"\\]*)"|(\w.*(?<![ :])))""")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]{1,18}\.[0-9]{0,18}|\.[0-9]{1,18})")
 
@@ -53,8 +51,6 @@ def load(text: str) -> YamlDocument:
     if len(text) > _MAX_CHARACTERS:
         raise TooComplex(f"is over {_MAX_CHARACTERS:,} characters long")
     yaml = packages.require("yaml")
-    if len(text) < _FLAT_WITHIN and (flat := _flat(text)):
-        return flat
     if not text.isascii():
         text = re.sub("[\x85\u2028\u2029]", " ", text)  # line breaks in YAML 1.1 only
     try:
@@ -67,20 +63,6 @@ def load(text: str) -> YamlDocument:
     except (yaml.YAMLError, UnicodeError):
         control = CONTROL.search(text)
         raise InvalidYaml("found a control character", text.count("\n", 0, control.start() if control else 0)) from None
-
-
-def _flat(text: str) -> YamlDocument | None:
-    """Most headers are only `key: words` lines, which have one reading and need no parser."""
-    values, entries = {}, []
-    for row, line in enumerate(text.removesuffix("\n").split("\n")):
-        if not line.isprintable() or not (match := _FLAT_LINE.fullmatch(line)):
-            return None
-        key, quoted, plain = match.groups()
-        if key in _WORDS or (plain and (": " in plain or " #" in plain)):
-            return None
-        values[key] = _typed(plain) if plain else quoted
-        entries.append(YamlKey(key, row, row, len(line), bool(plain)))
-    return YamlDocument(values, entries)
 
 
 class _Builder:

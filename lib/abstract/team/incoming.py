@@ -14,7 +14,7 @@ from abstract.changes import ledger
 from abstract.markup import printable
 from abstract.redaction import redact
 from abstract.retro.datasets import labels
-from abstract.runs import team_marks
+from abstract.runs import marks, team_marks
 from abstract.runs.records import Mark, Rating, Run
 from abstract.runs.stored import history, ratings
 from abstract.team.outgoing import CHANGE_FACTS, LABEL_FACTS, MARK_TEXT, RUN_COSTS, RUN_FACTS, Record
@@ -59,8 +59,10 @@ def _run(record: Record, text: Record) -> Run:
 
 
 def _mark(facts: Record, text: Record | None) -> Mark:
-    mark = team_marks.stand_in(facts["kind"], facts["counts"], facts["signature"], facts["lines"])
-    return mark._replace(**{name: text[name] for name in (*MARK_TEXT, "line")}) if text else mark
+    known = facts["kind"], facts["counts"], facts["signature"]
+    if not text:
+        return team_marks.stand_in(*known, facts["lines"])
+    return marks.upgraded(Mark(*known, **{name: text[name] for name in (*MARK_TEXT, "line")}))
 
 
 def _rating(record: Record, text: Record) -> Rating:

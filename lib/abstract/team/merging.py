@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from abstract import store, terminal
-from abstract.runs.team_marks import digest
+from abstract.evidence import digest
 from abstract.team import bundle, incoming
 from abstract.team.outgoing import Record
 

@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from abstract import evidence
 from abstract.changes.ledger import Change
+from abstract.evidence import Signature
 from abstract.improve.verdicts.model import addressed
 from abstract.plan.model import field
-from abstract.runs import locate, marks, team_marks
+from abstract.runs import locate, marks
 from abstract.runs.records import Mark, Rating, Run
 
 Record = dict[str, Any]
@@ -57,7 +59,7 @@ def of_change(change: Change, with_text: bool) -> Record:
         **{name: getattr(change, name) for name in CHANGE_FACTS},
         "skill": _name(change.skill),
         "issue": drafted[1] if drafted else "",
-        "addresses": sorted({team_marks.sealed(word) for word in addressed(change.context) if _names_a_fault(word)}),
+        "addresses": sorted({Signature(word).sealed for word in addressed(change.context) if _names_a_fault(word)}),
     }
     if with_text:
         context = [key for key in change.context if key.lower() not in ("target", "addresses")]
@@ -74,7 +76,7 @@ def of_label(row: Mapping[str, Any], with_text: bool) -> Record:
         "type": "label",
         "id": row["label_id"],
         **{name: row[name] for name in LABEL_FACTS},
-        "worktask": team_marks.digest(row["worktask_id"]),  # it is often named after the work
+        "worktask": evidence.digest(row["worktask_id"]),  # it is often named after the work
         "target": _target(row["target"]),
         "category": _word(row["category"], "unclassified"),
         "confidence": _word(row["confidence"], "unknown"),
@@ -85,13 +87,13 @@ def of_label(row: Mapping[str, Any], with_text: bool) -> Record:
 
 
 def _of_mark(mark: Mark) -> Record:
-    signature, lines = team_marks.sealed(mark.signature), locate.digests(mark.quote)
+    signature, lines = Signature(mark.signature).sealed, locate.digests(mark.quote)
     return {"kind": mark.kind, "counts": mark.counts, "signature": signature, "lines": lines}
 
 
 def _names_a_fault(word: str) -> bool:
     """`Addresses` may be written by hand, and then hold any words at all."""
-    kind = word.partition(":")[0]
+    kind = Signature(word).kind
     return kind in marks.IN_THE_TEXT | marks.FROM_THE_PERSON | {marks.SLOW_COMMAND, marks.TOOL_ERROR}
 
 

@@ -1,8 +1,9 @@
-"""Compare lines, in time that stays near linear on large and repetitive files."""
+"""Compare lines and print the difference. On large and repetitive files `difflib` alone takes quadratic time."""
 
 from __future__ import annotations
 
 import bisect
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -40,6 +41,48 @@ def blocks(old: Sequence[str], new: Sequence[str]) -> list[Block]:
         elif a < b or c < d:
             found += _walk(old, new, Block(a, b, c, d))
     return sorted(found)
+
+
+class Replacement(NamedTuple):
+    """`lines` take the place of the old `[start:end]`."""
+
+    start: int
+    end: int
+    lines: Sequence[str]
+
+
+def hunks(old: Sequence[str], new: Sequence[str]) -> list[Replacement]:
+    return [Replacement(a, b, new[c:d]) for a, b, c, d in blocks(old, new)]
+
+
+def unified(name: str, before: str | None, after: str | None, context: int = 3) -> str:
+    """A diff that `git apply` takes. None is a file that is not there."""
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text or "") for text in (before, after))
+    groups: list[list[Replacement]] = []
+    for hunk in hunks(old, new):
+        if not groups or hunk.start - groups[-1][-1].end > 2 * context:
+            groups.append([])
+        groups[-1].append(hunk)
+    sides = ("/dev/null" if text is None else f"{side}/{name}" for side, text in (("a", before), ("b", after)))
+    output, shift = ["--- {}\n+++ {}\n".format(*sides)], 0
+    for group in groups:
+        start, end = max(group[0].start - context, 0), min(group[-1].end + context, len(old))
+        body, position = [], start
+        for hunk in group:
+            body += [" " + line for line in old[position : hunk.start]]
+            body += ["-" + line for line in old[hunk.start : hunk.end]] + ["+" + line for line in hunk.lines]
+            position = hunk.end
+        body += [" " + line for line in old[position:end]]
+        growth = sum(len(hunk.lines) - (hunk.end - hunk.start) for hunk in group)
+        output.append(hunk_header(start, end - start, start + shift, end - start + growth) + "\n")
+        output += [line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in body]
+        shift += growth
+    return "".join(output) if groups else ""
+
+
+def hunk_header(old_start: int, old_lines: int, new_start: int, new_lines: int) -> str:
+    """The starts are counted from 0."""
+    return f"@@ -{old_start + bool(old_lines)},{old_lines} +{new_start + bool(new_lines)},{new_lines} @@"
 
 
 def _walk(old: Sequence[str], new: Sequence[str], stretch: Block) -> Iterator[Block]:

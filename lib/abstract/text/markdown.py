@@ -8,6 +8,11 @@ from typing import NamedTuple
 
 from abstract.text.fencing import Fence, fences
 
+# The languages that a fence may name.
+POSIX_SHELLS = ("bash", "sh", "shell", "zsh")
+WINDOWS_SHELLS = ("powershell", "pwsh", "ps1", "ps", "cmd", "bat", "batch")
+TYPED_AT_A_SHELL = (*POSIX_SHELLS, "console", "")
+
 FRONTMATTER_OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 __all__ = ["Fence", "Heading", "Link", "Outline", "anchors", "code_spans", "fences", "parse", "without_code"]

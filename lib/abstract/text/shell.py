@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-TOOLS = frozenset({"Bash", "PowerShell"})
 READERS = frozenset({"cat", "head", "tail", "sed", "less", "wc"})
 PROBES = frozenset({"ls", "stat", "test", "[", "[[", "which", "type", "command", "find", "grep", "rg", "rm"})
 # These set the scene or trim the output, and are seldom what a call is for.
@@ -15,7 +14,7 @@ INCIDENTAL = (READERS | PROBES) - {"sed", "rg", "rm"} | frozenset(
     {"cd", "echo", "printf", "true", "set", "pwd", "date", "mkdir", "sort", "uniq", "cut", "tr", "tee", "chmod"}
 )
 
-_LONGEST = 20_000
+LONGEST = 20_000  # characters; the rest of a command is not read
 _TOKEN = re.compile(
     r"(?P<skip>[ \t\r]+|\\\n|#[^\n]*)"
     r"|(?P<redirect>[\d&]?(?:>>?|<<?[<-]?)&?[ \t]?)"
@@ -59,7 +58,7 @@ def basename(path: str) -> str:
 
 @functools.lru_cache(maxsize=128)  # one command is asked about for its time, for its error and as a retry
 def steps(text: str) -> list[Step]:
-    text = _QUOTED_SUBSTITUTION.sub(r"\1", _without_heredocs(text[:_LONGEST]))
+    text = _QUOTED_SUBSTITUTION.sub(r"\1", _without_heredocs(text[:LONGEST]))
     found = [step for raw in _split(text) if (step := _identified(raw))]
     return sorted(found, key=lambda step: step.start)
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import functools
 import re
-from collections.abc import Callable
 
 from abstract.text.vocabulary import ENGLISH, FUNCTION_WORDS, LOREM, STOCK
 
@@ -38,15 +38,20 @@ def words(lowered: str) -> list[str]:
 
 def terms(found: list[str]) -> set[str]:
     """The stems of the words that say something in particular."""
-    stems = set(map(_TERMS.__getitem__, found))
+    stems = set(map(_term, found))
     stems.discard("")
     return stems
+
+
+def stems(text: str) -> set[str]:
+    """What a request or a name is about. A stock word counts, since `run-tests` has no other."""
+    return {stem[:_STEM_LENGTH] for stem in map(_uncut_term, words(text.lower())) if len(stem) > 1}
 
 
 def whole_terms(lowered: str) -> frozenset[str]:
     """Uncut, with stock words and digits, to tell `memberspot` from `memberstack` and `s3` from `ec2`."""
     numbered = _NUMBERED.findall(lowered) if _DIGIT.search(lowered) else []
-    return frozenset(map(_UNCUT_TERMS.__getitem__, [*words(lowered), *numbered])) - {""}
+    return frozenset(map(_uncut_term, [*words(lowered), *numbered])) - {""}
 
 
 def weight(stems: set[str]) -> float:
@@ -106,26 +111,14 @@ def joints(lowered: str, found: list[str]) -> int:
     return foreign + marks + len(_FUNCTION.intersection(found))
 
 
-class _Memo(dict[str, str]):
-    """Twice as quick as `functools.cache`, and every word of a library passes through it."""
-
-    def __init__(self, function: Callable[[str], str]) -> None:
-        self._function = function
-
-    def __missing__(self, word: str) -> str:
-        self[word] = result = self._function(word)
-        return result
-
-
+@functools.cache
 def _uncut_term(word: str) -> str:
     if len(word) < 2 or word in ENGLISH:
         return ""
     return _SUFFIX.sub("", word) if word[-1] in "gdsey" else word
 
 
+@functools.cache
 def _term(word: str) -> str:
     stem = _uncut_term(word)
     return "" if word in _EMPTY or stem in _EMPTY else stem[:_STEM_LENGTH]
-
-
-_TERMS, _UNCUT_TERMS = _Memo(_term), _Memo(_uncut_term)

@@ -8,6 +8,9 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from abstract._moved import keep_former_names
+from abstract.hosts.claude.tools import LOOKING, SKILL
+
 REGRESSION, TRIGGER, NEAR_MISS = "regression", "trigger", "near-miss"
 FILE = "case.yaml"
 
@@ -22,17 +25,12 @@ class Case(NamedTuple):
     expected: str
     graders: tuple[Mapping[str, Any], ...]
     tags: tuple[str, ...] = ()
-    tools: tuple[str, ...] = ("Skill", "Read", "Glob", "Grep")
+    tools: tuple[str, ...] = (SKILL, *LOOKING)
 
 
 def run_tag(run_id: str) -> str:
     """A plan cites a run by as many characters."""
     return f"run-{run_id[:8]}"
-
-
-def fault_tag(signature: str) -> str:
-    """The same for a mark's signature and for its one-word form in a plan's Addresses field."""
-    return f"fault-{checksum('_'.join(signature.split()))}"
 
 
 def checksum(text: str) -> str:
@@ -60,3 +58,6 @@ def _value(value: object) -> str:
     """JSON is YAML, once the characters that YAML takes for line ends or forbids are spelt out."""
     text = json.dumps(value, ensure_ascii=False)
     return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+keep_former_names(__name__)

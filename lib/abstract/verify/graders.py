@@ -6,6 +6,7 @@ import json
 import re
 from typing import Any
 
+from abstract.hosts.claude import tools
 from abstract.runs import marks
 from abstract.runs.records import Mark
 from abstract.skill.discovery import Component
@@ -19,9 +20,9 @@ _NEVER = {"min": 0, "max": 0}
 
 def loaded(component: Component, wanted: bool = True) -> Grader:
     """Under any plugin's prefix. Without `arm`, the host would leave this out of a score that has a baseline."""
-    tool, key = ("Agent", "subagent_type") if component.kind == "agent" else ("Skill", "skill")
+    tool = tools.AGENT if component.kind == "agent" else tools.SKILL
     names = dict.fromkeys(name.rpartition(":")[2] for name in (component.name, places.name_in_a_run(component)))
-    pattern = f'"{key}":\\s*"/?(?:[^"]*:)?(?:{"|".join(map(_literal, names))})"'
+    pattern = f'"{tools.NAME_KEYS[tool]}":\\s*"/?(?:[^"]*:)?(?:{"|".join(map(_literal, names))})"'
     name, limits = ("loaded", {}) if wanted else ("not-loaded", _NEVER)
     return {"name": name, "type": "tool_used", "tool": tool, "input_match": pattern, **limits, "arm": "both"}
 
@@ -36,8 +37,8 @@ def against(mark: Mark) -> list[Grader]:
     """Checks that pass when the fault does not come back."""
     if pattern := _wrong_word(mark):
         return [
-            {"name": "runs-a-command", "type": "tool_used", "tool": "Bash"},  # or doing nothing would pass
-            {"name": "avoids-the-fault", "type": "tool_used", "tool": "Bash", "input_match": pattern, **_NEVER},
+            {"name": "runs-a-command", "type": "tool_used", "tool": tools.SHELL},  # or doing nothing would pass
+            {"name": "avoids-the-fault", "type": "tool_used", "tool": tools.SHELL, "input_match": pattern, **_NEVER},
         ]
     focus = "last_message" if mark.kind in (marks.CORRECTION, marks.LOW_RATING) else "trace"
     return [
@@ -53,9 +54,9 @@ def judged(name: str, criteria: str, focus: str) -> Grader:
 
 def _wrong_word(mark: Mark) -> str:
     """A pattern for the word at fault, if the command that then worked did without it. Tool input comes as JSON."""
-    if mark.kind != marks.BROKEN_COMMAND or not mark.fix or not re.fullmatch(r"[\w./:=@+-]+", mark.context, re.ASCII):
+    if mark.kind != marks.BROKEN_COMMAND or not mark.fix or not re.fullmatch(r"[\w./:=@+-]+", mark.culprit, re.ASCII):
         return ""
-    pattern = rf"(?:[^\w./-]|\\[nt]){_literal(mark.context)}(?![\w./-])"
+    pattern = rf"(?:[^\w./-]|\\[nt]){_literal(mark.culprit)}(?![\w./-])"
     failed, worked = (re.search(pattern, json.dumps(command)) for command in (mark.call, mark.fix))
     return rf'"command":\s*"?(?:[^"\\]|\\.)*?{pattern}' if failed and not worked else ""
 

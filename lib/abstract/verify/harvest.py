@@ -7,15 +7,21 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from abstract import files, markup, redaction
+from abstract.evidence import Signature
+from abstract.hosts.claude import tools
 from abstract.runs import marks, usage
 from abstract.runs.records import Mark, Run
 from abstract.skill import frontmatter, listing
 from abstract.skill.discovery import Component
+from abstract.text import words
+from abstract.text.markdown import POSIX_SHELLS
 from abstract.verify import cases, graders, places
 from abstract.verify.cases import NEAR_MISS, REGRESSION, TRIGGER, Case
 
 _MISSED = "missed-trigger"  # the signature under which a plan addresses such requests
-_SHELL = re.compile(r"(?m)^\s*(?:```|~~~)+\s*(?:bash|sh|shell|zsh|console)\b|!`|^allowed-tools:.*\bBash\b")
+_SHELL = re.compile(
+    rf"(?m)^\s*(?:```|~~~)+\s*(?:{'|'.join(POSIX_SHELLS)}|console)\b|!`|^allowed-tools:.*\b{tools.SHELL}\b"
+)
 # A reply meant something only in its conversation, and a prompt that names a /skill puts no description to the test.
 _NO_REQUEST = re.compile(
     r"(?i)^(?:[!<]|(?:yes|yeah|yep|no|ok|okay|cool|great|thanks|and|also)\b)"
@@ -66,18 +72,18 @@ def _regressions(component: Component, runs: Sequence[Run]) -> Iterator[Case]:
                 request=_plainly(places.short_name(component), component, request) if by_name else request,
                 expected=graders.expectation(mark),
                 graders=(*([] if prompt.startswith("/") else [graders.loaded(component)]), *graders.against(mark)),
-                tags=(cases.run_tag(run.id), cases.fault_tag(mark.signature)),
+                tags=(cases.run_tag(run.id), Signature(mark.signature).tag),
             )
             yield (
-                case._replace(tools=(*case.tools, "Bash")) if uses_shell or mark.kind == marks.BROKEN_COMMAND else case
+                case._replace(tools=(*case.tools, tools.SHELL))
+                if uses_shell or mark.kind == marks.BROKEN_COMMAND
+                else case
             )
 
 
 def _is_testable(mark: Mark) -> bool:
     """A stop or a low rating with no words gives a judge nothing to look for."""
-    if mark.kind == marks.INTERRUPTED:
-        return ", and said " in mark.summary
-    return mark.counts and (mark.kind != marks.LOW_RATING or ": " in mark.summary)
+    return mark.counts and (bool(mark.words) or mark.kind not in (marks.INTERRUPTED, marks.LOW_RATING))
 
 
 def _triggers(component: Component, runs: Sequence[Run]) -> Iterator[Case]:
@@ -85,17 +91,17 @@ def _triggers(component: Component, runs: Sequence[Run]) -> Iterator[Case]:
     for miss in usage.missed([run._replace(skill=component.name) for run in runs], [component]):
         for prompt in filter(_is_request, miss.prompts):
             expected = "The skill is loaded. Once it was not, and the person typed its name."
-            yield _choice(component, TRIGGER, prompt, expected, cases.fault_tag(_MISSED))
+            yield _choice(component, TRIGGER, prompt, expected, Signature(_MISSED).tag)
     for run in _picked(runs):
         yield _choice(component, TRIGGER, run.prompt, "The skill is loaded and does the work.")
 
 
 def _near_misses(component: Component, own: Sequence[Run], others: Sequence[Run]) -> Iterator[Case]:
     """Requests that another skill served, those that share most words with this one's description first."""
-    words = usage.stems(f"{places.short_name(component)} {listing.description(component)}")
-    ours = {run.prompt for run in own} | {m.context for run in own for m in run.marks if m.kind == marks.TYPED_AFTER}
+    described = words.stems(f"{places.short_name(component)} {listing.description(component)}")
+    ours = {run.prompt for run in own} | {m.words for run in own for m in run.marks if m.kind == marks.TYPED_AFTER}
     served = {run.prompt: run for run in _picked(others) if run.prompt not in ours}
-    shared = {prompt: len(words & usage.stems(prompt)) for prompt in served}
+    shared = {prompt: len(described & words.stems(prompt)) for prompt in served}
     for place, prompt in enumerate(sorted(served, key=lambda prompt: -shared[prompt])):
         if shared[prompt] or place < _FAR_MISSES:
             expected = f"The skill is not loaded: this was a request for {_clean(served[prompt].skill)}."
@@ -116,7 +122,7 @@ def _choice(component: Component, kind: str, prompt: str, expected: str, *tags: 
 
 
 def _is_request(prompt: str) -> bool:
-    return not _NO_REQUEST.search(prompt) and len(usage.stems(prompt)) >= _FEWEST_WORDS
+    return not _NO_REQUEST.search(prompt) and len(words.stems(prompt)) >= _FEWEST_WORDS
 
 
 def _first(found: Iterable[Case], most: int) -> list[Case]:
@@ -129,7 +135,7 @@ def _first(found: Iterable[Case], most: int) -> list[Case]:
 
 
 def _cleaned(mark: Mark) -> Mark:
-    return mark._replace(summary=_clean(mark.summary), context=_clean(mark.context))
+    return mark._replace(summary=_clean(mark.summary), culprit=_clean(mark.culprit))
 
 
 def _clean(text: str) -> str:

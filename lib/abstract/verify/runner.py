@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.errors import UnreadableFile
+from abstract.hosts.claude import tools
 from abstract.verify import places, results, staging
 from abstract.verify.results import Arm
 from abstract.verify.suite import SuiteCase
@@ -37,7 +38,7 @@ def find_claude() -> str | None:
 
 def obstacle(entry: SuiteCase, options: TrialOptions) -> str:
     """Run without what it asks for, a case would fail on both texts and pass for "the same"."""
-    granted = {"Bash", *options.allow_tools}  # the host runs Bash in a sandbox or not at all
+    granted = {tools.SHELL, *options.allow_tools}  # the host runs Bash in a sandbox or not at all
     if missing := [tool for tool in entry.gated if not {tool, tool.partition("(")[0]} & granted]:
         return f"it asks for {', '.join(missing)}; grant that with --allow-tools"
     if entry.scaffolded and not options.scaffold:

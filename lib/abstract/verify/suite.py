@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from abstract import files, packages
 from abstract.changes.targets import Target, has_folder
 from abstract.errors import AbstractError, UnreadableFile
+from abstract.evidence import Signature
 from abstract.plan.model import Plan, field
 from abstract.skill import frontmatter
 from abstract.skill.discovery import Component
@@ -68,7 +69,10 @@ def drafted_from(plan: Plan, found: Sequence[SuiteCase]) -> set[SuiteCase]:
     """The cases whose fault or run the plan cites, or whose name or very prompt it holds."""
     evidence = " ".join(text for item in plan.items for text in item.evidence)
     words = set(re.findall(r"[\w-]+", evidence))
-    tags = {*map(cases.fault_tag, field(plan.context, "Addresses").split()), *map(cases.run_tag, words)}
+    tags = {
+        *(Signature(word).tag for word in field(plan.context, "Addresses").split()),
+        *map(cases.run_tag, words),
+    }
     quoted = " ".join(" ".join([evidence, *(item.suggested for item in plan.items)]).lower().split())
 
     def is_quoted(prompt: str) -> bool:

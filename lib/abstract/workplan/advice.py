@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 from abstract.workplan import document, needs
-from abstract.workplan.document import Span, WorkPlan
+from abstract.workplan.document import LineRange, WorkPlan
 from abstract.workplan.findings import PlanRemark
 
 _FAR_FIELDS = ("Issue",)
 _NEAR_FIELDS = ("Issue", "Why here", "Done when", "Needs")
 
 
-def warnings(plan: WorkPlan, header: dict[str, Span], path: Path) -> Iterator[PlanRemark]:
+def warnings(plan: WorkPlan, header: dict[str, LineRange], path: Path) -> Iterator[PlanRemark]:
     yield from _header(plan, header, path)
     yield from _sections(plan)
     yield from numbering(plan)
@@ -37,7 +38,7 @@ def numbering(plan: WorkPlan) -> Iterator[PlanRemark]:
         yield PlanRemark(starts[ring[0]], f"circular Needs: item {' → '.join(map(str, ring))}")
 
 
-def _header(plan: WorkPlan, header: dict[str, Span], path: Path) -> Iterator[PlanRemark]:
+def _header(plan: WorkPlan, header: dict[str, LineRange], path: Path) -> Iterator[PlanRemark]:
     issue, updated, status = plan.value("plan_for"), plan.value("updated"), plan.value("status")
     folder = path.absolute().parent.parent.name
     if issue and document.number(issue) is None:
@@ -51,13 +52,10 @@ def _header(plan: WorkPlan, header: dict[str, Span], path: Path) -> Iterator[Pla
 
 
 def _is_date(text: str) -> bool:
-    """By hand, since importing `datetime` would take a tenth of the check's time."""
-    parts = [document.number(part) or 0 for part in text.split("-")]
-    if [len(part) for part in text.split("-")] != [4, 2, 2]:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
         return False
-    year, month, day = parts
-    february = 29 if year % 4 == 0 and (year % 100 or year % 400 == 0) else 28
-    return 1 <= month <= 12 and 1 <= day <= (february if month == 2 else 30 if month in (4, 6, 9, 11) else 31)
 
 
 def _sections(plan: WorkPlan) -> Iterator[PlanRemark]:

@@ -63,7 +63,7 @@ def _in_order(findings: list[PlanRemark]) -> list[PlanRemark]:
     return sorted(findings, key=lambda finding: finding.position or 0)
 
 
-def _header(plan: WorkPlan, header: dict[str, document.Span]) -> Iterator[PlanRemark]:
+def _header(plan: WorkPlan, header: dict[str, document.LineRange]) -> Iterator[PlanRemark]:
     for key in _REQUIRED:
         if not plan.value(key):
             yield PlanRemark(header[key].start if key in header else 0, f"the front matter is missing `{key}`")

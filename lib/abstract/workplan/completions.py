@@ -7,11 +7,10 @@ while there is work to do), when that was first `seen`, and whether the stakehol
 from __future__ import annotations
 
 import contextlib
-import subprocess
 from pathlib import Path
 from typing import Any
 
-from abstract import files
+from abstract import files, git
 from abstract.errors import UnreadableFile
 from abstract.workplan import acceptance, check, document
 
@@ -78,14 +77,10 @@ def _claimed_by_a_plan(ledger: dict[str, Any], began: int) -> bool:
 
 
 def _committed_before(path: Path, began: int) -> bool:
-    """Whether a pull or a checkout brought in old work. Git is run directly: a hook cannot count on GitPython."""
-
-    def git(*arguments: str) -> bytes:
-        command = ["git", "--no-optional-locks", *arguments, "--", path.name]
-        return subprocess.run(command, cwd=path.parent, capture_output=True, check=True, timeout=_GIT_SECONDS).stdout
-
-    try:
-        written = git("log", "-1", "--no-show-signature", "--format=%at").strip()
-        return written.isdigit() and int(written) < began // 10**9 and not git("status", "--porcelain", "--ignored")
-    except (OSError, subprocess.SubprocessError):
+    """Whether a pull or a checkout brought in old work."""
+    last = ("log", "-1", "--no-show-signature", "--format=%at", "--", path.name)
+    written = git.attempt(path.parent, *last, within=_GIT_SECONDS).text
+    if not written.isdigit() or int(written) >= began // 10**9:
         return False
+    changed = git.attempt(path.parent, "status", "--porcelain", "--ignored", "--", path.name, within=_GIT_SECONDS)
+    return not changed.status and not changed.out

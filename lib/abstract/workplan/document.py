@@ -27,7 +27,7 @@ _NUMBERED = re.compile(r"(Dropped: )?([0-9]{1,18})\.(?:\s+(.*)|$)")
 _BULLET = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])\s+")
 
 
-class Span(NamedTuple):
+class LineRange(NamedTuple):
     """A heading with what is under it, a header key, an item's field or a bullet."""
 
     text: str
@@ -41,25 +41,25 @@ class WorkItem(NamedTuple):
     start: int
     end: int
     marked: bool
-    fields: dict[str, Span]
+    fields: dict[str, LineRange]
 
 
 class WorkPlan(NamedTuple):
     lines: list[str]  # with their endings
     prose: list[str]  # without them, and blank inside fences
-    header: dict[str, Span] | None
+    header: dict[str, LineRange] | None
     body: int
-    sections: dict[str, Span]
-    headings: list[Span]  # every `###` in the item list
+    sections: dict[str, LineRange]
+    headings: list[LineRange]  # every `###` in the item list
     items: list[WorkItem]  # the open ones
-    done: list[Span]  # every bullet under `### Done`, numbered or not
+    done: list[LineRange]  # every bullet under `### Done`, numbered or not
     finished: list[WorkItem]
     dropped: list[WorkItem]
 
     def value(self, key: str) -> str:
         return self.header[key].text if self.header and key in self.header else ""
 
-    def text(self, span: Span | WorkItem) -> str:
+    def text(self, span: LineRange | WorkItem) -> str:
         return "".join(self.lines[span.start : span.end])
 
 
@@ -112,7 +112,7 @@ def issues_in(text: str) -> list[int]:
     return list(dict.fromkeys(map(int, re.findall(r"(?<![\w#])#([0-9]{1,18})(?![0-9])", text))))
 
 
-def bullets(prose: list[str], under: Span) -> list[Span]:
+def bullets(prose: list[str], under: LineRange) -> list[LineRange]:
     """The outermost list entries, each with its wrapped and nested lines joined."""
     spans: list[list[int]] = []
     inside = False
@@ -125,27 +125,27 @@ def bullets(prose: list[str], under: Span) -> list[Span]:
             spans[-1][1] = index + 1
         elif line:
             inside = False
-    return [Span(joined(prose, start, end).split(" ", 1)[1], start, end) for start, end in spans]
+    return [LineRange(joined(prose, start, end).split(" ", 1)[1], start, end) for start, end in spans]
 
 
 def joined(prose: list[str], start: int, end: int) -> str:
     return " ".join(" ".join(prose[start:end]).split())
 
 
-def _header(lines: list[str]) -> tuple[dict[str, Span] | None, int]:
+def _header(lines: list[str]) -> tuple[dict[str, LineRange] | None, int]:
     """Line by line, because `now: -` is not YAML."""
     first = next((index for index, line in enumerate(lines) if line), 0)
     if lines[first : first + 1] != ["---"] or "---" not in lines[first + 1 :]:
         return None, 0
     last = lines.index("---", first + 1)
     pairs = ((index, *lines[index].partition(":")) for index in range(first + 1, last))
-    header = {key.strip(): Span(value.strip().strip('"'), at, at + 1) for at, key, colon, value in pairs if colon}
+    header = {key.strip(): LineRange(value.strip().strip('"'), at, at + 1) for at, key, colon, value in pairs if colon}
     return header, last + 1
 
 
-def _headed(prose: list[str], prefix: str, start: int, end: int) -> list[Span]:
+def _headed(prose: list[str], prefix: str, start: int, end: int) -> list[LineRange]:
     starts = [index for index in range(start, end) if prose[index].startswith(prefix)]
-    return [Span(prose[at][len(prefix) :].strip(), at, until) for at, until in zip(starts, [*starts[1:], end])]
+    return [LineRange(prose[at][len(prefix) :].strip(), at, until) for at, until in zip(starts, [*starts[1:], end])]
 
 
 def _split_mark(title: str) -> tuple[str, bool]:
@@ -158,19 +158,19 @@ def _split_mark(title: str) -> tuple[str, bool]:
     return bare.rstrip(), True
 
 
-def _fields(prose: list[str], item: Span) -> dict[str, Span]:
+def _fields(prose: list[str], item: LineRange) -> dict[str, LineRange]:
     starts = [at for at in range(item.start, item.end) if prose[at].startswith("**") and ":**" in prose[at]]
-    fields: dict[str, Span] = {}
+    fields: dict[str, LineRange] = {}
     for start, limit in zip(starts, [*starts[1:], item.end]):
         name, _, first = prose[start][2:].partition(":**")
         filled = [at for at in range(start, limit) if prose[at]]
         # A field ends with its paragraph, unless its label stands alone above a list.
         end = next((at for at in range(start, limit) if not prose[at]), limit) if first else filled[-1] + 1
-        fields.setdefault(name, Span(joined(prose, start, end).partition(":**")[2].strip(), start, end))
+        fields.setdefault(name, LineRange(joined(prose, start, end).partition(":**")[2].strip(), start, end))
     return fields
 
 
-Block = Span  # its name in 0.1.0
+Block = LineRange  # its name in 0.1.0
 
 
 Item = WorkItem  # its name in 0.1.0

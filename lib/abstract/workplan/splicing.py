@@ -10,7 +10,7 @@ from abstract import markup, redaction
 from abstract.errors import Refused
 from abstract.text import markdown
 from abstract.workplan import document
-from abstract.workplan.document import Span, WorkItem, WorkPlan
+from abstract.workplan.document import LineRange, WorkItem, WorkPlan
 
 
 def today() -> str:
@@ -53,11 +53,11 @@ def insert_block(plan: WorkPlan, index: int, block: Sequence[str]) -> WorkPlan:
     return replace(plan, index, index, [*above, *block, *below])
 
 
-def content_end(plan: WorkPlan, span: Span | WorkItem) -> int:
+def content_end(plan: WorkPlan, span: LineRange | WorkItem) -> int:
     return next(index + 1 for index in reversed(range(span.start, span.end)) if plan.lines[index].strip())
 
 
-def append_bullet(plan: WorkPlan, under: Span, text: str) -> WorkPlan:
+def append_bullet(plan: WorkPlan, under: LineRange, text: str) -> WorkPlan:
     bullets = document.bullets(plan.prose, under)
     end = content_end(plan, under)
     if not bullets:
@@ -89,7 +89,7 @@ def log(plan: WorkPlan, entry: str) -> WorkPlan:
     return set_key(plan, "updated", today())
 
 
-def section(plan: WorkPlan, name: str) -> Span:
+def section(plan: WorkPlan, name: str) -> LineRange:
     if name not in plan.sections:
         raise Refused(f"the plan has no section `## {name}`", "Add that heading, then try again.")
     return plan.sections[name]

@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 
-from abstract.changes import diffing, merging
+from abstract.changes import merging
+from abstract.text import diff
 from support.repos import write
 
 
@@ -37,7 +38,7 @@ def test_git_applies_our_diffs(project):
         before, after = ("".join(side) + rng.choice(["", "end"]) for side in (lines, varied(rng, lines, "new")))
         write(project / f"{number}.md", before)
         expected[f"{number}.md"] = after.encode()
-        diffs.append(diffing.unified(f"{number}.md", before, after))
+        diffs.append(diff.unified(f"{number}.md", before, after))
 
     subprocess.run(["git", "apply", "--whitespace=nowarn"], input="".join(diffs).encode(), check=True)
 

@@ -120,13 +120,12 @@ def test_several_processes_give_what_one_gives(project, monkeypatch):
     components = discovery.under([project])
     alone = engine.review_all(components)
     monkeypatch.setattr(engine, "_WORTH_A_PROCESS", 2)
-    monkeypatch.setattr(engine, "_BATCH", 1)
     monkeypatch.setattr(workers, "available", lambda: 2)
 
     assert engine.review_all(components) == alone
 
 
-def test_a_batch_of_mixed_kinds_gives_what_each_gives_alone(project):
+def test_a_library_of_mixed_kinds_gives_what_each_gives_alone(project):
     for number in range(3):
         make_skill(project, GOOD + "[a](a.md)\n" * number, f"skill-{number}")
     for name, content in (("skills/skill-1a/SKILL.md", b"\0"), ("agents/a.md", b"Hello"), ("commands/c.md", b"$1")):

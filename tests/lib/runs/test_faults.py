@@ -1,6 +1,6 @@
 import pytest
 
-from abstract.runs.faults import faults, slow_commands
+from abstract.runs import faults
 from abstract.runs.records import Words
 from support.judged import BASE, failed, fenced, ok, run, tool, trace
 
@@ -25,7 +25,7 @@ def file(tmp_path):
 def test_one_fault_in_three_runs_at_its_line_in_the_file(file):
     fix = ok(f"python3 {BASE}/tab.py a.csv")
     runs = [broken("r1", "a.csv", BASE, fix), run(trace(), "r2"), broken("r3", ""), broken("r4", "b c", "/cache/2.0")]
-    (fault,) = faults(runs, file)
+    (fault,) = faults.find(runs, file)
     assert (fault.runs, fault.file, fault.line, fault.quote) == (("r1", "r3", "r4"), file, 9, LINE)
     assert (fault.summary, fault.fix) == ("tab.py: error: unrecognized arguments: --fast", fix.input["command"])
 
@@ -44,48 +44,48 @@ def test_one_fault_in_three_runs_at_its_line_in_the_file(file):
 )
 def test_evidence_follows_its_line_and_goes_with_it(file, text, line):
     file.write_text(text)
-    assert [fault.line for fault in faults([broken("r1")], file)] == ([line] if line else [])
+    assert [fault.line for fault in faults.find([broken("r1")], file)] == ([line] if line else [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows(file, encoding):
     file.write_bytes(SKILL.replace("\n", "\r\n").encode(encoding))
-    assert [(fault.line, fault.quote) for fault in faults([broken("r1")], file)] == [(9, LINE)]
+    assert [(fault.line, fault.quote) for fault in faults.find([broken("r1")], file)] == [(9, LINE)]
 
 
 def test_the_recorded_text_is_quoted_when_the_file_is_gone(file):
     file.unlink()
     for gone in (file, None):
-        (fault,) = faults([broken("r1")], gone)
+        (fault,) = faults.find([broken("r1")], gone)
         assert (fault.file, fault.line, fault.quote) == (None, None, f"python3 {BASE}/tab.py a.csv --fast")
 
 
 def test_of_two_equal_lines_the_one_that_was_marked(file):
     text = "Never mind this.\n```python\ntab --fast\n```\n" + fenced("tab --fast")
     file.write_text(HEADER + text)
-    assert faults([run(trace(text, failed("tab --fast", "unknown flag: --fast")))], file)[0].line == 13
+    assert faults.find([run(trace(text, failed("tab --fast", "unknown flag: --fast")))], file)[0].line == 13
 
 
 def test_a_bundled_file_that_has_been_added_is_no_fault_any_more(file):
     file.write_text(HEADER + "1. Read guide.md.")
     runs = [run(trace("3. Read guide.md.", tool("Read", "File does not exist.", file_path=f"{BASE}/guide.md")))]
-    assert [(fault.line, fault.quote) for fault in faults(runs, file)] == [(6, "1. Read guide.md.")]
+    assert [(fault.line, fault.quote) for fault in faults.find(runs, file)] == [(6, "1. Read guide.md.")]
     file.with_name("guide.md").touch()
-    assert faults(runs, file) == []
+    assert faults.find(runs, file) == []
 
 
 def test_a_load_error_points_at_its_inline_command(file):
     error = f'Shell command failed for pattern "!`cat {BASE}/a.txt`": [stderr]\ncat: a.txt: No such file or directory'
     runs = [run(trace("", ending="load-error", error=error))]
     file.write_text(HEADER + "Date: !`date`\nNotes: !`cat ${CLAUDE_SKILL_DIR}/a.txt` (read them)")
-    assert [(fault.kind, fault.line) for fault in faults(runs, file)] == [("load-error", 7)]
+    assert [(fault.kind, fault.line) for fault in faults.find(runs, file)] == [("load-error", 7)]
     file.write_text(HEADER + "Date: !`date`")
-    assert faults(runs, file) == []
+    assert faults.find(runs, file) == []
 
 
 def test_corrections_are_one_fault_that_keeps_the_words(file):
     runs = [run(trace(words=[Words("next-prompt", text)]), text) for text in ("wrong file", "you forgot the docs")]
-    first, second = faults([*runs, broken("r1")], file)
+    first, second = faults.find([*runs, broken("r1")], file)
     assert first.summary == 'The person said "you forgot the docs"; The person said "wrong file"'
     assert (len(first.runs), first.line, second.kind) == (2, None, "broken-command")
 
@@ -93,5 +93,5 @@ def test_corrections_are_one_fault_that_keeps_the_words(file):
 def test_a_slow_command_has_its_line_and_is_no_fault(file):
     command = f"python3 {BASE}/tab.py a --fast"
     runs = [run(trace(fenced(command), ok(command, ms=30_000), inserted="a"))]
-    assert faults(runs, file) == []
-    assert [(slow.line, slow.summary) for slow in slow_commands(runs, file)] == [(9, "`tab.py` took 30 s")]
+    assert faults.find(runs, file) == []
+    assert [(slow.line, slow.summary) for slow in faults.find_slow(runs, file)] == [(9, "`tab.py` took 30 s")]

@@ -1,6 +1,7 @@
 import pytest
 
-from abstract.runs import marks, team_marks, versions
+from abstract.evidence import Signature
+from abstract.runs import marks, versions
 from support import ranked
 from support.teams import Machine
 from support.trials import Trial
@@ -27,10 +28,10 @@ def evidence(job, kind="broken_command"):
 
 
 def test_a_signature_its_address_and_its_seal_are_one():
-    seal = team_marks.sealed("broken-command:make: ship it")
+    seal = Signature("broken-command:make: ship it").sealed
 
-    assert {team_marks.sealed(form) for form in (seal, "broken-command:make:_ship_it")} == {seal} and "ship" not in seal
-    assert team_marks.sealed("broken-command:make: ship") != seal
+    assert {Signature(form).sealed for form in (seal, "broken-command:make:_ship_it")} == {seal} and "ship" not in seal
+    assert Signature("broken-command:make: ship").sealed != seal
 
 
 def test_a_fault_seen_here_and_there_is_one_fault_with_our_text(take, job, project):

@@ -48,7 +48,7 @@ def test_unused_skills_come_with_their_listing_cost(config):
 def test_a_skill_typed_after_a_request_for_it_was_missed(config, one, is_missed):
     install(config, "release-notes")
     found = usage.missed([one], discovery.installed())
-    assert [(miss.runs, miss.prompts) for miss in found] == ([(("r1",), (one.marks[0].context,))] if is_missed else [])
+    assert [(miss.runs, miss.prompts) for miss in found] == ([(("r1",), (one.marks[0].words,))] if is_missed else [])
 
 
 def test_the_model_cannot_miss_what_it_may_not_load(config):

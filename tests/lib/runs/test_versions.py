@@ -7,6 +7,7 @@ import pytest
 from abstract import store
 from abstract.runs import faults, versions
 from abstract.runs.stored import history
+from abstract.skill import substitution
 from support import FIXTURES
 from support.repos import write
 from support.sessions import Session, install_recorded, stored_runs
@@ -152,7 +153,7 @@ def test_an_agent_with_no_recorded_text_is_judged_by_a_file_older_than_it(
     os.utime(agent, (modified, modified))
     session.user("go").agent("a1", "helper").user("help").bash("tab --fast", "unknown flag: --fast", error=True).say()
 
-    assert [fault.line for fault in faults.faults(stored_runs(), agent)] == lines
+    assert [fault.line for fault in faults.find(stored_runs(), agent)] == lines
 
 
 def test_the_text_outlives_its_file_and_its_transcript(session, skill, config):
@@ -177,4 +178,4 @@ def test_the_text_outlives_its_file_and_its_transcript(session, skill, config):
     ],
 )
 def test_named_arguments_are_found_in_each_spelling(declared):
-    assert versions.argument_names(f"name: fix\narguments:{declared}\nmodel: any") == ["issue", "base-branch"]
+    assert substitution.argument_names(f"name: fix\narguments:{declared}\nmodel: any") == ["issue", "base-branch"]

@@ -39,9 +39,14 @@ def test_each_kind_of_evidence_makes_its_case(job, project, evals):
     ran(project, "Do it", WRONG._replace(summary="Too hot"))
     ran(project, "/cook dinner for four")
     ran(project, "Put up the damsons", WRONG)
-    ran(project, "/jam", marks.make(marks.TYPED_AFTER, "", "", context="Turn the figs into jam"), route="typed")
+    ran(project, "/jam", marks.make(marks.TYPED_AFTER, "", "", words="Turn the figs into jam"), route="typed")
     ran(project, "/jam pears", marks.make(marks.INTERRUPTED, "", "The person interrupted the run"), route="typed")
-    ran(project, "/jam kiwis", marks.make(marks.LOW_RATING, "", "Rated 1 of 5: too runny"), route="typed")
+    ran(
+        project,
+        "/jam kiwis",
+        marks.make(marks.LOW_RATING, "", "Rated 1 of 5: too runny", words="too runny"),
+        route="typed",
+    )
     for prompt in ("Preserve the fruit logs", "Preserve these plums", "Book a train ticket", "Water the garden"):
         ran(project, prompt, skill="other")
     ran(project.parent / "elsewhere", "Preserve the secret fruit", skill="other")
@@ -177,7 +182,7 @@ def test_any_text_survives_in_both_formats(tmp_path):
 
 
 def test_a_wrong_word_is_counted_only_where_the_cure_drops_it():
-    fault = marks.make(marks.BROKEN_COMMAND, "x", "bad", call="git log --no-merge", context="--no-merge")
+    fault = marks.make(marks.BROKEN_COMMAND, "x", "bad", call="git log --no-merge", culprit="--no-merge")
     pattern = graders.against(fault._replace(fix="git log --no-merges"))[1]["input_match"]
 
     def matches(command):

@@ -11,17 +11,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import IO, Any
+from typing import IO
+
+from abstract.hosts.skips import BAD_ENCODING, CUT, JUNK, TOO_LONG, UNKNOWN_TYPE
+from abstract.loose_json import Record
 
 MAX_LINE_BYTES = 10 * 1024 * 1024
 
-JUNK = "not a record"
-BAD_ENCODING = "not UTF-8"
-UNKNOWN_TYPE = "unknown record type"
-TOO_LONG = "over 10 MB"
-CUT = "still being written"
-
-Record = dict[str, Any]
 
 _READ = frozenset({"user", "assistant", "system", "attachment", "call-started"})
 _BOOKKEEPING = (
@@ -35,6 +31,7 @@ _OPENING = re.compile(
     rb'(?P<reply>"message":\{"(?:model|id)")'
     rb'|(?P<result>"type":"user","message":\{"role":"user","content":\[\{"(?:tool_use_id|type":"tool_result)")'
     rb'|(?P<turn_end>"type":"system","subtype":"turn_duration")'
+    rb'|(?P<hooks>"type":"system","subtype":"stop_hook_summary")'
     rb'|(?P<idle>"type":"progress"|"type":"system","subtype":"(?!local_command)'
     rb'|"attachment":\{"type":"(?!queued_command|prompt_snapshot|skill_listing))'
     rb'|(?P<prompt_snapshot>"attachment":\{"type":"prompt_snapshot))'
@@ -47,14 +44,14 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 class Lines:
-    """Iterate for the records. Between records, the reader says through the two flags what it has a use for."""
+    """Iterate for the records. Between records, the reader says through the flags what it has a use for."""
 
     def __init__(self, path: str, skipped: Counter[str], buffer: int = 1 << 18) -> None:
         self._path = path
         self._skipped = skipped
         self._buffer = buffer
         self.wants_work = True  # every reply and tool result, and not only those that start a run
-        self.wants_snapshot = False
+        self.wants_snapshot = self.wants_hooks = False
 
     def __iter__(self) -> Iterator[Record]:
         with open(self._path, "rb", buffering=self._buffer) as file:
@@ -69,7 +66,9 @@ class Lines:
                     elif kind == "turn_end":
                         wanted = self.wants_work
                     else:
-                        wanted = self.wants_snapshot and kind == "prompt_snapshot"
+                        wanted = (
+                            self.wants_hooks if kind == "hooks" else self.wants_snapshot and kind == "prompt_snapshot"
+                        )
                     if not wanted:
                         continue
                 record = self._parse(line, file)
@@ -83,7 +82,7 @@ class Lines:
                 line = file.readline(1 << 20)
             return self._skip(TOO_LONG)
         try:
-            record = _decode(line.decode("utf-8"))
+            record = _DECODER.decode(line.decode("utf-8").lstrip("\ufeff"))
         except UnicodeDecodeError:
             return self._skip(BAD_ENCODING if complete else CUT)
         except (ValueError, RecursionError):
@@ -105,12 +104,3 @@ def _launches(reply: bytes) -> bool:
     while at >= 0 and not reply.startswith(_LAUNCHERS, at + len(_NAME)):
         at = reply.find(_NAME, at + 1)
     return at >= 0
-
-
-def _decode(text: str) -> object:
-    """`json.loads`, less the two searches for white space that take a tenth of its time."""
-    text = text.lstrip("\ufeff \t\r\n")
-    value, end = _DECODER.raw_decode(text)
-    if text[end:].strip(" \t\r\n"):
-        raise ValueError("more than one value")
-    return value

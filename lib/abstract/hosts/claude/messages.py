@@ -6,11 +6,8 @@ import re
 from typing import Any
 
 from abstract import clock
-from abstract.hosts.claude.lines import Record
-
-SKILL_TOOLS = ("Skill", "SlashCommand")
-AGENT_TOOLS = ("Agent", "Task")
-QUESTION_TOOLS = ("AskUserQuestion", "EnterPlanMode", "ExitPlanMode")
+from abstract.loose_json import Record, mapping, number, string
+from abstract.session import Status
 
 _BASE_DIRECTORY = "Base directory for this skill: "
 _APPENDED = "\n\nARGUMENTS: "
@@ -27,18 +24,6 @@ _DENIED = re.compile(
     r"|This (?:Bash )?command (?:requires|contains multiple operations)|PreToolUse:\w+ hook "
 )
 _FEEDBACK = re.compile(r"the user said:\n(?!The user wants to clarify)([\s\S]+?)(?:\n\nNote: The user's next|\Z)")
-
-
-def string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def number(value: object) -> int:
-    return int(value) if isinstance(value, (int, float)) and 0 < value < 2**40 else 0
-
-
-def mapping(value: object) -> Record:
-    return value if isinstance(value, dict) else {}
 
 
 def blocks(content: Any) -> list[Record]:
@@ -95,8 +80,8 @@ def split_body(body: str, arguments: str) -> tuple[str, str, str]:
     return base_dir, body, arguments
 
 
-def status(record: Record, result: Record) -> str:
-    """See `records.Call`. A call that nobody could be asked about is recorded as "user-rejected" too."""
+def status(record: Record, result: Record) -> Status:
+    """A call that nobody could be asked about is recorded as "user-rejected" too."""
     if not result.get("is_error"):
         return "ok"
     error, denial = text(result.get("content")), record.get("toolDenialKind")
@@ -128,3 +113,11 @@ def output(result: Record) -> str:
 def failed_to_load(error: str) -> bool:
     """Whether the skill was found and its inline shell failed. An unknown or user-only skill never began."""
     return 'failed for pattern "' in error[:200]
+
+
+def event_id(record: Record, place: object = "") -> str:
+    return f"{record.get('uuid')} {record.get('timestamp')} {place}"
+
+
+def has_other_hooks(summary: Record) -> bool:
+    return any("/hooks/launch.sh" not in string(hook.get("command")) for hook in blocks(summary.get("hookInfos")))

@@ -5,23 +5,13 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from abstract import paths
+from abstract.session import SessionFile
 
 
-class Source(NamedTuple):
-    """A session with its subagents' files, or one old log. `state` changes whenever one of its files does."""
-
-    modified: int
-    path: str
-    size: int
-    state: str
-    is_log: bool = False
-
-
-def find() -> list[Source]:
-    """Oldest first, so that a session comes before its forks; then the logs, which may repeat what transcripts say."""
+def find() -> list[SessionFile]:
+    """The sessions, oldest first, and then the logs."""
     found = []
     for project in _entries(os.path.join(paths.config_dir(), "projects")):
         entries = _entries(project.path)
@@ -45,13 +35,15 @@ def old_agent_files(session_file: str, agents: list[str]) -> list[str]:
     return [path for path in candidates if os.path.isfile(path)]
 
 
-def _source(path: str, others: list[str], is_log: bool = False) -> Source | None:
+def _source(path: str, others: list[str], is_log: bool = False) -> SessionFile | None:
     try:
         statuses = [os.stat(file) for file in (path, *others)]
     except OSError:  # it expired just now, or is a link to nothing
         return None
     size, modified = sum([s.st_size for s in statuses]), max([s.st_mtime_ns for s in statuses])
-    return Source(modified, path, size, f"{size} {modified}", is_log) if stat.S_ISREG(statuses[0].st_mode) else None
+    return (
+        SessionFile(modified, path, size, f"{size} {modified}", is_log) if stat.S_ISREG(statuses[0].st_mode) else None
+    )
 
 
 def _files(folder: str, depth: int) -> Iterator[str]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from abstract import files, markup, redaction, settings
 from abstract.errors import UnreadableFile
+from abstract.evidence import Evidence
 from abstract.improve.drafting import drafts
-from abstract.improve.opportunity import Evidence
 from abstract.improve.ranking import display
 from abstract.plan import reader
 

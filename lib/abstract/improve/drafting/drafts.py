@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from abstract import clock, files, paths, terminal
 from abstract.errors import UnreadableFile
+from abstract.evidence import Evidence, Signature
 from abstract.improve import opportunity, rates
 from abstract.improve.drafting import retry_fix
-from abstract.improve.opportunity import ACT, DISCUSS, Evidence, Opportunity
+from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
 from abstract.improve.ranking.rank import Ranking
 from abstract.improve.ranking.track_record import Advice
-from abstract.improve.verdicts.model import address
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
 
@@ -66,7 +66,7 @@ def context(found: Sequence[Opportunity], evidence: Sequence[Evidence]) -> dict[
         "Target": str(found[0].path),
         "Issue": f"{found[0].type} - {found[0].metric}",
         "Priority": f"{found[0].priority:g} ({found[0].formula})",
-        "Addresses": " ".join(dict.fromkeys(address(each.signature) for each in evidence)),
+        "Addresses": " ".join(dict.fromkeys(Signature(each.signature).address for each in evidence)),
     }
 
 

@@ -11,9 +11,10 @@ from abstract import files, redaction, terminal
 from abstract.changes import applier, targets
 from abstract.changes.preview import Preview
 from abstract.errors import Refused
+from abstract.evidence import Evidence
 from abstract.improve.drafting import drafts
 from abstract.improve.drafting.drafts import MOST_EDITS, Draft
-from abstract.improve.opportunity import ACT, DISCUSS, Evidence, Opportunity, cited_ids
+from abstract.improve.opportunity import ACT, DISCUSS, Opportunity, cited_ids
 from abstract.markup import escape, fence, printable
 from abstract.plan import writer
 from abstract.plan.model import Item, Plan, field

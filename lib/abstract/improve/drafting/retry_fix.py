@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
-from abstract.improve.opportunity import Evidence
+from abstract.evidence import Evidence
 
 # A flag, a name or a relative path: nothing that a shell would expand, and nothing of one machine's.
 _PLAIN_WORD = re.compile(r"[\w.@+-][\w.@+=:/-]{0,100}")
@@ -21,6 +21,6 @@ def mended(lines: str, evidence: Evidence) -> str:
     if end - start != 1 or new_end - new_start != 1 or not _PLAIN_WORD.fullmatch(worked[new_start]):
         return ""
     wrong = re.compile(rf"(?<![^\s`]){re.escape(failed[start])}(?![^\s`])")
-    error = evidence.summary.replace(evidence.call or "", "")
+    error = f"{evidence.culprit} {evidence.error}".replace(evidence.call or "", "")
     named = failed[start].partition("=")[0].lstrip("-.") in error
     return wrong.sub(worked[new_start], lines) if named and len(wrong.findall(lines)) == 1 else ""

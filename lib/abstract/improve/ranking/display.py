@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from abstract import paths, terminal
+from abstract.evidence import Evidence
 from abstract.improve import rates
-from abstract.improve.opportunity import ACT, DISCUSS, Evidence, Opportunity
+from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
 from abstract.improve.ranking.rank import Ranking
 from abstract.markup import one_line
 from abstract.terminal import paint, plural

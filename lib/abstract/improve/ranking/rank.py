@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from abstract import clock, files, settings, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
+from abstract.evidence import Evidence
 from abstract.improve import skill_runs
 from abstract.improve.learnings import file_reader, file_writer, recording
 from abstract.improve.opportunity import Opportunity, cited_ids
 from abstract.improve.ranking import deferral, track_record
 from abstract.improve.ranking.sources import poor_rates, review_findings, run_faults, user_edits
-from abstract.improve.ranking.sources.user_edits import UserEdit
 from abstract.improve.ranking.track_record import Advice
 from abstract.improve.rates import Rates
 from abstract.improve.skill_runs import SkillRuns
@@ -62,7 +62,7 @@ class Ranking(NamedTuple):
         return [each for each in self.subjects if not each.name.startswith("abstract:") or each.name in named]
 
 
-def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ()) -> Ranking:
+def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ()) -> Ranking:
     """Reads the store as it is: catch up first."""
     chosen = settings.load()
     runs = history.load(db)
@@ -83,7 +83,7 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[UserEdit] = ())
         own = run_faults.opportunities(subject, rated, answered[subject.name])
         shown = [each for each in findings[str(subject.path)] if each.severity == "error" or not query.session]
         own += review_findings.of_findings(subject, shown)  # a standing warning is not what went wrong in a session
-        own += user_edits.opportunities(subject.name, edits_of[subject.name, subject.path], answered[subject.name])
+        own += user_edits.find(subject.name, edits_of[subject.name, subject.path], answered[subject.name])
         if subject.name in reported and not ever.runs:
             own += poor_rates.opportunities(reported[subject.name], (), {})
         elif runs and not ever.runs and not subject.name.startswith("abstract:"):
@@ -177,12 +177,12 @@ def _answered(db: sqlite3.Connection) -> defaultdict[str, dict[str, str]]:
 
 
 def _edits_by_subject(
-    edits: Sequence[UserEdit], wanted: Sequence[SkillRuns]
-) -> defaultdict[tuple[str, Path | None], list[UserEdit]]:
+    edits: Sequence[Evidence], wanted: Sequence[SkillRuns]
+) -> defaultdict[tuple[str, Path | None], list[Evidence]]:
     by_name = {subject.name: subject for subject in reversed(wanted)}
     by_file = {str(subject.path): subject for subject in wanted}
     found = defaultdict(list)
     for edit in edits:
-        if subject := by_file.get(edit.target) or by_name.get(edit.skill):
+        if subject := by_file.get(edit.file or "") or by_name.get(edit.skill):
             found[subject.name, subject.path].append(edit)
     return found

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from abstract import clock
 from abstract.changes import ledger
+from abstract.evidence import Signature
 from abstract.improve.learnings import overview, recording
 from abstract.improve.verdicts import regressions
-from abstract.improve.verdicts.model import Verdict, address, addressed, can_affect_runs
+from abstract.improve.verdicts.model import Verdict, addressed, can_affect_runs
 from abstract.markup import one_line
 from abstract.memory.document import described, is_number
 from abstract.performance_tracker import PerformanceTracker
@@ -46,7 +47,7 @@ class Advice(NamedTuple):
 
     def is_turned_down(self, signature: str, newest_evidence: str = "") -> bool:
         """Whether the user declined or undid a cure for this, and nothing has shown it again since."""
-        return newest_evidence < self.turned_down.get(address(signature), "")
+        return newest_evidence < self.turned_down.get(Signature(signature).address, "")
 
 
 def advise(db: sqlite3.Connection, verdicts: Sequence[Verdict], pending_days: float = 14) -> dict[str, Advice]:

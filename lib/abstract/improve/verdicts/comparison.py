@@ -8,11 +8,11 @@ from pathlib import Path
 
 from abstract import terminal
 from abstract.changes import ledger
+from abstract.evidence import Signature
 from abstract.improve.verdicts import periods, significance
 from abstract.improve.verdicts.model import Recurrence, Side, Verdict, addressed, can_affect_runs
 from abstract.markup import one_line
 from abstract.runs.records import Run
-from abstract.runs.team_marks import sealed
 from abstract.terminal import plural
 
 BAD_STREAK = (
@@ -91,16 +91,20 @@ def _median(values: list[int]) -> int | None:
 
 def _errors(before: list[Run], since: list[Run], context: Mapping[str, str]) -> tuple[Recurrence, ...]:
     """The faults that the change aimed at, then the others whose share of runs moved most."""
-    aims = set(map(sealed, addressed(context)))  # a teammate's change or run has only this form
+    aims = {Signature(word).sealed for word in addressed(context)}  # a teammate's change or run has only this form
     summaries: dict[str, str] = {}
     was, now = defaultdict[str, int](int), defaultdict[str, int](int)
     for runs, counts in ((since, now), (before, was)):
         for marks in [run.marks for run in runs if run.marks]:
-            shown = {m.signature: m.summary for m in marks if m.counts or (aims and sealed(m.signature) in aims)}
+            shown = {
+                m.signature: m.summary for m in marks if m.counts or (aims and Signature(m.signature).sealed in aims)
+            }
             summaries.update(shown)
             for signature in shown:
                 counts[signature] += 1
-    found = [Recurrence(key, text, sealed(key) in aims, was[key], now[key]) for key, text in summaries.items()]
+    found = [
+        Recurrence(key, text, Signature(key).sealed in aims, was[key], now[key]) for key, text in summaries.items()
+    ]
     found.sort(key=lambda e: (-abs(e.before / max(len(before), 1) - e.after / max(len(since), 1)), e.signature))
     return (*(e for e in found if e.aimed), *[e for e in found if not e.aimed][:_OTHER_ERRORS])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from abstract import terminal
+from abstract.evidence import Signature
 from abstract.improve.verdicts import significance
 from abstract.improve.verdicts.model import Recurrence, Side, Verdict
 from abstract.improve.verdicts.periods import CURRENT, UNDONE
@@ -68,7 +69,7 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
 
 
 def _noun(error: Recurrence) -> str:
-    return "correction" if error.signature.partition(":")[0] in FROM_THE_PERSON else "error"
+    return "correction" if Signature(error.signature).kind in FROM_THE_PERSON else "error"
 
 
 def _side_json(side: Side, version: str) -> dict[str, Any]:

@@ -67,10 +67,5 @@ def can_affect_runs(change: Change) -> bool:
     return dict(change.context) != dict(CASES_ONLY)
 
 
-def address(signature: str) -> str:
-    """A mark's signature as one word of a plan's `Addresses` field."""
-    return "_".join(signature.split())
-
-
 def addressed(context: Mapping[str, str]) -> frozenset[str]:
     return frozenset(field(context, "Addresses").split())

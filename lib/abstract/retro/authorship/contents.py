@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import files
-from abstract.errors import UnreadableFile
 
 MAX_BYTES = 2 * 1024 * 1024  # nobody edits more than this by hand
 
@@ -53,12 +52,8 @@ def text_of(lines: list[str]) -> str:
 
 
 def of_bytes(data: bytes, modified: float = 0.0) -> Content:
-    try:
-        return Content(lines_of(files.decode(data).text), "", modified)
-    except UnreadableFile:
-        if b"\0" in data:
-            return Content([], "binary", modified)
-        return Content(lines_of(data.decode("utf-8", "replace")), "", modified)
+    text = files.decode_loosely(data)
+    return Content([], "binary", modified) if "\0" in text else Content(lines_of(text), "", modified)
 
 
 def read(path: Path) -> Content:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+import threading
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import git
+from abstract import git, paths
 from abstract.errors import AbstractError
 from abstract.retro.authorship import contents
 from abstract.retro.authorship.contents import Content
@@ -52,7 +53,8 @@ class Commit(NamedTuple):
 class Repository:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._read_status: Callable[[], git.Result] = lambda: git.run(root, *_STATUS)
+        self._status_reader: threading.Thread | None = None
+        self._early_status = git.Result(1, b"", "")
         self._blobs: dict[tuple[str, str], str] = {}
         self._contents: dict[str, Content] = {"": Content([], "missing"), "odd": Content([], "unreadable")}
 
@@ -63,11 +65,18 @@ class Repository:
 
     def start_status(self) -> None:
         """In a large repository nothing takes longer, so it is begun ahead of need."""
-        self._read_status = git.start(self.root, *_STATUS)
+
+        def read() -> None:
+            self._early_status = git.attempt(self.root, *_STATUS, within=600)
+
+        self._status_reader = threading.Thread(target=read)
+        self._status_reader.start()
 
     @functools.cached_property
     def _status(self) -> list[str]:
-        return _split(self._read_status())
+        if self._status_reader:
+            self._status_reader.join()
+        return _split(git.run(self.root, *_STATUS) if self._early_status.status else self._early_status)
 
     @functools.cached_property
     def _dirty(self) -> set[str]:
@@ -183,5 +192,5 @@ def _is_same_person(one: str, other: str) -> bool:
 
 
 def at(path: Path) -> Repository | None:
-    root = git.find_root(path)
+    root = paths.repository_root(path)
     return Repository(root) if root else None

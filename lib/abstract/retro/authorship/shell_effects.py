@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from abstract.text import shell
+
 _ONLY_READS = re.compile(
     r"(?:cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|printf|which|stat|file|tree|diff|cut|uniq|jq|date|sleep|true|test"
     r"|sed -n|gh (?:pr|issue|run|repo) (?:view|list|diff|checks)|git (?:status|diff|log|show|branch|add|push|fetch"
-    r"|rev-parse|ls-files|blame|grep|remote)|python3? \S*/(?:retrospect|record_learnings|label_stats)\.py\"?)(?:\s|$)"
+    r"|rev-parse|ls-files|blame|grep|remote)|python3? [^\n]*/(?:retrospect|record_learnings|label_stats)\.py)(?:\s|$)"
 )
 _HARMLESS_REDIRECT = re.compile(r"\d?>&\d|[\d&]?> ?/dev/null")
 _IN_PLACE = re.compile(r"\b(?:sed|perl)\b[^|;&\n]{0,100}? -[a-zA-Z]{0,4}i")
@@ -22,8 +24,9 @@ _WORD = re.compile(r"\w+")
 
 def may_write(command: str) -> bool:
     plain = _HARMLESS_REDIRECT.sub("", command)
-    steps = [step.strip() for step in re.split(r"[|;&\n]|\$\(|`", plain) if step.strip()]
-    return ">" in plain or not all(_ONLY_READS.match(step) for step in steps)
+    steps = [" ".join(step.words) for step in shell.steps(plain)]
+    hidden = "`" in plain or len(plain) > shell.LONGEST or any("$(" in step for step in steps)
+    return hidden or ">" in plain or not all(_ONLY_READS.match(step) for step in steps)
 
 
 def names(command: str, path: str) -> bool:

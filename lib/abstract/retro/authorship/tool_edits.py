@@ -1,4 +1,4 @@
-"""Replay a recorded Write or Edit, forwards or backwards.
+"""Replay a recorded write or edit, forwards or backwards.
 
 The host leaves out the earlier text of a file over about 10 KB, so an edit often has to be found again in text that
 has since been formatted or changed.
@@ -7,27 +7,21 @@ has since been formatted or changed.
 from __future__ import annotations
 
 import re
-from typing import Any
 
-from abstract.hosts.claude import messages
-from abstract.hosts.claude.messages import mapping, string
 from abstract.retro.authorship import contents, layout_diff
 from abstract.retro.authorship.activity import ToolWrite
+from abstract.session import PatchHunk
 from abstract.text import diff
 
 
 def before(write: ToolWrite) -> list[str] | None:
     """The whole file as the call found it, if that was recorded."""
-    original = write.result.get("originalFile")
-    if write.result.get("type") == "create":
-        return []
-    return contents.lines_of(original) if isinstance(original, str) and original else None
+    return None if write.edit.before is None else contents.lines_of(write.edit.before)
 
 
 def whole(write: ToolWrite) -> list[str] | None:
     """The whole file as the call left it, if the call gave it."""
-    content = write.result.get("content", write.input.get("content"))
-    return contents.lines_of(content) if isinstance(content, str) else None
+    return None if write.edit.after is None else contents.lines_of(write.edit.after)
 
 
 def redo(write: ToolWrite, lines: list[str]) -> list[str]:
@@ -37,14 +31,13 @@ def redo(write: ToolWrite, lines: list[str]) -> list[str]:
 
 def undo(write: ToolWrite, lines: list[str]) -> list[str]:
     """The file before the call, given the file after it. Lines that the call did not touch stay as they are."""
-    if whole(write) is not None and not write.result.get("structuredPatch"):
+    if whole(write) is not None and not write.edit.patch:
         return []
     return _replay(write, lines, forwards=False)
 
 
 def _replay(write: ToolWrite, lines: list[str], forwards: bool) -> list[str]:
-    patch = messages.blocks(write.result.get("structuredPatch"))
-    steps = [step if forwards else (step[1], step[0], step[2]) for step in _steps(write)]
+    steps = [step if forwards else (step[1], step[0], step[2]) for step in write.edit.replacements]
     text = contents.text_of(lines)
     exact = bool(steps)
     for old, new, everywhere in steps if forwards else steps[::-1]:
@@ -55,39 +48,21 @@ def _replay(write: ToolWrite, lines: list[str], forwards: bool) -> list[str]:
         text = text.replace(old, new) if exact else text
     if exact:
         return contents.lines_of(text)
-    for old_lines, new_lines, near in reversed(_stretches(patch, steps, forwards, lines)):
+    for old_lines, new_lines, near in reversed(_stretches(write.edit.patch, steps, forwards, lines)):
         if place := layout_diff.locate(lines, old_lines, near):
             lines = _put(lines, place, old_lines, new_lines)
     return lines
 
 
-def _steps(write: ToolWrite) -> list[tuple[str, str, bool]]:
-    """The result's strings are those that were used, after the host has matched quotes or the user has amended them."""
-    given: list[Any] = messages.blocks(write.input.get("edits")) or [write.input]
-    if "newString" in write.result:
-        result = write.result
-        given = [{**write.input, "old_string": result.get("oldString"), "new_string": result["newString"]}]
-    return [
-        (_unix(step.get("old_string")), _unix(step["new_string"]), bool(step.get("replace_all")))
-        for step in map(mapping, given)
-        if "new_string" in step
-    ]
-
-
-def _unix(text: object) -> str:
-    return string(text).replace("\r\n", "\n")
-
-
 def _stretches(
-    patch: list[dict[str, Any]], steps: list[tuple[str, str, bool]], forwards: bool, lines: list[str]
+    patch: list[PatchHunk], steps: list[tuple[str, str, bool]], forwards: bool, lines: list[str]
 ) -> list[tuple[list[str], list[str], int]]:
     """What to look for, what to put there, and roughly where."""
     tabbed = any(line.startswith("\t") for line in lines)
     stretches = []
     for hunk in patch:
-        rows = [row for row in hunk["lines"] if isinstance(row, str)] if isinstance(hunk.get("lines"), list) else []
-        old, new = ([_retab(row[1:], tabbed) for row in rows if row[:1] in (" ", sign)] for sign in "-+")
-        near = messages.number(hunk.get("oldStart" if forwards else "newStart")) - 1
+        old, new = ([_retab(row[1:], tabbed) for row in hunk.rows if row[:1] in (" ", sign)] for sign in "-+")
+        near = (hunk.old_start if forwards else hunk.new_start) - 1
         stretches.append((old, new, near) if forwards else (new, old, near))
     return stretches or [(contents.lines_of(old), contents.lines_of(new), 0) for old, new, _ in steps]
 

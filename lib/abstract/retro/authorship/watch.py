@@ -6,18 +6,15 @@ import os
 import stat
 import zlib
 
+from abstract import folders
+
 WATCHED, CHECKED, WORKING = "watched.json", "checked", "working-"
 _REFLOG_TAIL = 64 * 1024
 
 
 def project_root(start: str) -> str:
     """The work tree around `start`, or else `start` itself."""
-    folder = real = os.path.realpath(start)
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return real
-        folder = os.path.dirname(folder)
-    return folder
+    return folders.repository_root(start) or os.path.realpath(start)
 
 
 def folder_name(project: str) -> str:

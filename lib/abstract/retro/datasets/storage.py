@@ -51,8 +51,7 @@ def read(path: Path) -> list[dict[str, Any]]:
     """The objects of a JSON Lines file. Other lines are counted on stderr, and an absent file has none."""
     if not os.path.lexists(path):
         return []
-    data = files.read_bytes(path, _MAX_BYTES)
-    text = files.decode(data, path).text if _is_utf16(data) else data.decode("utf-8", "replace")
+    text = files.decode_loosely(files.read_bytes(path, _MAX_BYTES))
     rows, bad = [], []
     for number, line in enumerate(files.unix_newlines(text).split("\n"), 1):
         try:

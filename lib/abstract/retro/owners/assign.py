@@ -15,6 +15,7 @@ from abstract.retro.datasets import tsv
 from abstract.retro.datasets.run_log import Discard
 from abstract.retro.owners import path_rules
 from abstract.retro.owners.participants import Finder, Participant
+from abstract.text.diff import hunk_header
 
 KINDS = ("agents", "skills", "commands", "hooks", "scripts")
 LEARNED = "already-learned"
@@ -90,8 +91,7 @@ def unified_diff(changes: Iterable[FileChange]) -> str:
         hunks = [hunk for hunk in change.hunks if hunk.old or hunk.new]
         rows += [f"--- {old}", f"+++ {'/dev/null' if change.deleted else new}"] if hunks else []
         for hunk in hunks:
-            sides = ((hunk.old_start, len(hunk.old)), (hunk.start, len(hunk.new)))
-            rows += ["@@ -{} +{} @@".format(*(f"{start - (not count)},{count}" for start, count in sides))]
+            rows += [hunk_header(hunk.old_start - 1, len(hunk.old), hunk.start - 1, len(hunk.new))]
             rows += _rows(hunk, masked, None)
     return contents.text_of(rows)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from abstract import files, terminal
 from abstract.errors import UnreadableFile
-from abstract.hosts.claude.messages import mapping, number, string
+from abstract.loose_json import mapping, number, string
 from abstract.retro.authorship.repository import Commit
 from abstract.retro.datasets import storage
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files, git, markup, redaction
+from abstract import files, git, markup, paths, redaction
 from abstract.changes.journal import Write
 from abstract.errors import Refused
 
@@ -84,7 +84,7 @@ def _copy(root: Path, copy: Path) -> None:
                 raise Refused(f"{root} is over 1 GB, too large to try the check in a copy", "Add the check by hand.")
             if path.is_file():
                 shutil.copy(path, there)
-    if git.find_root(root):  # many checks ask git for the files
+    if paths.repository_root(root):  # many checks ask git for the files
         git.run(copy, "init", "-q")
         git.attempt(copy, "add", "--intent-to-add", ".")
 

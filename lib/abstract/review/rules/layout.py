@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from abstract.review.rule import COMMONMARK, PRACTICES, SKILLS, WHOLE, Hit, rule
 from abstract.review.subject import Subject
+from abstract.text.markdown import WINDOWS_SHELLS
 
 _MAX_LINES_WITHOUT_HEADINGS = 80
 _BACKSLASH_PATH = re.compile(
     r"(?<![\w\\/:%$~-])(?:\.\\)?(?:scripts|references?|assets|examples|templates|docs|resources)"
     r"(?:\\[\w.-]{1,100}){1,9}\.[A-Za-z]\w{0,4}\b"
 )
-_WINDOWS_SHELLS = ("powershell", "pwsh", "ps1", "ps", "cmd", "bat", "batch")
 
 
 @rule(
@@ -86,7 +86,7 @@ def backslash_path(subject: Subject) -> Iterator[Hit]:
     parsed = subject.main.outline
     for number, line in enumerate(parsed.lines, 1):
         if "\\" in line and number >= parsed.body_line and (matches := backslash_paths(line)):
-            windows = (fence for fence in parsed.fences if fence.language in _WINDOWS_SHELLS)
+            windows = (fence for fence in parsed.fences if fence.language in WINDOWS_SHELLS)
             if not any(fence.start < number < fence.end for fence in windows):
                 yield Hit(number, f"`{matches[0][0]}` works only on Windows")
 

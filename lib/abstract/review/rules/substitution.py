@@ -9,8 +9,10 @@ from itertools import islice
 from abstract.review.bundle import line_around, line_at
 from abstract.review.rule import HOST, INVOKED, Hit, rule
 from abstract.review.subject import Subject
+from abstract.skill.substitution import ARGUMENT, INLINE_SHELL, has_inline_shell
 from abstract.text import fencing
 from abstract.text.fencing import Fence
+from abstract.text.markdown import TYPED_AT_A_SHELL
 
 _MAX_MATCHES = 500
 _ESCAPE = "Write `\\{}`, or move the snippet into a bundled file."
@@ -19,9 +21,7 @@ _OWN_MEANING = re.compile(r"\.replace|(?i:\b(?:where|values|and|set|limit)\b.*[=
 # Such a program sees a `$1` only within single quotes. Outside them, the author meant the argument.
 _PROGRAM = re.compile(r"\b(?:awk|sed|perl|xargs)\b[^']*(?:'[^']*'[^']*)*?'[^']*?\$\d")
 _SCRIPT = re.compile(r"^#!|^\s*(?:function \w+|[\w-]+ ?\(\) ?\{)", re.MULTILINE)
-_SHELLS = ("bash", "sh", "shell", "zsh", "", "console", "markdown", "md", "text", "!")
-_INLINE_SHELL = re.compile(r"!(?<!\S!)`([^`\n]+)`|```!\n([^`]+)```")
-_ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\d\b)")
+_SHELLS = (*TYPED_AT_A_SHELL, "markdown", "md", "text", "!")
 _VARIABLE = re.compile(r"\$(\{?)(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|SKILL_DIR))(?:\}|\b)(?=\"?/)")
 
 
@@ -78,9 +78,9 @@ def substituted_argument(subject: Subject) -> Iterator[Hit]:
 )
 def arguments_in_shell(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
-    if "$" in text and ("!`" in text or "```!" in text):
-        for match in _INLINE_SHELL.finditer(text, len(text) - len(subject.header.body)):
-            argument = _ARGUMENT.search(match[0])
+    if "$" in text and has_inline_shell(text):
+        for match in INLINE_SHELL.finditer(text, len(text) - len(subject.header.body)):
+            argument = ARGUMENT.search(match[0])
             if argument and ("awk" not in match[0] or argument[0] == "$ARGUMENTS"):
                 line = line_at(text, match.start() + argument.start())
                 yield Hit(line, f"`{argument[0]}` is pasted into a shell command that runs at load, unescaped")

@@ -25,11 +25,12 @@ class _Finding(NamedTuple):
     key: str
     error: str
     culprit: str = ""
+    cause: str = ""
 
 
 def blame(trace: Trace, index: int) -> Mark | None:
     call = trace.calls[index]
-    command, failed = missing_names.describe(call), call.status == "error"
+    command, failed = call.subject, call.status == "error"
     found = shell_errors.find(call.output, failed)
     if failed or found or "Traceback (" in call.output:
         steps = shell.steps(command)
@@ -44,7 +45,9 @@ def blame(trace: Trace, index: int) -> Mark | None:
                 line=finding.given.start + 1,
                 call=command,
                 fix=retries.fix(trace, index, finding.step, finding.culprit),
-                context=missing_names.relative(trace, finding.culprit.rpartition(BLANK)[2]),
+                error=finding.error,
+                cause=finding.cause,
+                culprit=missing_names.relative(trace, finding.culprit.rpartition(BLANK)[2]),
             )
     for path, error in _unread(command, call.output, found):
         if mark := missing_names.missing_file(trace, index, path, error):
@@ -58,7 +61,7 @@ def _findings(trace: Trace, index: int, steps: list[Step], found: list[Symptom])
         for step in steps:
             for given, word in wrong_words.find(trace, index, step, symptom):
                 names = dict.fromkeys((step.program, shell.basename(word.rpartition(BLANK)[2])))
-                yield _Finding(given, step, " ".join((symptom.cause, *names)), symptom.line, word)
+                yield _Finding(given, step, " ".join((symptom.cause, *names)), symptom.line, word, symptom.cause)
     output = trace.calls[index].output
     suspects = [step for step in steps if step.program not in shell.INCIDENTAL] or steps
     for step in steps:

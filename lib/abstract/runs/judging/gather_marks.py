@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 
 from abstract.runs import marks
 from abstract.runs.judging import broken_commands, missing_names, reactions, references, shell_errors
-from abstract.runs.records import Call, Mark, Trace
+from abstract.runs.records import Mark, Trace
+from abstract.session import Call
 from abstract.skill import commands
 from abstract.skill.commands import Prescription
 from abstract.text import shell
@@ -39,7 +40,7 @@ def timing(trace: Trace) -> tuple[int, list[Mark]]:
     """The time spent in the text's own commands and, if that is slow, the lines that took most of it."""
     spent: dict[Prescription, int] = {}
     for call in trace.calls if trace.text else ():
-        ran = call.tool in shell.TOOLS and call.status in ("ok", "error") and call.duration_ms >= _NOTICEABLE_MS
+        ran = call.action == "shell" and call.status in ("ok", "error") and call.duration_ms >= _NOTICEABLE_MS
         if ran and (given := _prescribed(trace, call)):
             spent[given] = spent.get(given, 0) + call.duration_ms
     total = sum(spent.values())
@@ -49,7 +50,7 @@ def timing(trace: Trace) -> tuple[int, list[Mark]]:
 
 def _prescribed(trace: Trace, call: Call) -> Prescription | None:
     """A call has one time, so it is the skill's only if all that it runs is."""
-    steps = shell.steps(missing_names.describe(call))
+    steps = shell.steps(call.subject)
     main = [step for step in steps if step.program not in shell.INCIDENTAL] or steps[:1]
     if not call.timed and all(_is_quick(step) for step in main):
         return None  # older hosts count the wait for approval, and that is all that a quick command's time can be
@@ -66,7 +67,7 @@ def _slow(trace: Trace, given: Prescription, ms: int) -> Mark:
     name = " ".join(word for word in words if re.fullmatch(r"\w[\w.:-]*", word) and word not in trace.inserted.split())
     summary = f"`{name}` took {ms / 1000:.0f} s"
     quote = given.quote(trace.text)
-    return marks.make(marks.SLOW_COMMAND, name, summary, quote=quote, line=given.start + 1, context=given.step.program)
+    return marks.make(marks.SLOW_COMMAND, name, summary, quote=quote, line=given.start + 1, culprit=given.step.program)
 
 
 def _ending(trace: Trace) -> Iterator[Mark]:
@@ -97,7 +98,7 @@ def _calls(trace: Trace) -> Iterator[Mark]:
 
 def _blamed(trace: Trace, index: int) -> Mark | None:
     call = trace.calls[index]
-    if trace.text and call.tool in shell.TOOLS and call.status in ("ok", "error"):
+    if trace.text and call.action == "shell" and call.status in ("ok", "error"):
         return broken_commands.blame(trace, index)
     return missing_names.blame(trace, index) if trace.text and call.status == "error" else None
 
@@ -116,10 +117,10 @@ def _note(call: Call) -> Mark:
     key = f"{call.tool} {shell_errors.generalised(error)}"
     if (code := re.match(r"Exit code \d+", call.output)) and code[0] != error:
         error += f" ({code[0]})"
-    return marks.make(kind, key, f"{call.tool} {what}: {error}", call=missing_names.describe(call))
+    return marks.make(kind, key, f"{call.tool} {what}: {error}", call=call.subject)
 
 
 def _typed_after(trace: Trace) -> Iterator[Mark]:
     if trace.route == "typed" and trace.earlier_prompt:
         request = marks.excerpt(trace.earlier_prompt, 300)
-        yield marks.make(marks.TYPED_AFTER, "", f'Typed after the request "{request}"', context=request)
+        yield marks.make(marks.TYPED_AFTER, "", f'Typed after the request "{request}"', words=request)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from abstract.runs import marks
 from abstract.runs.judging import shell_errors
-from abstract.runs.records import Call, Mark, Trace
+from abstract.runs.records import Mark, Trace
+from abstract.session import Call
 from abstract.text import markdown, shell
 
 _UNKNOWN = {
@@ -37,15 +38,6 @@ _CUSTOMARY = re.compile(
     r"(?i)(?:readme|claude(?:\.local)?|agents|contributing|changelog|license|todo|memory)(?:\.\w+)?|package\.json"
     r"|pyproject\.toml|cargo\.toml|go\.mod|makefile|requirements\.txt|tsconfig\.json|settings(?:\.local)?\.json|\.[\w.]+"
 )
-_SUBJECTS = ("command", "file_path", "path", "url", "subagent_type", "skill")
-
-
-def describe(call: Call) -> str:
-    """A call on one line, or a shell command as it was given."""
-    for key in _SUBJECTS:
-        if isinstance(subject := call.input.get(key), str):
-            return subject if key == "command" else f"{call.tool} {subject}".rstrip()
-    return call.tool.rstrip()
 
 
 def blame(trace: Trace, index: int) -> Mark | None:
@@ -54,9 +46,8 @@ def blame(trace: Trace, index: int) -> Mark | None:
     for kind, pattern in _UNKNOWN.items():
         if match := pattern.search(call.output):
             return _unknown(trace, call, kind, match[1] or match[2], later)
-    path = call.input.get("file_path") or call.input.get("path") or call.input.get("url")
-    if isinstance(path, str) and _NO_FILE.search(call.output):
-        return missing_file(trace, index, path, shell_errors.gist(call.output).partition(" Note: ")[0])
+    if call.path and _NO_FILE.search(call.output):
+        return missing_file(trace, index, call.path, shell_errors.gist(call.output).partition(" Note: ")[0])
     return None
 
 
@@ -70,7 +61,7 @@ def missing_file(trace: Trace, index: int, path: str, error: str) -> Mark | None
         if _leads_to(trace, word, path)
     ]
     later = [call for call in trace.calls[index + 1 :] if call.status == "ok"]
-    made = any(call.tool == "Write" and shell.basename(describe(call)) == name for call in later)
+    made = any(call.action == "write" and shell.basename(call.subject) == name for call in later)
     if not named or made or name in trace.inserted or any(may_be_absent(lines, row, row + 1) for row, _ in named):
         return None
     row, word = named[0]
@@ -79,16 +70,18 @@ def missing_file(trace: Trace, index: int, path: str, error: str) -> Mark | None
     ):
         return None
     stem = name.partition(".")[0].lower() or name
-    fix = next((call for call in later if call.tool == "Read" and stem in shell.basename(describe(call)).lower()), None)
+    fix = next((call for call in later if call.action == "read" and stem in shell.basename(call.subject).lower()), None)
     return marks.make(
         marks.MISSING_FILE,
         f"{shell_errors.ABSENT} {name}",
         f"{relative(trace, word)}: {error}",
         quote=lines[row],
         line=row + 1,
-        call=describe(trace.calls[index]),
-        fix=describe(fix) if fix else "",
-        context=relative(trace, word),
+        call=trace.calls[index].subject,
+        fix=fix.subject if fix else "",
+        error=error,
+        cause=shell_errors.ABSENT,
+        culprit=relative(trace, word),
     )
 
 
@@ -132,16 +125,17 @@ def _unknown(trace: Trace, call: Call, kind: str, name: str, later: Sequence[Cal
         return None  # the text said what it is, and the model used it as something else
     subjects = [value for value in call.input.values() if isinstance(value, str)]
     alike = [other for other in later if any(value in other.input.values() for value in subjects)]
-    fix = next(iter(alike or [other for other in later if name.rpartition(":")[2] in describe(other)]), None)
+    fix = next(iter(alike or [other for other in later if name.rpartition(":")[2] in other.subject]), None)
     return marks.make(
         kind,
         name,
         shell_errors.gist(call.output),
         quote=lines[row],
         line=row + 1,
-        call=describe(call),
-        fix=describe(fix) if fix else "",
-        context=name,
+        call=call.subject,
+        fix=fix.subject if fix else "",
+        error=shell_errors.gist(call.output),
+        culprit=name,
     )
 
 

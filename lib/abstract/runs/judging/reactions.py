@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from abstract.hosts.claude.messages import QUESTION_TOOLS
+from abstract import evidence
 from abstract.redaction import redact
-from abstract.runs import marks, team_marks
-from abstract.runs.judging import missing_names, remarks
-from abstract.runs.records import Call, Mark, Trace, Words
+from abstract.runs import marks
+from abstract.runs.judging import remarks
+from abstract.runs.records import Mark, Trace, Words
+from abstract.session import Call
 
 _GO_ON = re.compile(
     r"(?i)\W*(?:(?:ok|okay|please|yes|let['’]?s)\W+){0,2}"
@@ -22,7 +23,7 @@ _CONTEXT = 600
 def find(trace: Trace) -> Iterator[Mark]:
     stops = [call for call in trace.calls if call.status in ("rejected", "interrupted")]
     ended = trace.ending == "interrupted"
-    answered = bool(stops) and all(call.tool in QUESTION_TOOLS for call in stops)  # to decline one is to answer it
+    answered = bool(stops) and all(call.action == "ask" for call in stops)  # to decline one is to answer it
     stop = _stop(trace, stops, answered) if stops or ended else None
     if stop:
         yield stop
@@ -30,7 +31,7 @@ def find(trace: Trace) -> Iterator[Mark]:
         broke_in = not answered and (ended or words.when != "next-prompt")
         verdict = remarks.classify(words.text, "?" if answered else trace.last_reply, broke_in)
         if verdict == remarks.PLAIN:
-            yield marks.make(marks.CORRECTION, "", f"The person said {_quoted(words)}")
+            yield marks.make(marks.CORRECTION, "", f"The person said {_quoted(words)}", words=words.text)
         elif verdict == remarks.DOUBTFUL and not (stop and stop.counts) and not _is_resent(trace, words):
             yield _doubtful(trace, words)
 
@@ -43,11 +44,11 @@ def _stop(trace: Trace, stops: list[Call], answered: bool) -> Mark | None:
     if answered or (said and all(_own_reasons(trace, words) for words in said)):
         summary = f"The person stopped it for reasons of their own{then}"
         return marks.make(marks.UNFINISHED, "", summary) if trace.ending == "interrupted" else None
-    call = next((call for call in stops if call.tool not in QUESTION_TOOLS), None)
-    described = missing_names.describe(call) if call else ""
+    call = next((call for call in stops if call.action != "ask"), None)
+    described = call.subject if call else ""
     what = f"`{marks.excerpt(described, 120)}`" if call else "the run"
     kind = marks.REJECTED if call and call.status == "rejected" else marks.INTERRUPTED
-    return marks.make(kind, "", f"The person {kind} {what}{then}", call=described)
+    return marks.make(kind, "", f"The person {kind} {what}{then}", call=described, words=said[0].text if said else "")
 
 
 def _own_reasons(trace: Trace, words: Words) -> bool:
@@ -64,10 +65,10 @@ def _is_resent(trace: Trace, words: Words) -> bool:
 
 
 def _doubtful(trace: Trace, words: Words) -> Mark:
-    key = team_marks.digest(_quoted(words))
+    key = evidence.digest(_quoted(words))
     reply = redact(trace.last_reply)[-_CONTEXT:] if words.when == "next-prompt" else f"({words.when})"
-    return marks.make(marks.DOUBTFUL, key, f"The person said {_quoted(words)}", context=reply)
+    return marks.make(marks.DOUBTFUL, key, f"The person said {_quoted(words)}", words=words.text, reply=reply)
 
 
 def _quoted(words: Words) -> str:
-    return f'"{marks.excerpt(words.text, 300)}"'
+    return f'"{marks.excerpt(words.text, marks.WORDS_LIMIT)}"'

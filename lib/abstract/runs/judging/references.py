@@ -5,10 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 
-from abstract.runs.records import Call, Trace
+from abstract.runs.records import Trace
+from abstract.session import Call
 from abstract.text import shell
-
-LIMIT = 200_000  # characters of one file
 
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+(?:\t|→|$)")
 
@@ -23,10 +22,10 @@ def name(base_dir: str, path: object) -> str:
 
 def read_by(trace: Trace, call: Call) -> dict[str, str]:
     """The text that a successful call showed, by the file's name."""
-    if call.tool == "Read" and (file := name(trace.base_dir, call.input.get("file_path"))):
+    if call.action == "read" and (file := name(trace.base_dir, call.path)):
         return {file: _LINE_NUMBER.sub("", call.output.replace("\r\n", "\n"))}
-    command = call.input.get("command")
-    if call.tool in shell.TOOLS and isinstance(command, str) and command.startswith("cat ") and ".md" in command:
+    command = call.subject
+    if call.action == "shell" and command.startswith("cat ") and ".md" in command:
         words = [word for step in shell.steps(command) for word in step.words]
         if len(words) == 2 and (file := name(trace.base_dir, posixpath.join(trace.cwd, words[1]))):
             return {file: call.output}

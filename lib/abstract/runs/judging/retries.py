@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from abstract.runs.judging import missing_names, shell_errors
-from abstract.runs.records import Call, Trace
+from abstract.runs.judging import shell_errors
+from abstract.runs.records import Trace
+from abstract.session import Call
 from abstract.skill import commands
 from abstract.text import shell
 from abstract.text.shell import Step
@@ -21,10 +22,10 @@ _ALIKE = 0.7
 
 def fix(trace: Trace, index: int, failed: Step, culprit: str) -> str:
     for position, step in _retries(trace.calls, index, failed):
-        command = missing_names.describe(trace.calls[position])
-        if command == missing_names.describe(trace.calls[index]):  # so what came just before is what mended it
+        command = trace.calls[position].subject
+        if command == trace.calls[index].subject:  # so what came just before is what mended it
             between = [call for call in trace.calls[index + 1 : position] if call.status == "ok"]
-            return "\n".join([*map(missing_names.describe, between[-1:]), command])
+            return "\n".join([*(call.subject for call in between[-1:]), command])
         if not culprit.startswith("-") or culprit not in step.words:
             return command
     return ""
@@ -50,10 +51,10 @@ def repaired(trace: Trace, index: int, failed: Step) -> bool:
     """Whether the command next worked after an edit to its script, made just when the script gave this error."""
     latest, cured = trace.calls[index], None
     for call in trace.calls[index + 1 :]:
-        described = missing_names.describe(call)
-        if call.tool in ("Edit", "Write") and shell.basename(described) == failed.program:
+        described = call.subject
+        if call.action in ("edit", "write") and shell.basename(described) == failed.program:
             cured = latest
-        elif call.tool in shell.TOOLS and failed.program in described:
+        elif call.action == "shell" and failed.program in described:
             if call.status == "error":
                 latest = call
             elif any(_same_purpose(failed, step) for step in shell.steps(described)):
@@ -65,8 +66,8 @@ def repaired(trace: Trace, index: int, failed: Step) -> bool:
 
 def _retries(calls: Sequence[Call], index: int, failed: Step) -> Iterator[tuple[int, Step]]:
     for position, call in enumerate(calls[index + 1 : index + 1 + _REACH], index + 1):
-        if call.tool in shell.TOOLS and call.status == "ok":
-            steps = shell.steps(missing_names.describe(call))
+        if call.action == "shell" and call.status == "ok":
+            steps = shell.steps(call.subject)
             hidden = shell_errors.find(call.output, False) if len(steps) > 1 else []
             if not any(symptom.cause != shell_errors.ABSENT or failed.program in symptom.line for symptom in hidden):
                 yield from ((position, step) for step in steps if _same_purpose(failed, step))
@@ -106,7 +107,7 @@ def _alike(one: Sequence[str], other: Sequence[str]) -> bool:
 
 
 def _only_looks(call: Call) -> bool:
-    if call.tool not in shell.TOOLS:
-        return call.tool in ("Read", "Grep", "Glob")
-    steps = shell.steps(missing_names.describe(call))
+    if call.action != "shell":
+        return call.action in ("read", "search")
+    steps = shell.steps(call.subject)
     return call.status != "ok" or all(s.program in shell.INCIDENTAL or _asks_for_help(s) for s in steps)

@@ -91,12 +91,12 @@ def _strayed(trace: Trace, index: int, step: Step, word: str, symptom: Symptom) 
     if symptom.cause != shell_errors.ABSENT or word[0] in f"/~{BLANK}":
         return False
     if step.program == "cd":
-        moved = any("cd " in missing_names.describe(call) for call in trace.calls[:index])
+        moved = any("cd " in call.subject for call in trace.calls[:index])
         return moved or trace.cwd.endswith(word.rstrip("/"))
     if "/" not in word and "." not in word:
         return False
-    moves = [s.arguments[0] for s in shell.steps(missing_names.describe(trace.calls[index])) if s.words[:-1] == ("cd",)]
+    moves = [s.arguments[0] for s in shell.steps(trace.calls[index].subject) if s.words[:-1] == ("cd",)]
     if moves and moves[-1] not in (trace.cwd, trace.base_dir) and not commands.of_program(trace.text, "cd"):
         return True
     worked = (call for call in trace.calls[:index] if call.status == "ok" and not shell_errors.find(call.output, False))
-    return any(word in earlier.launcher for call in worked for earlier in shell.steps(missing_names.describe(call)))
+    return any(word in earlier.launcher for call in worked for earlier in shell.steps(call.subject))

@@ -5,14 +5,18 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from abstract import clock, store
 from abstract.errors import AbstractError
 from abstract.runs import team_marks
+from abstract.runs.marks import upgraded
 from abstract.runs.records import Mark, Run
 from abstract.runs.stored import answers, ratings
+from abstract.runs.stored.revision import revised
 
 _MARKS = Run._fields.index("marks")
+_FIELDS_IN_STORE_1 = 10
 _COLUMNS = ", ".join(Run._fields)
 _REPLACED = ", ".join(f"{name} = excluded.{name}" for name in (*Run._fields, "rank") if name != "version")
 _SAVE = f"""
@@ -32,14 +36,12 @@ def load(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> 
     runs = []
     for row in rows:
         if (marks := decoded.get(row[_MARKS])) is None:
-            marks = decoded[row[_MARKS]] = tuple(Mark(*fields) for fields in json.loads(row[_MARKS]))
+            marks = decoded[row[_MARKS]] = tuple(map(_mark, json.loads(row[_MARKS])))
         runs.append(Run._make((*row[:_MARKS], marks, *row[_MARKS + 1 :])))
     runs = team_marks.recognised(runs)
     rated, settled = {rating.run: rating for rating in ratings.load(db)}, answers.load(db)
     if not rated and not settled:
         return runs
-    from abstract.runs.judging.judge import revised
-
     return [
         revised(run, rated.get(run.id), settled.get(run.id, {})) if run.id in rated or run.id in settled else run
         for run in runs
@@ -81,3 +83,8 @@ def meant_name(given: str, known: Sequence[str]) -> str:
     if len(matches) > 1:
         raise AbstractError(f"{name} could be {' or '.join(matches)}", "Give the full name.")
     return matches[0] if matches else name
+
+
+def _mark(fields: list[Any]) -> Mark:
+    mark = Mark(*fields)
+    return upgraded(mark) if len(fields) <= _FIELDS_IN_STORE_1 else mark._replace(line_digests=tuple(mark.line_digests))

@@ -36,8 +36,8 @@ def doubtful(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None)
             skill=run.skill,
             started=run.started,
             request=run.prompt,
-            reply=mark.context,
-            words=mark.summary.partition('"')[2].removesuffix('"'),
+            reply=mark.reply,
+            words=mark.words,
             signature=mark.signature,
             project=run.project,
         )

@@ -7,6 +7,7 @@ import functools
 import os
 import sqlite3
 from pathlib import Path
+from typing import cast
 
 from abstract import clock
 from abstract.errors import AbstractError
@@ -14,6 +15,7 @@ from abstract.redaction import redact
 from abstract.runs import versions
 from abstract.runs.records import Run, Trace
 from abstract.runs.versions import Text
+from abstract.session import Kind
 from abstract.skill import discovery
 
 _COMPARED = 20  # a command with inline shell whose file is never seen has as many texts as runs
@@ -81,7 +83,9 @@ class Texts:
         component = self._component(run)
         if not component or not (current := self._read(component.path)):
             return run
-        return run._replace(kind=component.kind, version=current[0] if _is_older(component.path, run.started) else "")
+        return run._replace(
+            kind=cast(Kind, component.kind), version=current[0] if _is_older(component.path, run.started) else ""
+        )
 
     def _component(self, run: Run) -> discovery.Component | None:
         if run.base_dir:

@@ -3,10 +3,9 @@ import random
 
 import pytest
 
-from abstract.hosts.claude import lines
-from abstract.runs import transcripts
+from abstract.hosts import registry
 from support import FIXTURES
-from support.sessions import Session, caught_up, dumps, stored_runs
+from support.sessions import Session, caught_up, dumps, stored_runs, traces
 
 RECORDED = sorted((FIXTURES / "transcripts").glob("*/projects/*/*.jsonl"))
 SAVED_AS = {
@@ -27,18 +26,21 @@ def test_the_short_cut_changes_nothing(form, tmp_path):
         (tmp_path / "plain.jsonl").write_bytes(path.read_bytes())
         (tmp_path / "other.jsonl").write_text("\ufeff" + "".join(map(SAVED_AS[form], records(path))), "utf-8")
 
-        assert transcripts.read(str(tmp_path / "other.jsonl")) == transcripts.read(str(tmp_path / "plain.jsonl"))
+        assert traces(tmp_path / "other.jsonl") == traces(tmp_path / "plain.jsonl")
 
 
-def test_work_outside_a_run_is_not_parsed(config, monkeypatch):
+def test_work_outside_a_run_is_not_parsed(config):
     session = Session(config).user("go")
     for _ in range(20):
         session.bash()
-    parsed = []
-    monkeypatch.setattr(lines, "_decode", lambda text: parsed.append(text) or json.loads(text))
+    session.invoked().say()
+    session.path.write_text(session.path.read_text().replace('"ls"', "not JSON"))
 
-    assert len(session.invoked().say().traces()) == 1
-    assert len(parsed) == 5
+    assert [registry.read(str(session.path), detail).skipped for detail in ("runs", "all")] == [
+        {},
+        {"not a record": 20},
+    ]
+    assert len(session.traces()) == 1
 
 
 def test_bad_lines_are_counted_by_cause_and_cost_nothing_else(config, job):

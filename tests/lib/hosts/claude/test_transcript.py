@@ -4,8 +4,7 @@ import shutil
 
 import pytest
 
-from abstract.runs import transcripts
-from support import FIXTURES
+from support import FIXTURES, sessions
 from support.sessions import install_recorded, stored_runs
 
 REPLY = 470  # the tokens of every scripted reply
@@ -83,7 +82,7 @@ SCENARIOS = {
 
 def traces(scenario):
     files = sorted((FIXTURES / "transcripts" / scenario).glob("projects/*/*.jsonl"))
-    return [trace for file in files for trace in transcripts.traces(file)]
+    return [trace for file in files for trace in sessions.traces(file)]
 
 
 def test_every_recorded_scenario_is_listed():

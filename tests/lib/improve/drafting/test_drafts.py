@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from abstract.evidence import Evidence
 from abstract.improve.drafting.retry_fix import mended
 from abstract.improve.learnings import recording
-from abstract.improve.opportunity import Evidence, cited_ids
+from abstract.improve.opportunity import cited_ids
 from abstract.plan import reader
 from abstract.runs.records import Words
 from support.ranked import BODY, BROKEN, RETRY, ran, skill
@@ -71,7 +72,7 @@ def propose(job, monkeypatch):
     ],
 )
 def test_a_retry_is_carried_back_only_when_it_is_plain(line, call, error, fix, expected):
-    assert mended(line, Evidence("broken-command", error, "s", call=call, fix=fix)) == expected
+    assert mended(line, Evidence("broken-command", "", "s", error=error, call=call, fix=fix)) == expected
 
 
 def test_only_the_ids_that_open_a_citation_count():

@@ -2,12 +2,12 @@ import pytest
 
 from abstract import clock, store
 from abstract.changes import ledger
+from abstract.evidence import Signature
 from abstract.improve.learnings import overview, recording
 from abstract.improve.ranking import track_record
-from abstract.improve.verdicts.model import address
 from support.trials import FAULT, Trial
 
-AIM = {"Addresses": f"long-body {address(FAULT.signature)}"}
+AIM = {"Addresses": f"long-body {Signature(FAULT.signature).address}"}
 
 
 @pytest.fixture

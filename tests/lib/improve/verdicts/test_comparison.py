@@ -4,13 +4,13 @@ import shlex
 import pytest
 
 from abstract import schemas, store
+from abstract.evidence import Signature
 from abstract.improve.learnings import recording
 from abstract.improve.verdicts import comparison, display, regressions
-from abstract.improve.verdicts.model import address
 from abstract.runs.records import Mark
 from support.trials import FAULT, Trial
 
-AIM = {"Addresses": address(FAULT.signature)}
+AIM = {"Addresses": Signature(FAULT.signature).address}
 PLAN = {
     **AIM,
     "Hypothesis": "The target was renamed",

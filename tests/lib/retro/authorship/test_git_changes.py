@@ -49,12 +49,12 @@ def test_work_put_away_by_git_is_not_an_edit(session, repo, hunks, command):
 
 @pytest.mark.parametrize("commit", [True, False])
 @pytest.mark.parametrize("undone", [True, False])
-def test_an_applied_plan_and_its_undo_are_not_the_user(session, repo, hunks, commit, undone):
+def test_an_applied_plan_and_its_undo_are_not_the_user(session, repo, hunks, commit, undone, monkeypatch):
     path = repo / ".claude/skills/alpha/SKILL.md"
     change = apply(path, item("Write it.", "Write it well."), commit=commit, bump="patch")
     deliver(session).stop()
     if undone:
-        time.sleep(1 - time.time() % 1 if commit else 0)  # or the reversal would be the baseline
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 1} +0000")  # or it would be the baseline
         undo.revert(change.id, commit=commit)
     assert hunks() == []
 
@@ -108,15 +108,21 @@ def test_a_conflict_is_not_the_user(session, repo, hunks, retrospect):
     assert hunks() == []
 
 
+def a_second_passes(monkeypatch):
+    """Git dates a stash to the second, so what follows it must be seen by a later clock."""
+    now = time.time
+    monkeypatch.setattr(time, "time", lambda: now() + 1)
+
+
 @pytest.mark.parametrize("way", ["checkout", "stash", "stash unseen"])
-def test_an_edit_to_work_that_git_has_brought_back(session, repo, hunks, way):
+def test_an_edit_to_work_that_git_has_brought_back(session, repo, hunks, way, monkeypatch):
     git(repo, "branch", "old")
     deliver(session).stop()
     if way == "checkout":
         commit_all(repo, "Delivered")
     git(repo, *(("checkout", "-q", "old") if way == "checkout" else ("stash", "-qu")))
     if way != "stash unseen":
-        time.sleep(1 if way == "stash" and session.hooks else 0)  # a stash is dated to the second
+        a_second_passes(monkeypatch)
         session.prompt().stop()
     git(repo, *(("checkout", "-q", "main") if way == "checkout" else ("stash", "apply")))
     user_edits(repo / "app.py", "hello", "welcome")
@@ -139,13 +145,13 @@ def test_a_checkout_just_after_the_hook_has_looked_comes_after_that_snapshot(rep
 
 
 @pytest.mark.parametrize("committed", [True, False])
-def test_an_edit_goes_with_the_stash_and_comes_back_with_it(session, repo, hunks, committed):
+def test_an_edit_goes_with_the_stash_and_comes_back_with_it(session, repo, hunks, committed, monkeypatch):
     deliver(session).stop()
     if committed:
         commit_all(repo, "Delivered")
     user_edits(repo / "app.py", "hello", "welcome")
     git(repo, "stash", "-qu")
-    time.sleep(1 if session.hooks else 0)
+    a_second_passes(monkeypatch)
     session.prompt().stop()
     assert hunks() == []
 

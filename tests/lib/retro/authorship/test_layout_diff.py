@@ -1,5 +1,6 @@
 import random
 
+from abstract.hosts.claude import tools
 from abstract.retro.authorship import contents, layout_diff, tool_edits
 from abstract.retro.authorship.activity import Author, ToolWrite
 from abstract.retro.authorship.line_authors import Cause, Weave
@@ -58,5 +59,5 @@ def test_an_edit_can_be_taken_back_from_its_patch_alone():
         at = chance.randint(0, 30)
         new = [*old[:at], *(f"\tnew {n}" for n in range(chance.randint(1, 3))), *old[at + chance.randint(0, 3) :]]
         result = {"structuredPatch": patch(contents.text_of(old), contents.text_of(new))}
-        write = ToolWrite("a", 0, 0, 0, (), {}, result)
+        write = ToolWrite("a", 0, 0, 0, (), tools.file_edit({}, result, ""))
         assert (tool_edits.undo(write, new), tool_edits.redo(write, old)) == (old, new)

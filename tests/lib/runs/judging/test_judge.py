@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from abstract.runs.judging.judge import judge, revised
-from abstract.runs.records import Call, Rating, Words
+from abstract.runs.judging.judge import judge
+from abstract.runs.records import Rating, Words
+from abstract.runs.stored.revision import revised
 from support.judged import failed, fenced, ok, run, tool, trace
 
 BROKEN = failed("tab --fast", "error: unknown option '--fast'")
@@ -110,7 +111,7 @@ def test_any_text_and_call_can_be_judged():
     errors = ["unknown option '--fast'", "tab: not found", "a.py: No such file", "Usage: tab", "/: not found", ""]
     for _ in range(1500):
         command = "".join(chance.choices(pieces, k=chance.randrange(12)))
-        odd = Call(chance.choice(["Bash", "Read"]), {"command": None, "file_path": command}, "error", "does not exist")
+        odd = tool(chance.choice(["Bash", "Read"]), "does not exist", command=None, file_path=command)
         text = chance.choice([command, fenced(command), f"Run `{command}`"])
         one = trace(text, failed(command, chance.choice(errors)), odd, ok(command, ms=20_000), words=said(command))
         for mark in judge(one).marks:

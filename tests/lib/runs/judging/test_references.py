@@ -1,6 +1,6 @@
 import pytest
 
-from abstract.runs.faults import faults
+from abstract.runs import faults
 from support.ranked import skill
 from support.repos import write
 from support.sessions import Session, stored_runs
@@ -40,14 +40,14 @@ def test_a_command_from_a_reference_is_traced_to_its_line_and_mended_there(sessi
     ]
     assert job("apply_plan", found["plan"], "--yes").code == 0
     assert steps.read_text() == STEPS.replace("--jobz", "--jobs")
-    assert faults(stored_runs(), steps.parents[1] / "SKILL.md") == []
+    assert faults.find(stored_runs(), steps.parents[1] / "SKILL.md") == []
 
 
 def test_evidence_goes_with_its_file_and_is_quoted_once_the_whole_skill_has_gone(session, steps):
     build(session.ask("Read", file_path=str(steps)).result(NUMBERED))
     steps.unlink()
-    assert faults(stored_runs(), steps.parents[1] / "SKILL.md") == []
-    assert [fault.quote for fault in faults(stored_runs(), None)] == ["make release --jobz 4"]
+    assert faults.find(stored_runs(), steps.parents[1] / "SKILL.md") == []
+    assert [fault.quote for fault in faults.find(stored_runs(), None)] == ["make release --jobz 4"]
 
 
 @pytest.mark.parametrize("path", ["../../../README.md", "../ship-two/steps.md"])

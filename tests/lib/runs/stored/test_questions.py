@@ -1,12 +1,12 @@
 import shutil
-from pathlib import Path
 
 import pytest
 
 from abstract import schemas, store
 from abstract.runs.stored import history
+from support import FIXTURES
 
-SAMPLE = Path(__file__).parents[2] / "fixtures/transcripts/model-invoked-skill/projects"
+SAMPLE = FIXTURES / "transcripts/model-invoked-skill/projects"
 WORDS = "plutôt en bleu"
 
 

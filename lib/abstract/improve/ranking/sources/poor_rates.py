@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from abstract.evidence import Evidence
 from abstract.improve import rates as tallies
-from abstract.improve.opportunity import Evidence, Opportunity
+from abstract.improve.opportunity import Opportunity
 from abstract.improve.rates import EXCESSIVE_FAILURES, HIGH_FAILURE_RATE, LOW_RATING, SLOW_EXECUTION, Rates
 from abstract.runs.records import Run
 from abstract.terminal import plural

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from abstract.improve.opportunity import Evidence, Opportunity
+from abstract.evidence import Evidence
+from abstract.improve.opportunity import Opportunity
 from abstract.improve.skill_runs import SkillRuns
 from abstract.review.finding import Finding
 from abstract.review.rules import BLOCKING

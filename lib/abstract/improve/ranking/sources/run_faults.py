@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from abstract.evidence import Evidence, Signature
 from abstract.improve import rates
-from abstract.improve.opportunity import Evidence, Opportunity, evidence_id, runs_behind
+from abstract.improve.opportunity import Opportunity, runs_behind
 from abstract.improve.ranking.sources import poor_rates
 from abstract.improve.skill_runs import SkillRuns
-from abstract.runs import faults as diagnosis
-from abstract.runs import marks, usage
+from abstract.runs import faults, marks, usage
 from abstract.runs.records import Rating, Run
 from abstract.terminal import plural
 
@@ -30,13 +30,12 @@ _CAUSES = 3
 def opportunities(subject: SkillRuns, ratings: Mapping[str, Rating], answered: Mapping[str, str]) -> list[Opportunity]:
     """`answered` has, by evidence id, the time of a change made for it. Only later runs can show it again."""
     runs = [_unanswered(run, answered) for run in subject.runs] if answered else subject.runs
-    started = {run.id: run.started for run in runs}
-    faults = _evidence(diagnosis.faults(runs, subject.path), started)
+    evidence = faults.find(runs, subject.path)
     by_kind = defaultdict(list)
-    for each in faults:
+    for each in evidence:
         by_kind[each.kind].append(each)
-    found = [_of_faults(subject, kind, evidence) for kind, evidence in by_kind.items() if kind in _FACTORS]
-    return found + _of_rates(subject, ratings, answered, faults, started) + _of_misses(subject, runs, answered)
+    found = [_of_faults(subject, kind, alike) for kind, alike in by_kind.items() if kind in _FACTORS]
+    return found + _of_rates(subject, ratings, answered, evidence) + _of_misses(subject, runs, answered)
 
 
 def _of_faults(subject: SkillRuns, kind: str, evidence: Sequence[Evidence]) -> Opportunity:
@@ -51,19 +50,18 @@ def _of_rates(
     subject: SkillRuns,
     ratings: Mapping[str, Rating],
     answered: Mapping[str, str],
-    faults: Sequence[Evidence],
-    started: Mapping[str, str],
+    evidence: Sequence[Evidence],
 ) -> list[Opportunity]:
     """A run that went wrong only for a reason since mended says nothing about the text as it is now."""
-    standing = {run for each in faults for run in each.runs}
+    standing = {run for each in evidence for run in each.runs}
     runs = [run for run in subject.runs if run.id in standing or not any(mark.counts for mark in run.marks)]
     found = []
     for issue in rates.issues(rates.count(subject.name, runs, ratings)):
-        since = answered.get(evidence_id(issue), "")
+        since = answered.get(Signature(issue).id, "")
         recent = [run for run in runs if run.started > since]
-        causes = [each for each in faults if each.kind != marks.LOW_RATING and issue != rates.LOW_RATING]
+        causes = [each for each in evidence if each.kind != marks.LOW_RATING and issue != rates.LOW_RATING]
         if issue == rates.SLOW_EXECUTION:
-            causes = _evidence(diagnosis.slow_commands(recent, subject.path), started)
+            causes = faults.find_slow(recent, subject.path)
         counted = rates.count(subject.name, recent, ratings)
         behind = [run for run in recent if run.id in ratings] if issue == rates.LOW_RATING else recent
         found += [o for o in poor_rates.opportunities(counted, behind, {issue: causes[:_CAUSES]}) if o.type == issue]
@@ -71,7 +69,7 @@ def _of_rates(
 
 
 def _of_misses(subject: SkillRuns, runs: Sequence[Run], answered: Mapping[str, str]) -> list[Opportunity]:
-    since = answered.get(evidence_id(_MISSED), "")
+    since = answered.get(Signature(_MISSED).id, "")
     recent = [run._replace(skill=subject.name) for run in runs if run.marks and run.started > since]
     found = []
     for miss in usage.missed(recent, [subject.component] if subject.component else []):
@@ -91,23 +89,5 @@ def _of_misses(subject: SkillRuns, runs: Sequence[Run], answered: Mapping[str, s
 
 
 def _unanswered(run: Run, answered: Mapping[str, str]) -> Run:
-    kept = tuple(mark for mark in run.marks if run.started > answered.get(evidence_id(mark.signature), ""))
+    kept = tuple(mark for mark in run.marks if run.started > answered.get(Signature(mark.signature).id, ""))
     return run if len(kept) == len(run.marks) else run._replace(marks=kept)
-
-
-def _evidence(faults: Iterable[diagnosis.Fault], started: Mapping[str, str]) -> list[Evidence]:
-    return [
-        Evidence(
-            kind=fault.kind,
-            summary=fault.summary,
-            signature=fault.signature,
-            runs=fault.runs,
-            file=str(fault.file) if fault.file else None,
-            line=fault.line,
-            quote=fault.quote or None,
-            call=fault.call or None,
-            fix=fault.fix or None,
-            seen=max(started[run] for run in fault.runs),
-        )
-        for fault in faults
-    ]

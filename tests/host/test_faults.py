@@ -34,7 +34,7 @@ def test_a_broken_line_is_named_and_a_failing_check_is_not(host, project):
     with store.connect() as db:
         catch_up.catch_up(db)
         runs = history.load(db)
-    (fault,) = faults.faults(runs, file)
+    (fault,) = faults.find(runs, file)
 
     assert [(run.outcome, run.tool_errors) for run in runs] == [("partial", 2)] * 2
     assert (fault.line, fault.quote, len(fault.runs)) == (7, SKILL.split("\n")[6], 2)

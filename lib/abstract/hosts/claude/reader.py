@@ -1,0 +1,304 @@
+"""Turn the records of one transcript file into events."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, deque
+from collections.abc import Mapping
+from typing import Literal
+
+from abstract.hosts import skips
+from abstract.hosts.claude import messages, tools
+from abstract.hosts.claude.active_time import LONGEST_STEP, Stopwatch
+from abstract.hosts.claude.calls import Calls, Pending
+from abstract.hosts.claude.lines import Lines
+from abstract.hosts.claude.loads import Load
+from abstract.hosts.claude.messages import tag
+from abstract.loose_json import Record, mapping, number, string
+from abstract.session import Call, Detail, Event, HookRan, Kind, Prompt, Reply, Speaker, Totals, TurnEnded
+
+_SLASH = re.compile(r"/([\w.:-]+)(?:\s+|$)")
+_NOT_A_BODY = re.compile(
+    r"\(Re-invocation of /|Skill /\S+ (?:is already|was) loaded|<system-reminder>|<local-command-|Stop hook feedback:"
+)
+
+
+class Reader:
+    """`delegated` are the agents and forked skills that this file launches. Their work is in other files."""
+
+    def __init__(self, detail: Detail, agent_seconds: Mapping[str, float]) -> None:
+        self.delegated: list[Load] = []
+        self.cwd = self.version = self._listing = self._prompt = self._reply_id = ""
+        self.passed_over = False  # whether the file holds records of another thread
+        self._everything = detail == "all"
+        self._following = False  # from a load until the person's next prompt, the work may be a run's
+        self._events: list[Event | Load] = []
+        self._loaded: list[Load] = []
+        self._loading: list[Load] = []  # until their first reply
+        self._typed: Load | None = None  # a slash command that may yet prove to be no built-in
+        self._clock = Stopwatch(agent_seconds)
+        self._calls = Calls(self._clock, self._everything)
+        self._seen: set[str] = set()
+        self._early: deque[tuple[str, Record]] = deque(maxlen=8)  # a quick call's result can be written before it
+
+    def read(self, path: str, skipped: Counter[str]) -> None:
+        lines = Lines(path, skipped)
+        lines.wants_hooks = self._everything
+        for record in lines:
+            uuid = string(record.get("uuid"))
+            if not self._belongs(record):
+                self.passed_over = True
+                continue
+            if uuid in self._seen:
+                continue
+            if uuid:
+                self._seen.add(uuid)
+                self.cwd = self.cwd or string(record.get("cwd"))
+                self.version = string(record.get("version")) or self.version
+            if record["type"] in ("user", "assistant") and not isinstance(record.get("message"), dict):
+                skipped[skips.JUNK] += 1
+            else:
+                self._take(record)
+            lines.wants_work = self._everything or self._following or bool(self._calls.pending)
+            lines.wants_snapshot = self._wants_snapshot()
+
+    def events(self) -> list[Event]:
+        """A prompt that only looks like a forked skill is no load, so ask once the subagents have been matched."""
+        kept = (e for e in self._events if not isinstance(e, Load) or not e.forked or e.agent or e.error)
+        return [each.event() if isinstance(each, Load) else each for each in kept]
+
+    def seconds(self) -> float:
+        return sum(event.seconds for event in self._events if isinstance(event, (Reply, Call)))
+
+    def _belongs(self, record: Record) -> bool:
+        return not record.get("isSidechain")  # the oldest hosts wrote subagents into the session's own file
+
+    def _wants_snapshot(self) -> bool:
+        return False
+
+    def _take(self, record: Record) -> None:
+        kind, moment = record["type"], messages.seconds(record) or 0.0
+        if kind == "assistant":
+            self._reply(record, record["message"], moment)
+        elif kind == "user":
+            self._user(record, record["message"].get("content"), moment)
+        elif kind == "attachment":
+            self._attachment(record, mapping(record.get("attachment")), moment)
+        elif kind == "call-started":
+            self._clock.approved.update({string(record.get("toolUseId")): moment} if moment else {})
+        elif record.get("subtype") == "local_command":
+            self._command(record, string(record.get("content")), moment)
+        elif record.get("subtype") == "turn_duration":
+            self._end_turn(record, moment, "finished")
+        elif record.get("subtype") == "stop_hook_summary" and self._everything and messages.has_other_hooks(record):
+            self._events.append(HookRan(messages.event_id(record), moment))
+
+    def _reply(self, record: Record, message: Record, moment: float) -> None:
+        attributed = string(record.get("attributionSkill"))
+        for load in self._loading:
+            self._name(load, attributed)
+        self._typed = None
+        step = min(self._clock.advance(moment), LONGEST_STEP)
+        content, event = messages.blocks(message.get("content")), messages.event_id(record)
+        said, reply_id = messages.text_of(content), string(message.get("id") or record.get("uuid"))
+        if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            failed = record.get("isApiErrorMessage")
+            self._events.append(Reply(event, moment, reply_id, said, "api-error" if failed else "host"))
+            return
+        if self._loading:  # the rest of a reply that loads a skill is not yet that skill's
+            self._loading = self._loading[-1:] if reply_id and reply_id == self._reply_id else []
+        self._reply_id = reply_id
+        uses = [(index, block) for index, block in enumerate(content) if block.get("type") == "tool_use"]
+        final = bool(said) and not uses and message.get("stop_reason") != "tool_use"
+        model, tokens = string(message.get("model")), messages.tokens(message.get("usage"))
+        self._events.append(Reply(event, moment, reply_id, said, "model", model, tokens, final, step))
+        asked = [self._ask(record, block, index, moment, attributed) for index, block in uses]
+        for pending in filter(None, asked) if self._early else ():
+            for early in [early for early in self._early if early[0] == pending.id]:
+                self._early.remove(early)
+                if (messages.seconds(early[1]) or 0) >= moment:  # not an older call's
+                    self._take(early[1])
+
+    def _ask(self, record: Record, block: Record, index: int, moment: float, attributed: str) -> Pending | None:
+        call = tools.call(
+            string(block.get("name")), mapping(block.get("input")), messages.event_id(record, index), moment
+        )
+        if not (self._everything or self._following or call.action in ("skill", "agent")):
+            return None
+        call = call._replace(behind=attributed) if attributed and self._everything else call
+        pending = Pending(call, string(block.get("id")), len(self._events), record, index, self._clock.now)
+        self._calls.pending.setdefault(pending.id, []).append(pending)
+        self._events.append(call)
+        if call.action == "agent":
+            launch = self._load_of(pending, string(call.input.get("subagent_type")) or "general-purpose", "agent")
+            launch.request, launch.began_by = string(call.input.get("prompt")), call.id
+            self.delegated.append(launch)
+        return pending
+
+    def _name(self, load: Load, attributed: str = "") -> None:
+        load.complete_name(attributed, self._listing)
+        self._recall(load)
+
+    def _recall(self, load: Load) -> None:
+        if not load.text and (same := [each for each in self._loaded if each.name == load.name and each.text]):
+            load.take_text_of(same[-1])
+
+    def _user(self, record: Record, content: object, moment: float) -> None:
+        results = [block for block in messages.blocks(content) if block.get("type") == "tool_result"]
+        for block in results:
+            self._result(record, block, moment)
+        if results or record.get("isCompactSummary"):
+            return
+        whole = messages.text(content)
+        if record.get("isMeta"):
+            self._meta(record, whole, moment)
+        elif whole.startswith("[Request interrupted by user"):
+            self._end_turn(record, moment, "interrupted")
+        elif whole.lstrip().startswith(("<command-message>", "<command-name>", "<local-command-")):
+            if not whole.lstrip().startswith("<command-message>"):
+                self._events.append(Prompt(messages.event_id(record), moment, "", "terminal"))
+            self._command(record, whole.lstrip(), moment)
+        elif (said := messages.own_text(content)) or not whole:
+            self._notified(said)
+            self._new_turn(record, said, moment)
+        else:
+            self._events.append(Prompt(messages.event_id(record), moment, "", "terminal"))
+
+    def _result(self, record: Record, block: Record, moment: float) -> None:
+        step, call_id = self._clock.advance(moment), string(block.get("tool_use_id"))
+        pending = self._calls.take(call_id)
+        if not pending:
+            self._early.append((call_id, record))
+            return
+        call = self._events[pending.place] = self._calls.answered(pending, record, block, moment, step)
+        result = mapping(record.get("toolUseResult"))
+        if call.action == "agent":
+            launch = next(each for each in reversed(self.delegated) if each.began_by == call.id)
+            launch.agent = string(result.get("agentId"))
+            if call.status == "ok" and result.get("status", "completed") == "completed":
+                launch.totals = Totals(
+                    *(number(result.get(f"total{k}")) for k in ("ToolUseCount", "Tokens", "DurationMs"))
+                )
+        elif call.action == "skill":
+            self._invoked(pending, call, result, messages.text(block.get("content")))
+
+    def _invoked(self, pending: Pending, call: Call, result: Record, said: str) -> None:
+        name, _, rest = string(call.input.get("skill") or call.input.get("command")).strip().lstrip("/").partition(" ")
+        load = self._load_of(pending, name, "skill")
+        load.arguments = (string(call.input.get("args")) or rest).strip()
+        if result.get("status") == "forked":
+            load.agent = string(result.get("agentId"))
+            self._fork(load)
+        elif call.status == "ok" and name:
+            self._start(load)
+        elif name and messages.failed_to_load(said):
+            load.error = said
+            self._name(load)
+            self._events.append(load)
+
+    def _new_turn(self, record: Record, said: str, moment: float) -> None:
+        slash = _SLASH.match(said)
+        speaker: Speaker = "person" if messages.by_a_person(record, said) else "host"
+        self._prompted(Prompt(messages.event_id(record), moment, said, speaker, bool(slash)))
+        if slash and speaker == "person":  # a forked skill is typed like this; it is one only if its subagent turns up
+            self._typed = self._typed_load(record, slash[1], said[slash.end() :], moment)
+            self._fork(self._typed)
+
+    def _prompted(self, prompt: Prompt) -> None:
+        self._close_turn()
+        self._clock.restart(prompt.time)
+        self._events.append(prompt)
+        if prompt.speaker == "person":
+            self._prompt, self._typed, self._following = prompt.text, None, False
+
+    def _command(self, record: Record, source: str, moment: float) -> None:
+        if name := tag("command-name", source).lstrip("/"):
+            self._typed = self._typed_load(record, name, tag("command-args", source), moment)
+            if source.startswith("<command-message>") and record["type"] == "user":
+                self._start_typed(self._typed, record, moment)
+            return
+        typed, self._typed = self._typed or self._withdraw_unloaded(), None
+        if typed and messages.failed_to_load(error := tag("local-command-stderr", source)):
+            typed.error = error
+            self._events += [] if typed.forked else [typed]
+
+    def _withdraw_unloaded(self) -> Load | None:
+        """What prints to the terminal instead of loading a text is built in, however it was announced."""
+        if not self._loading or self._loading[-1].route != "typed" or self._loading[-1].bodied:
+            return None
+        load = self._loading.pop()
+        self._loaded.remove(load)
+        self._events[self._events.index(load)] = Prompt(load.id, load.time, "", "terminal")
+        return load
+
+    def _start_typed(self, load: Load, record: Record, moment: float) -> None:
+        self._prompted(Prompt(messages.event_id(record), moment, load.request, is_command=True))
+        self._start(load)
+
+    def _meta(self, record: Record, whole: str, moment: float) -> None:
+        if record.get("origin") or whole == "Continue from where you left off.":
+            self._end_turn(record, moment, "cut")
+        elif not _NOT_A_BODY.match(whole):
+            if self._typed and not self._typed.forked and isinstance(record["message"].get("content"), list):
+                self._start_typed(self._typed, record, moment)
+            source = record.get("sourceToolUseID", "")
+            if load := next((each for each in self._loading if not each.bodied and source in (each.call, "")), None):
+                self._take_body(load, whole)
+                if load.base_dir:  # which can name it, should it be stopped before any reply
+                    self._name(load)
+            elif source:
+                self._early.append((string(source), record))
+
+    def _take_body(self, load: Load, body: str) -> None:
+        load.take_body(body)
+        if load.base_dir:
+            self._calls.skill_folders += (load.base_dir.replace("\\", "/"),)
+
+    def _attachment(self, record: Record, attachment: Record, moment: float) -> None:
+        if attachment.get("type") == "skill_listing":
+            self._listing += string(attachment.get("content")) + "\n"
+        elif attachment.get("type") == "queued_command" and not attachment.get("isMeta"):
+            said = messages.own_text(attachment.get("prompt"))
+            self._notified(said)
+            if said and attachment.get("commandMode", "prompt") == "prompt" and messages.by_a_person(attachment, said):
+                self._events.append(
+                    Prompt(messages.event_id(record), moment, said, "person", bool(_SLASH.match(said)), True)
+                )
+
+    def _notified(self, said: str) -> None:
+        agent = tag("task-id", said) if self.delegated and tag("status", said) == "completed" else ""
+        for launch in self.delegated if agent else ():
+            if launch.agent == agent:
+                usage = tag("usage", said[said.rfind("<usage>") :])
+                figures = {name: int(value) for name, value in re.findall(r"(uses|tokens|ms)\W+(\d{1,12})", usage)}
+                launch.totals = Totals(*(figures.get(name, 0) for name in ("uses", "tokens", "ms")))
+
+    def _typed_load(self, record: Record, name: str, arguments: str, moment: float) -> Load:
+        load = Load(name, "skill", "typed", record, moment or self._clock.now)
+        load.arguments, load.request = arguments, f"/{name} {arguments}".strip()
+        return load
+
+    def _load_of(self, pending: Pending, name: str, kind: Kind) -> Load:
+        load = Load(name, kind, "model", pending.record, pending.asked, pending.block)
+        load.request, load.call = self._prompt, pending.id
+        return load
+
+    def _start(self, load: Load) -> None:
+        self._recall(load)
+        self._following = True
+        for found in (self._loading, self._loaded):
+            found.append(load)
+        self._events.append(load)
+
+    def _fork(self, load: Load) -> None:
+        load.forked = self._following = True
+        self.delegated.append(load)
+        self._events.append(load)
+
+    def _end_turn(self, record: Record, moment: float, how: Literal["finished", "interrupted", "cut"]) -> None:
+        self._close_turn()
+        self._events.append(TurnEnded(messages.event_id(record), moment, how))
+
+    def _close_turn(self) -> None:
+        self._calls.pending.clear()
+        self._loading = []

@@ -1,0 +1,8 @@
+"""Why a line or a run was left out. The store counts them by these words."""
+
+JUNK = "not a record"
+BAD_ENCODING = "not UTF-8"
+UNKNOWN_TYPE = "unknown record type"
+TOO_LONG = "over 10 MB"
+CUT = "still being written"
+UNDATED = "run with no time"

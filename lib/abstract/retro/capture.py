@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from abstract import files, settings
-from abstract.retro.authorship import activity, contents, replay, shell_effects, snapshots, watch
+from abstract.retro.authorship import activity, contents, shell_effects, snapshots, watch, who_changed
 from abstract.retro.authorship.activity import Activity
 from abstract.retro.authorship.snapshots import Glance, Shelf
 
@@ -85,8 +85,8 @@ def _note_seams(shelf: Shelf, path: str, seen: Glance, done: Activity) -> None:
     kept = earlier.intersection(seams)
     writes = [write for write in done.writes if write.path == path and write.end <= seen.time]
     if seen.data and any(write.authors for write in writes):
-        sight = replay.Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
-        authors = replay.replay([path], [*writes, sight], replay.World(done)).authors
+        sight = who_changed.Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
+        authors = who_changed.replay([path], [*writes, sight], who_changed.World(done)).authors
         kept.update(seam for seam, *sides in zip(seams, [(), *authors], [*authors, ()]) if any(sides))
     if kept != earlier and shelf.entries[-1].blob:
         files.write_atomic(Path(record), b" ".join(sorted(kept)), 0o600)

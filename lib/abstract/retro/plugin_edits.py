@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from abstract.changes.ledger import Change
-from abstract.retro.authorship import contents, replay, repository
+from abstract.retro.authorship import contents, repository, who_changed
 from abstract.retro.authorship.detection import FileChange
 from abstract.retro.authorship.git_changes import Foreign
-from abstract.retro.authorship.replay import Sight
+from abstract.retro.authorship.who_changed import Sight
 from abstract.retro.inputs import Survey
 from abstract.retro.owners.participants import Participant
 from abstract.skill import plugins
@@ -33,12 +33,12 @@ def changes(survey: Survey, participants: Iterable[Participant], applied: Sequen
         repo = repository.at(root)
         then = repo.head_at(delivered) or next(iter(repo.history), None) if repo else None
         committed = repo.read(then.id, members) if repo and then else {}
-        world = replay.World(survey.activity, Foreign(root, repo, members, applied))
+        world = who_changed.World(survey.activity, Foreign(root, repo, members, applied))
         for path, participant in members.items():
             now, before = contents.read(root / path), committed.get(path, contents.Content([], "missing"))
             first = Sight(then.time, before.lines) if then and not before.problem else _other_copy(root / path, now)
             if first and not now.problem and first.lines != now.lines:
-                weave = replay.replay([path], [first, Sight(math.inf, now.lines, now.modified)], world)
+                weave = who_changed.replay([path], [first, Sight(math.inf, now.lines, now.modified)], world)
                 lines = [line.text for line in weave.delivered()]
                 found += [FileChange(participant.target, lines, now.lines, hunks)] if (hunks := weave.hunks()) else []
     return found

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from abstract import terminal
 from abstract.changes.ledger import Change
-from abstract.retro.authorship import contents, renames, replay, shell_effects, snapshots, tool_edits
+from abstract.retro.authorship import contents, renames, shell_effects, snapshots, tool_edits, who_changed
 from abstract.retro.authorship.activity import Activity, Author, ToolWrite
 from abstract.retro.authorship.contents import Content
 from abstract.retro.authorship.git_changes import Foreign
-from abstract.retro.authorship.line_authors import Hunk
-from abstract.retro.authorship.replay import END_OF_SECOND, Event, Sight, World, time_of
+from abstract.retro.authorship.line_history import Hunk
 from abstract.retro.authorship.repository import Commit, Repository
+from abstract.retro.authorship.who_changed import END_OF_SECOND, Event, Sight, World, time_of
 from abstract.retro.datasets.run_log import Discard
 from abstract.skill import plugins
 
@@ -173,9 +173,9 @@ class _Search:
             return
         unchanged_at = self.shelf.unchanged_at(path, now.modified, self.checked)
         names = [path, old_path] if old_path else [path]
-        weave = replay.replay(names, [*events, Sight(math.inf, now.lines, now.modified, unchanged_at)], world)
+        weave = who_changed.replay(names, [*events, Sight(math.inf, now.lines, now.modified, unchanged_at)], world)
         hunks, found.authors[path] = weave.hunks(), {authors[0] for authors in weave.authors if authors}
-        if weave.texts != now.lines and replay.has_conflict(now.lines):
+        if weave.texts != now.lines and who_changed.has_conflict(now.lines):
             found.discards.append(Discard(path, "unresolved-conflict"))
         elif hunks and self._was_restored(path, events):
             found.discards.append(Discard(path, "restored-by-git"))

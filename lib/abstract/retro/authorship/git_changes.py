@@ -13,8 +13,8 @@ from typing import NamedTuple
 from abstract import clock
 from abstract.changes.ledger import Change
 from abstract.retro.authorship import layout_diff, watch
-from abstract.retro.authorship.replay import END_OF_SECOND, Brought, Others, Sight
 from abstract.retro.authorship.repository import Commit, Repository
+from abstract.retro.authorship.who_changed import END_OF_SECOND, Brought, Others, Sight
 
 _Step = tuple[int, list[str]]  # a file's lines, with 1 if they came and -1 if they went
 

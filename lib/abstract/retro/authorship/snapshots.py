@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from abstract import files, paths, redaction
 from abstract.errors import UnreadableFile
 from abstract.retro.authorship import contents, watch
-from abstract.retro.authorship.replay import Sight
+from abstract.retro.authorship.who_changed import Sight
 
 MOST_WATCHED = 500  # each costs every hook one `stat`
 _LOG, _GONE = "log.json", "gone"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from abstract import markup, redaction
 from abstract.retro.authorship import contents, layout_diff
 from abstract.retro.authorship.detection import FileChange
-from abstract.retro.authorship.line_authors import Hunk
+from abstract.retro.authorship.line_history import Hunk
 from abstract.retro.datasets import tsv
 from abstract.retro.datasets.run_log import Discard
 from abstract.retro.owners import path_rules

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from abstract import evidence
 from abstract.redaction import redact
 from abstract.runs import marks
-from abstract.runs.judging import remarks
+from abstract.runs.judging import correction_phrases
 from abstract.runs.records import Mark, Trace, Words
 from abstract.session import Call
 
@@ -29,10 +29,10 @@ def find(trace: Trace) -> Iterator[Mark]:
         yield stop
     for words in trace.words:
         broke_in = not answered and (ended or words.when != "next-prompt")
-        verdict = remarks.classify(words.text, "?" if answered else trace.last_reply, broke_in)
-        if verdict == remarks.PLAIN:
+        verdict = correction_phrases.classify(words.text, "?" if answered else trace.last_reply, broke_in)
+        if verdict == correction_phrases.PLAIN:
             yield marks.make(marks.CORRECTION, "", f"The person said {_quoted(words)}", words=words.text)
-        elif verdict == remarks.DOUBTFUL and not (stop and stop.counts) and not _is_resent(trace, words):
+        elif verdict == correction_phrases.DOUBTFUL and not (stop and stop.counts) and not _is_resent(trace, words):
             yield _doubtful(trace, words)
 
 
@@ -52,10 +52,10 @@ def _stop(trace: Trace, stops: list[Call], answered: bool) -> Mark | None:
 
 
 def _own_reasons(trace: Trace, words: Words) -> bool:
-    if remarks.classify(words.text, stopped=True) == remarks.PLAIN:
+    if correction_phrases.classify(words.text, stopped=True) == correction_phrases.PLAIN:
         return False
     unrelated = _GO_ON.match(words.text[:80]) or _MISHAP.search(words.text[:200])
-    return bool(unrelated) or remarks.is_own_slip(words.text) or _is_resent(trace, words)
+    return bool(unrelated) or correction_phrases.is_own_slip(words.text) or _is_resent(trace, words)
 
 
 def _is_resent(trace: Trace, words: Words) -> bool:

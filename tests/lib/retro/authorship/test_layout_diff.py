@@ -3,7 +3,7 @@ import random
 from abstract.hosts.claude import tools
 from abstract.retro.authorship import contents, layout_diff, tool_edits
 from abstract.retro.authorship.activity import Author, ToolWrite
-from abstract.retro.authorship.line_authors import Cause, Weave
+from abstract.retro.authorship.line_history import Cause, Weave
 from support.sessions_at_work import patch
 
 WORDS = ["", "}", "a = 1", "a=1", "call(a,", "  b)", "call(a, b)", "x", "y z"]

@@ -1,6 +1,6 @@
 import pytest
 
-from abstract.runs.judging.remarks import DOUBTFUL, NEITHER, PLAIN, classify
+from abstract.runs.judging.correction_phrases import DOUBTFUL, NEITHER, PLAIN, classify
 
 SAID = {
     PLAIN: [

@@ -8,7 +8,7 @@ from typing import NamedTuple, Union
 
 from abstract.retro.authorship import layout_diff, shell_effects, tool_edits
 from abstract.retro.authorship.activity import Activity, Shell, ToolWrite
-from abstract.retro.authorship.line_authors import Cause, Judge, Weave
+from abstract.retro.authorship.line_history import Cause, Judge, Weave
 
 END_OF_SECOND = 0.999  # a commit is dated to the second
 _PROMPT_LAG = 5.0  # between the hook that sees a prompt and the transcript's record of it, at most

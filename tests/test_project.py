@@ -32,7 +32,7 @@ ROWS = {
         "session evidence store memory",
         "skill",
         "text",
-        "crashes schemas settings git",
+        "crashes schemas settings git owned",
         "packages files opt_out",
         "terminal paths",
         "errors folders clock markup redaction workers loose_json quick_json",

@@ -15,4 +15,12 @@ def upwards(start: str) -> list[str]:
 
 def repository_root(start: str) -> str:
     """The real path of the work tree that holds `start`, which need not exist; "" if there is none."""
-    return next((each for each in upwards(os.path.realpath(start)) if os.path.exists(os.path.join(each, ".git"))), "")
+    return next(filter(is_work_tree, upwards(os.path.realpath(start))), "")
+
+
+def is_work_tree(folder: str | os.PathLike[str]) -> bool:
+    """As git judges it: an empty `.git`, which sandboxes and archives leave behind, is no repository."""
+    marker = os.path.join(folder, ".git")
+    if os.path.isdir(marker):
+        return os.path.lexists(os.path.join(marker, "HEAD"))
+    return os.path.isfile(marker) and os.path.getsize(marker) > 0

@@ -36,7 +36,7 @@ def project_dir(start: Path | None = None) -> Path:
     for folder in (start, *start.parents):
         if folder == home:  # its .claude is the personal folder, not a project's
             break
-        if any(os.path.exists(folder / mark) for mark in (".git", ".claude", ".abstract")):
+        if folders.is_work_tree(folder) or any(os.path.exists(folder / mark) for mark in (".claude", ".abstract")):
             return folder
     return start
 

@@ -18,3 +18,9 @@ def test_the_personal_folder_does_not_make_home_a_project(project):
 
 def test_paths_are_shortened_for_people(project, config):
     assert [paths.shorten(p) for p in (project / "a.md", config, "/etc/x")] == ["a.md", "~/.claude", "/etc/x"]
+
+
+def test_an_empty_git_folder_is_no_repository(project):
+    (project / ".git").mkdir()
+    (project / "app").mkdir()
+    assert (paths.repository_root(project / "app"), paths.project_dir(project / "app")) == (None, project / "app")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import paths, settings
+from abstract import folders, paths, settings
 from abstract.errors import AbstractError
 from abstract.review import baseline
 from abstract.skill import discovery
@@ -41,7 +41,7 @@ def _project(given: Sequence[str]) -> Path:
     for folder in (start, *start.parents):
         if os.path.isfile(settings.locations(folder)[1]):
             return folder
-        if os.path.exists(folder / ".git"):
+        if folders.is_work_tree(folder):
             break
     return paths.project_dir()
 

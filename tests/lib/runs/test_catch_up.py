@@ -151,7 +151,7 @@ def test_collection_can_be_turned_off(config, job):
 @pytest.mark.parametrize("settings", ['{"collect": false}', '{"collect": fals'])
 def test_a_project_can_opt_out_wherever_we_run_from(settings, config, home):
     write(home / "private/.abstract/settings.json", settings)
-    (home / "private/nested/.git").mkdir(parents=True)
+    write(home / "private/nested/.git/HEAD", "")
     Session(config, home / "private").typed("hush").say()
     Session(config, home / "private/nested").typed("hush").say()
     visitor = Session(config, home / "public").typed("open").say()
@@ -170,7 +170,7 @@ def test_opting_out_in_this_project_leaves_the_others_collected(config, project)
 
 
 def test_a_run_belongs_to_the_project_around_its_folder(config, project):
-    (project / ".git").mkdir()
+    write(project / ".git/HEAD", "")
     Session(config, project / "src", name="one").typed().say()
 
     assert [(run.project, run.session, run.model) for run in stored_runs()] == [(str(project), "one", "claude-test")]

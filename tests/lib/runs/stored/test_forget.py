@@ -15,7 +15,7 @@ from support.trials import Trial
 def sessions(config, home, job):
     made = {}
     for folder, skill in (("acme", "hush"), ("acme/nested", "hush-too"), ("acme-two", "open")):
-        (home / folder / ".git").mkdir(parents=True)
+        write(home / folder / ".git/HEAD", "")
         made[skill] = (
             Session(config, home / folder).typed(skill, f"The {skill} text.").say().user(f"no, {skill} is wrong")
         )

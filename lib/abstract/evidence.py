@@ -63,6 +63,7 @@ class Evidence(NamedTuple):
     skill: str = ""  # empty where it is no skill's, or the holder knows whose
     error: str = ""  # what the failed call printed
     culprit: str = ""  # the word in `quote` that is at fault
+    traceback: str = ""  # where `file` is a script that crashed
 
     @property
     def id(self) -> str:

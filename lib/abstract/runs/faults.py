@@ -72,4 +72,5 @@ def _evidence(group: list[_Sighting]) -> Evidence:
         skill=group[-1].run.skill,
         error=mark.error,
         culprit=mark.culprit,
+        traceback=mark.traceback,
     )

@@ -60,7 +60,7 @@ class Mark(NamedTuple):
     call: str = ""  # the call that failed
     fix: str = ""  # a later call that did the same job and worked
     context: str = ""  # for bundle 1 and for programs written against 0.1.0; only `marks.upgraded` reads it
-    file: str = ""  # the reference file that `quote` is from, within the skill's folder
+    file: str = ""  # the reference file or script that `quote` is from, as a path from the skill's folder
     error: str = ""  # the line that the failed call printed
     words: str = ""  # what the person said
     reply: str = ""  # what those words answered
@@ -69,6 +69,7 @@ class Mark(NamedTuple):
     line_digests: Sequence[str] = ()  # of the lines at fault, where a teammate did not share them
     withheld: bool = False  # a teammate's mark that came without its text
     judged_by: Literal["rule", "model"] = "rule"
+    traceback: str = ""  # of a script that ships with the skill; `file` and `line` are then the script's
 
 
 class Run(NamedTuple):

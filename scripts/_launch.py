@@ -6,8 +6,11 @@ import sys
 
 
 def launch(script: str) -> None:
+    if sys.version_info < (3, 9):  # noqa: UP036  (the library cannot even be imported there)
+        sys.stderr.write("abstract: this is Python " + sys.version.split()[0] + ". Run it with 3.9 or later.\n")
+        sys.exit(2)
     folder, name = os.path.split(os.path.realpath(script))
-    sys.path[0] = os.path.join(os.path.dirname(folder), "lib")
+    sys.path[:] = [os.path.join(os.path.dirname(folder), "lib"), *(each for each in sys.path if each != folder)]
     from abstract.cli import run_job
 
     code = run_job(name[: -len(".py")], sys.argv[1:])

@@ -44,7 +44,7 @@ ROWS = {
     "hosts": ["registry", "claude", "skips"],
 }
 PROMPTS = sorted([*ROOT.glob("commands/*.md"), *ROOT.glob("skills/*/SKILL.md"), *ROOT.glob("agents/*.md")])
-GRANT = re.compile(r'Bash\(python3 "\$\{CLAUDE_PLUGIN_ROOT\}/scripts/(\w+)\.py"(?: \*)?\)')
+GRANT = re.compile(r'Bash\(sh "\$\{CLAUDE_PLUGIN_ROOT\}/scripts/run\.sh" (\w+)\.py(?: \*)?\)')
 
 
 def imported(path):

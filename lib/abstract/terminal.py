@@ -43,9 +43,18 @@ def command(job: str, *arguments: object) -> str:
     """A command line to paste, in the form in which the user reaches this copy of the program."""
     import shlex
 
-    script = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "scripts", f"{job}.py")
-    program = ["python3", script] if os.path.exists(script) else ["abstract", job.replace("_", "-")]
-    return shlex.join([*program, *map(str, arguments)])
+    scripts = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "scripts")
+    script = os.path.join(scripts, f"{job}.py")
+    if not os.path.exists(script):
+        program = f"abstract {job.replace('_', '-')}"
+    elif os.environ.get("ABSTRACT_LAUNCHER") == "run.sh":
+        # Quoted as the prompts quote it, since Claude Code matches its rules against a command as it is written.
+        launcher = os.path.join(scripts, "run.sh").replace(os.sep, "/")
+        quoted = shlex.quote(launcher) if set(launcher) & set('"$`\\!') else f'"{launcher}"'
+        program = f"sh {quoted} {job}.py"
+    else:
+        program = f"{'python' if sys.platform == 'win32' else 'python3'} {shlex.quote(script)}"
+    return " ".join([program, *(shlex.quote(str(argument)) for argument in arguments)])
 
 
 def next_step(text: str) -> None:

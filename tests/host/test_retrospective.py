@@ -54,7 +54,7 @@ def propose(host, proposals):
 def apply(host, agent, number, edits):
     fill, heredoc = {"<number>": number}, f"\n{json.dumps(edits)}\nEND_OF_EDITS"
     engineer = [
-        as_written(r"apply_learnings.py\" --proposal", fill, heredoc),
+        as_written(r"apply_learnings.py --proposal", fill, heredoc),
         as_written("apply_learnings.py.* --yes", fill, heredoc),
         lambda request: say(repr(request.results)),
     ]

@@ -10,7 +10,7 @@ REVIEW = json.dumps({"criteria": [{"number": at, "verdict": "met", "evidence": "
 
 
 def finish(plan):
-    return bash(f'python3 "{ROOT}/scripts/update_plan.py" --plan "{plan}" --finish 2 --as shipped')
+    return bash(f'sh "{ROOT}/scripts/run.sh" update_plan.py --plan "{plan}" --finish 2 --as shipped')
 
 
 def test_finishing_the_last_item_starts_the_stakeholder_stage_exactly_once(host, project):
@@ -22,7 +22,7 @@ def test_finishing_the_last_item_starts_the_stakeholder_stage_exactly_once(host,
     )
     review = project / ".context/logs/review.answer.json"
     stakeholder = [
-        as_written(r'record_acceptance.py" "<work>"$', {"<work>": plan}),
+        as_written(r'record_acceptance.py "<work>"$', {"<work>": plan}),
         use("Write", file_path=str(review), content=REVIEW),
         as_written("--review", {"<work>": plan, "<review file>": review}),
         as_written("retrospect.py", {"<options>": "--worktask-id 42"}),
@@ -35,7 +35,7 @@ def test_finishing_the_last_item_starts_the_stakeholder_stage_exactly_once(host,
         turns=[finish(plan), say("Finished."), delegate, say("Finished, and accepted."), say("You are welcome.")],
         routes={"You stand in for the person": stakeholder},
         plugins=[ROOT],
-        allow=f'Agent,Edit(//**/.context/logs/*.answer.json),Bash(python3 "{ROOT}/scripts/*)',
+        allow=f'Agent,Edit(//**/.context/logs/*.answer.json),Bash(sh "{ROOT}/scripts/run.sh" *)',
     )
 
     assert session.denials == []
@@ -62,7 +62,7 @@ def test_a_sentence_becomes_a_plan_through_the_commands_as_written(host, project
     draft = {"<context_path>": context / "plan-context.json", "<draft>": write(project / "draft.md", DRAFT)}
     change = {"<n>": 2, "<kind>": "built", "<note>": "Not merged.", "<where>": "The mail is next."}
     turns = [
-        as_written(r'show_worktask.py"$'),
+        as_written(r"show_worktask.py$"),
         as_written("start_worktask.py", append=f"\n{sentence}\nEND_OF_REQUEST"),
         use("Skill", skill="abstract:author-plan-file"),
         use("Read", file_path=str(ROOT / "skills/author-plan-file/references/template.md")),

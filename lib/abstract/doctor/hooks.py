@@ -56,4 +56,4 @@ def _cure(installed: bool) -> str:
         return "Install abstract with `claude plugin install`, as the README shows."
     if not any(plugin.name == "abstract" for plugin in plugins.enabled(project)):
         return "Run: claude plugin enable abstract"
-    return "Start a new session. If they stay silent, look at /hooks, and check that Claude Code's PATH has python3."
+    return "Start a new session. If they stay silent, look at /hooks, and check that Claude Code's PATH has Python."

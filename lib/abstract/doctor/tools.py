@@ -22,8 +22,9 @@ def python() -> Iterator[Check]:
     yield Check(OK, f"Python {platform.python_version()} at {sys.executable}, with SQLite {sqlite3.sqlite_version}.")
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         yield Check(PROBLEM, "The store needs SQLite 3.24 or later.", "Install a newer Python.")
-    if not shutil.which("python3"):
-        yield Check(PROBLEM, "The commands call `python3`, which is not on PATH.", "Put Python 3.9 or later on PATH.")
+    if not any(map(shutil.which, (os.environ.get("ABSTRACT_PYTHON", ""), "python3", "python", "py"))):
+        problem = "The commands and hooks look for `python3`, `python` or `py`, and none is on PATH."
+        yield Check(PROBLEM, problem, f"Put one there, or set ABSTRACT_PYTHON to {sys.executable}.")
 
 
 def git() -> Iterator[Check]:

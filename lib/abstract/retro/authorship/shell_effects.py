@@ -10,7 +10,8 @@ from abstract.text import shell
 _ONLY_READS = re.compile(
     r"(?:cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|printf|which|stat|file|tree|diff|cut|uniq|jq|date|sleep|true|test"
     r"|sed -n|gh (?:pr|issue|run|repo) (?:view|list|diff|checks)|git (?:status|diff|log|show|branch|add|push|fetch"
-    r"|rev-parse|ls-files|blame|grep|remote)|python3? [^\n]*/(?:retrospect|record_learnings|label_stats)\.py)(?:\s|$)"
+    r"|rev-parse|ls-files|blame|grep|remote)|(?:python3? [^\n]*/|sh [^\n]*/run\.sh )"
+    r"(?:retrospect|record_learnings|label_stats)\.py)(?:\s|$)"
 )
 _HARMLESS_REDIRECT = re.compile(r"\d?>&\d|[\d&]?> ?/dev/null")
 _IN_PLACE = re.compile(r"\b(?:sed|perl)\b[^|;&\n]{0,100}? -[a-zA-Z]{0,4}i")

@@ -53,7 +53,7 @@ class Page:
 
     def reference(self, name: str) -> Page | None:
         """Another file of the same skill."""
-        if page := Page.read(self._folder / name):
+        if page := Page.read(Path(os.path.normpath(self._folder / name))):
             page._folder = self._folder
         return page
 

@@ -9,7 +9,7 @@ from abstract.markup import one_line, printable
 from abstract.redaction import redact
 from abstract.runs.records import Mark, Outcome
 
-VERSION = 1  # raise it when judging changes: sessions that are still on disk are then judged again
+VERSION = 2  # raise it when judging changes: sessions that are still on disk are then judged again
 
 # Something that the skill's own text gives was wrong.
 LOAD_ERROR = "load-error"
@@ -45,6 +45,8 @@ WITHHELD = " (in a teammate's run; the text was not shared)"
 WORDS_LIMIT = 300
 
 _SUMMARY_LIMIT, _TEXT_LIMIT = 400, 2000
+_HOME = re.compile(r"(?<![\w.~/-])(?:/home/[\w.-]+|(?:[A-Z]:|/c)?[/\\]Users[/\\][\w.-]+|/root(?=/))")
+_SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s|(?<=[。！？])")
 
 
 def make(
@@ -62,6 +64,7 @@ def make(
     culprit: str = "",
     cause: str = "",
     context: str = "",
+    traceback: str = "",
 ) -> Mark:
     """`key` tells this fault from others of its kind. `context` is for callers written against 0.1.0."""
     words, reply, culprit = excerpt(words, WORDS_LIMIT) if words else "", _kept(reply), _kept(culprit)
@@ -69,7 +72,7 @@ def make(
         kind=kind,
         counts=kind in IN_THE_TEXT or kind in FROM_THE_PERSON,
         signature=f"{kind}:{excerpt(key, 200)}" if key else kind,
-        summary=excerpt(summary, _SUMMARY_LIMIT),
+        summary=brief(summary, _SUMMARY_LIMIT),
         quote=_kept(quote),
         line=line,
         call=_kept(call),
@@ -80,6 +83,7 @@ def make(
         reply=reply,
         culprit=culprit,
         cause=cause,
+        traceback=redact(printable(traceback))[-_TEXT_LIMIT:] if traceback else "",
     )
     return upgraded(mark._replace(context=_kept(context))) if context else mark
 
@@ -107,6 +111,15 @@ def outcome(found: Sequence[Mark]) -> Outcome:
 def excerpt(text: str, limit: int) -> str:
     """The start of the text on one line. It is redacted well past the cut, so that the cut splits no secret."""
     return one_line(redact(printable(text[: limit + _TEXT_LIMIT])), limit)
+
+
+def brief(text: str, limit: int) -> str:
+    """A line for people: with no home folder, and ending with a sentence or at least a word."""
+    line = _HOME.sub("~", excerpt(text, 2 * limit))
+    if len(line) <= limit:
+        return line
+    ends = [match.start() for match in _SENTENCE_END.finditer(line, limit // 4, limit + 1)]
+    return line[: ends[-1]] if ends else f"{line[: limit - 1].rsplit(' ', 1)[0].rstrip(',;:')}…"
 
 
 def _kept(text: str) -> str:

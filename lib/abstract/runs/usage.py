@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract.runs import marks
+from abstract.runs.judging import correction_phrases
 from abstract.runs.records import Run
 from abstract.skill import listing, tokens
 from abstract.skill.discovery import Component
@@ -51,7 +52,7 @@ def missed(runs: Iterable[Run], components: Iterable[Component]) -> list[Missed]
     typed: dict[str, list[tuple[Run, str]]] = {}
     for run in runs:
         for mark in run.marks:
-            if mark.kind == marks.TYPED_AFTER:
+            if mark.kind == marks.TYPED_AFTER and not correction_phrases.is_command(mark.words):
                 typed.setdefault(run.skill, []).append((run, mark.words))
     found = {}
     for component in components:

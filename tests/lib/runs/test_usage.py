@@ -1,10 +1,12 @@
 import pytest
 
 from abstract.runs import usage
+from abstract.runs.marks import make
 from abstract.skill import discovery
 from support.judged import run, trace
 from support.repos import write
 
+TYPO = "Unknown skill: release-ntoes"
 ABOUT = "description: Summarises merged changes for a version."
 
 
@@ -40,6 +42,8 @@ def test_unused_skills_come_with_their_listing_cost(config):
         (typed("update the readme to include the release-notes and explain skill"), False),
         (typed("why is the Release Notes skill so slow?"), False),
         (typed("shorten .claude/skills/release-notes/SKILL.md"), False),
+        (typed("tell me about it")._replace(marks=(make("typed-after", "", "", words=TYPO),)), False),
+        (typed(TYPO), False),
         (typed("fix the failing test"), False),
         (typed("commit the changes"), False),
         (typed("draft something for the release", route="model"), False),

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from abstract.runs import marks
-from abstract.runs.judging import missing_names, retries, shell_errors, wrong_words
+from abstract.runs.judging import circumstances, crashes, missing_names, retries, shell_errors, shown, wrong_words
 from abstract.runs.judging.shell_errors import Symptom
 from abstract.runs.records import Mark, Trace
 from abstract.skill import commands
@@ -15,7 +14,6 @@ from abstract.skill.commands import BLANK, Prescription, parts
 from abstract.text import shell
 from abstract.text.shell import Step
 
-_FALLBACK = re.compile(r"""\b(?:cat|head) (\S{1,300}) 2>/dev/null \|\| echo ["']([^"'\n]{3,80})["']""")
 _LEAST_ECHO = 15  # characters
 
 
@@ -26,63 +24,73 @@ class _Finding(NamedTuple):
     error: str
     culprit: str = ""
     cause: str = ""
+    crash: crashes.Crash | None = None
 
 
 def blame(trace: Trace, index: int) -> Mark | None:
     call = trace.calls[index]
     command, failed = call.subject, call.status == "error"
     found = shell_errors.find(call.output, failed)
+    if any(circumstances.hid(trace, index, symptom) for symptom in found):
+        return None
     if failed or found or "Traceback (" in call.output:
         steps = shell.steps(command)
         # A lone command that exits 0 has worked, whatever it printed.
-        finding = next(_findings(trace, index, steps, found), None) if failed or len(steps) > 1 else None
-        if finding:
-            return marks.make(
-                marks.BROKEN_COMMAND,
-                finding.key,
-                finding.error,
-                quote=finding.given.quote(trace.text),
-                line=finding.given.start + 1,
-                call=command,
-                fix=retries.fix(trace, index, finding.step, finding.culprit),
-                error=finding.error,
-                cause=finding.cause,
-                culprit=missing_names.relative(trace, finding.culprit.rpartition(BLANK)[2]),
-            )
-    for path, error in _unread(command, call.output, found):
-        if mark := missing_names.missing_file(trace, index, path, error):
-            return mark
-    return None
+        if (failed or len(steps) > 1) and (finding := next(_findings(trace, index, steps, found), None)):
+            return _mark(trace, index, finding)
+    unread = (s for s in found if s.cause == shell_errors.ABSENT and s.line.partition(":")[0] in shell.READERS)
+    lacking = (missing_names.missing_file(trace, index, name, s.line) for s in unread for name in s.names)
+    return next(filter(None, lacking), None)
+
+
+def _mark(trace: Trace, index: int, finding: _Finding) -> Mark:
+    crash, fix = finding.crash, retries.fix(trace, index, finding.step, finding.culprit)
+    place = crash.place if crash else None
+    mark = marks.make(
+        marks.BROKEN_COMMAND,
+        finding.key,
+        f"{place.file}, line {place.line}: {crash.error}" if crash and place else shown.error(trace, finding.error),
+        quote=place.source if place else finding.given.quote(trace.text),
+        line=place.line if place else finding.given.start + 1,
+        call=trace.calls[index].subject,
+        fix=fix,
+        error=finding.error,
+        cause=finding.cause,
+        culprit=missing_names.relative(trace, finding.culprit.rpartition(BLANK)[2]),
+        traceback=crash.traceback if crash else "",
+    )
+    return mark._replace(file=place.file) if place else mark
 
 
 def _findings(trace: Trace, index: int, steps: list[Step], found: list[Symptom]) -> Iterator[_Finding]:
     """The surest first."""
+    output = trace.calls[index].output
     for symptom in found:
         for step in steps:
             for given, word in wrong_words.find(trace, index, step, symptom):
-                names = dict.fromkeys((step.program, shell.basename(word.rpartition(BLANK)[2])))
-                yield _Finding(given, step, " ".join((symptom.cause, *names)), symptom.line, word, symptom.cause)
-    output = trace.calls[index].output
+                rivals = [other for other in steps if wrong_words.holds(other, symptom)]
+                if _is_the_one(step, rivals, output):
+                    names = dict.fromkeys((step.program, shell.basename(word.rpartition(BLANK)[2])))
+                    yield _Finding(given, step, " ".join((symptom.cause, *names)), symptom.line, word, symptom.cause)
     suspects = [step for step in steps if step.program not in shell.INCIDENTAL] or steps
     for step in steps:
         if copied := commands.followed(trace.text, step):
-            error = _broken_script(trace, index, step)
-            if not error and (suspects == [step] or f"{step.program}: " in output):
+            crash = crashes.find(trace, index, step)
+            error = f"{step.program}: {crash.error}" if crash else ""
+            namesakes = [other for other in steps if other.program == step.program]
+            spoke = f"{step.program}: " in output and _is_the_one(step, namesakes, output)
+            if not error and (suspects == [step] or spoke):
                 error = _misuse(trace, index, copied, step, found)
             if error:
-                yield _Finding(copied, step, f"{step.program} {shell_errors.generalised(error)}", error)
+                yield _Finding(copied, step, f"{step.program} {shell_errors.generalised(error)}", error, crash=crash)
 
 
-def _broken_script(trace: Trace, index: int, step: Step) -> str:
-    """A script that ships with the skill is part of it. The project's own scripts are the work."""
-    call = trace.calls[index]
-    paths = [word for word in re.split(r"""[\s"'(:]""", call.output) if word.endswith(f"/{step.program}")]
-    if not any(missing_names.is_bundled(trace, path) for path in (step.launcher[-1], *paths)):
-        return ""
-    error = shell_errors.crash(call.output, step.program, trace.base_dir)
-    if not error and call.status == "error" and retries.repaired(trace, index, step):
-        error = shell_errors.gist(call.output)
-    return error and f"{step.program}: {error}"
+def _is_the_one(step: Step, rivals: list[Step], output: str) -> bool:
+    """Of the parts of a call that an error fits, it is about the one that it names, or else the first to run."""
+    rivals = [other for other in rivals if other == step or other.program not in shell.INCIDENTAL]
+    named = [other for other in rivals if " ".join((other.program, *other.arguments[:1])) in output]
+    named = named or [other for other in rivals if f"{other.program}: " in output]
+    return step not in rivals or commands.same_job((named or rivals)[0], step)
 
 
 def _misuse(trace: Trace, index: int, given: Prescription, step: Step, found: list[Symptom]) -> str:
@@ -91,7 +99,7 @@ def _misuse(trace: Trace, index: int, given: Prescription, step: Step, found: li
     as_given = len(used) == len(wanted) and all(map(commands.fits, wanted, used))
     malformed = next((symptom.line for symptom in found if symptom.cause == shell_errors.MALFORMED), "")
     if malformed and (as_given or _echoes(call.output, given.quote(trace.text))):
-        return malformed
+        return shell_errors.gist(call.output) if "compile error" in malformed else malformed  # that is only a count
     error = shell_errors.gist(call.output)
     probe = given.step.guarded or step.program in shell.PROBES
     if not as_given or call.status != "error" or probe or shell_errors.is_circumstance(error):
@@ -103,13 +111,3 @@ def _misuse(trace: Trace, index: int, given: Prescription, step: Step, found: li
 def _echoes(output: str, quote: str) -> bool:
     """A parser shows the line that it could not read."""
     return any(len(line) >= _LEAST_ECHO and line in quote for line in map(str.strip, output.split("\n")))
-
-
-def _unread(command: str, output: str, found: list[Symptom]) -> Iterator[tuple[str, str]]:
-    """Each file that the command failed to print, with the error."""
-    for symptom in found:
-        if symptom.cause == shell_errors.ABSENT and symptom.line.partition(":")[0] in shell.READERS:
-            yield from ((name, symptom.line) for name in symptom.names)
-    for path, fallback in _FALLBACK.findall(command) if "|| echo " in command else ():
-        if fallback in output.split("\n"):
-            yield path.strip("\"'"), "it could not be read"

@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.runs import marks
-from abstract.runs.judging import broken_commands, missing_names, reactions, references, shell_errors
+from abstract.runs.judging import (
+    broken_commands,
+    correction_phrases,
+    missing_names,
+    reactions,
+    references,
+    shell_errors,
+    shown,
+)
 from abstract.runs.records import Mark, Outcome, Trace
 from abstract.session import Call
 from abstract.skill import commands
@@ -91,10 +99,12 @@ def _ending(trace: Trace) -> Iterator[Mark]:
     if trace.ending == "load-error":
         inline = _INLINE_SHELL.search(error)
         cause = shell_errors.gist(error[inline.end() :] if inline else error)
-        summary = f"It failed to load: {inline[1]}: {cause}" if inline else f"It failed to load: {cause}"
+        summary = (
+            "It failed to load: " + (f"{marks.brief(inline[1], 120)}: " if inline else "") + shown.error(trace, cause)
+        )
         yield marks.make(marks.LOAD_ERROR, shell_errors.generalised(cause), summary, quote=inline[1] if inline else "")
     elif trace.ending == "api-error":
-        yield marks.make(marks.API_ERROR, "", f"The API failed: {shell_errors.gist(error)}")
+        yield marks.make(marks.API_ERROR, "", f"The API failed: {shown.error(trace, shell_errors.gist(error))}")
     elif trace.ending == "no-reply":
         yield marks.make(marks.UNFINISHED, "", "The person stopped it before any reply")
     elif trace.ending == "open":
@@ -107,7 +117,7 @@ def _calls(trace: Trace) -> Iterator[Mark]:
         if mark := _blamed(trace, index) or (read and _blamed_on_a_reference(trace, index, read)):
             yield mark
         elif call.status in ("error", "denied"):
-            yield _note(call)
+            yield _note(trace, call)
         elif call.status == "ok" and trace.base_dir and call.output:
             read.update(references.read_by(trace, call))
 
@@ -123,20 +133,21 @@ def _blamed_on_a_reference(trace: Trace, index: int, read: Mapping[str, str]) ->
     """The file read last is the likeliest to have been followed."""
     for file in reversed(list(read)):
         if mark := _blamed(trace._replace(text=read[file]), index):
-            return mark._replace(file=file)
+            return mark._replace(file=mark.file or file)
     return None
 
 
-def _note(call: Call) -> Mark:
+def _note(trace: Trace, call: Call) -> Mark:
     error = shell_errors.gist(call.output)
     kind, what = (marks.DENIED, "was denied") if call.status == "denied" else (marks.TOOL_ERROR, "failed")
     key = f"{call.tool} {shell_errors.generalised(error)}"
+    error = shown.error(trace, error)
     if (code := re.match(r"Exit code \d+", call.output)) and code[0] != error:
         error += f" ({code[0]})"
     return marks.make(kind, key, f"{call.tool} {what}: {error}", call=call.subject)
 
 
 def _typed_after(trace: Trace) -> Iterator[Mark]:
-    if trace.route == "typed" and trace.earlier_prompt:
+    if trace.route == "typed" and trace.earlier_prompt and not correction_phrases.is_command(trace.earlier_prompt):
         request = marks.excerpt(trace.earlier_prompt, 300)
-        yield marks.make(marks.TYPED_AFTER, "", f'Typed after the request "{request}"', words=request)
+        yield marks.make(marks.TYPED_AFTER, "", f"Typed after the request {shown.words(request)}", words=request)

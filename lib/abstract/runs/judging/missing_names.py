@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from abstract.runs import marks
-from abstract.runs.judging import shell_errors
+from abstract.runs.judging import shell_errors, shown
 from abstract.runs.records import Mark, Trace
 from abstract.session import Call
 from abstract.text import markdown, shell
@@ -47,7 +47,7 @@ def blame(trace: Trace, index: int) -> Mark | None:
         if match := pattern.search(call.output):
             return _unknown(trace, call, kind, match[1] or match[2], later)
     if call.path and _NO_FILE.search(call.output):
-        return missing_file(trace, index, call.path, shell_errors.gist(call.output).partition(" Note: ")[0])
+        return missing_file(trace, index, call.path, shell_errors.gist(call.output))
     return None
 
 
@@ -74,7 +74,7 @@ def missing_file(trace: Trace, index: int, path: str, error: str) -> Mark | None
     return marks.make(
         marks.MISSING_FILE,
         f"{shell_errors.ABSENT} {name}",
-        f"{relative(trace, word)}: {error}",
+        shown.error(trace, error if name in error else f"{word}: {error}"),
         quote=lines[row],
         line=row + 1,
         call=trace.calls[index].subject,

@@ -23,7 +23,7 @@ _ALIKE = 0.7
 def fix(trace: Trace, index: int, failed: Step, culprit: str) -> str:
     for position, step in _retries(trace.calls, index, failed):
         command = trace.calls[position].subject
-        if command == trace.calls[index].subject:  # so what came just before is what mended it
+        if command == trace.calls[index].subject:  # so what came just before is what fixed it
             between = [call for call in trace.calls[index + 1 : position] if call.status == "ok"]
             return "\n".join([*(call.subject for call in between[-1:]), command])
         if not culprit.startswith("-") or culprit not in step.words:
@@ -62,6 +62,10 @@ def repaired(trace: Trace, index: int, failed: Step) -> bool:
                     trace.calls[index].output
                 )
     return False
+
+
+def worked_later(trace: Trace, index: int, failed: Step) -> bool:
+    return next(_retries(trace.calls, index, failed), None) is not None
 
 
 def _retries(calls: Sequence[Call], index: int, failed: Step) -> Iterator[tuple[int, Step]]:

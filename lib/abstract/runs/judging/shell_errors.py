@@ -14,7 +14,8 @@ MALFORMED = "malformed"  # the command as a whole was not accepted
 # These and `_TELLING` are for a line in lower case: told to ignore case, a search takes several times as long.
 _CAUSES = {
     MALFORMED: re.compile(
-        r"arguments are required|missing (?:required|argument|option|operand)|required (?:flag|option|argument)"
+        r"arguments are required|missing (?:required )?(?:argument|option|operand|parameter|positional|\W?--\w)"
+        r"|required (?:flag|option|argument)"
         r"|(?:requires|needs) (?:an argument|a value|at least)|expected (?:one|at least one) argument"
         r"|mutually exclusive|--[\w-]+\W? is required|(?:unknown|unrecognized|invalid) (?:option|flag|\w*command)\.?$"
         r"|accepts (?:at most )?\d+ arg|too (?:many|few) arguments|not allowed with|cannot be used (?:with|together)"
@@ -47,7 +48,7 @@ _HINT = re.compile(
 _USAGE = re.compile(r"(?i)(?:Exit code \d+\s+)?(usage: .{1,300})\s*$")
 _CIRCUMSTANCE = re.compile(
     r"(?i)\b(?:remote|upstream|origin|credentials?|authenticat\w+|log ?in|token|publickey|network|connection|host"
-    r"|not a git repository|timed out|rate limit|HTTP 5\d\d)\b"
+    r"|not a git repository|timed out|rate limit|HTTP 5\d\d|read-only file system|operation not permitted)\b"
 )
 _SHELL = re.compile(r"^[\w/]{0,100}sh: (?:line )?\d+: ")
 _CANNOT_RUN = re.compile(
@@ -65,6 +66,9 @@ _PROGRAM_BUG = re.compile(
     r"|ZeroDivision)Error\b.*|^Error(?: \[\w+\])?: Cannot find (?:module|package).*"
     r"|^\S{1,300}: (?:line )?\d+: .{0,200}(?:not found|syntax error|unbound variable|bad substitution).*"
 )
+_JSON = re.compile(r"""\[?\{\s*"|^\s*(?:"[^"\n]{1,80}": |[\[{]\s*$)""")
+_JSON_MESSAGE = re.compile(r'"(?:message|msg|error|detail|issue|reason)s?":\s*\[?\s*"((?:[^"\\\n]|\\.){4,500})"')
+_OFFERS = re.compile(r"(?<=\.) (?:Available \w+:|Note: ).*")
 
 
 class Symptom(NamedTuple):
@@ -82,6 +86,8 @@ def find(output: str, failed: bool) -> list[Symptom]:
     found = []
     for printed in lines:
         line = printed.strip()[:500]
+        if _JSON.match(line):  # a report is about the work, unless it is how the program refuses a flag
+            line = next((message for message in _JSON_MESSAGE.findall(line) if re.search(r"\W--\w", message)), "")
         if cause := _cause(line.lower()):
             found.append(
                 Symptom(cause, line.removeprefix("<tool_use_error>").partition(" followed by:")[0], _names(line, cause))
@@ -89,16 +95,6 @@ def find(output: str, failed: bool) -> list[Symptom]:
     if failed and not found and (usage := _USAGE.match(output)):
         found.append(Symptom(MALFORMED, usage[1], ()))
     return [] if found and is_about_the_work(output) else found
-
-
-def is_about_the_work(output: str) -> bool:
-    """A test runner, compiler or linter that reports failures has run as it should."""
-    return bool(_WORK_FAILED.search(output))
-
-
-def is_circumstance(line: str) -> bool:
-    """The machine, the account or the repository is not ready, which no wording would have changed."""
-    return bool(_CIRCUMSTANCE.search(line))
 
 
 def crash(output: str, script: str, folder: str) -> str:
@@ -111,19 +107,37 @@ def crash(output: str, script: str, folder: str) -> str:
     return bugs[-1] if bugs else ""
 
 
+def is_about_the_work(output: str) -> bool:
+    """A test runner, compiler or linter that reports failures has run as it should."""
+    return bool(_WORK_FAILED.search(output))
+
+
+def is_circumstance(line: str) -> bool:
+    """The machine, the account or the repository is not ready, which no wording would have changed."""
+    return bool(_CIRCUMSTANCE.search(line))
+
+
 def gist(output: str) -> str:
     """The line that says most about a failure."""
     lines = list(filter(str.strip, _ERROR_TAG.sub("", output).split("\n")))
     said = [line for line in lines if not line.startswith(("Exit code", "[rerun"))] or lines or ["no output"]
     if "Traceback (most" in output:
         said.reverse()
-    return one_line(next((line for line in said if _TELLING.search(line.lower())), said[0]))
+    line = next((line for line in said if _TELLING.search(line.lower())), said[0])
+    if data := _JSON.search(line):
+        message = _JSON_MESSAGE.search(line) or _JSON_MESSAGE.search(output)
+        line = line[: data.start()] + (re.sub(r"\\n|\\(.)", _unescaped, message[1]) if message else "a report in JSON")
+    return _OFFERS.sub("", one_line(line))
 
 
 def generalised(line: str) -> str:
     """The line without the paths, ids and numbers that differ from run to run."""
     words = ("_" if _PARTICULAR.search(word) else word for word in line.split())
     return re.sub(r"""(["'`])[^"'`]{0,200}\1""", "_", " ".join(words)).lower()
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[1] or " "
 
 
 def _cause(lowered: str) -> str:

@@ -33,6 +33,11 @@ def find(trace: Trace, index: int, step: Step, symptom: Symptom) -> Iterator[tup
                 yield given, word
 
 
+def holds(step: Step, symptom: Symptom) -> bool:
+    """Whether the step has a word that the error complains of."""
+    return any(_refers(name, word) for name in _names(step, symptom) for word in _pieces(step))
+
+
 def _names(step: Step, symptom: Symptom) -> list[str]:
     words, said = parts(step.words), symptom.line.split()
     values = [word for flag, word in zip(words, words[1:]) if flag.startswith("--") and word.isalpha() and word in said]

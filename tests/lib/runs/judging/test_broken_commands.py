@@ -1,4 +1,4 @@
-"""Which failed shell calls are the fault of the text, on which line, and what mended them."""
+"""Which failed shell calls are the fault of the text, on which line, and what fixed them."""
 
 import pytest
 
@@ -83,9 +83,9 @@ BROKEN = [
      "jq: error: syntax error, unexpected // at line 2:\nid: .first // .second, n: 1\njq: 1 compile error"),
     ("echo ${name,,} | tab", "", "(eval):1: bad substitution"),
     ("sleep 120", "sleep 120; gh run list", "<tool_use_error>Blocked: sleep 120 followed by: gh run list"),
-    (f"python3 {BASE}/a.py", "", traceback(f"{BASE}/a.py", "ModuleNotFoundError: No module named 'fitz'")),
-    ("python3 a.py <x>", f"cd {BASE}; python3 a.py 1", traceback(f"{BASE}/a.py", "NameError: name 'x' is not defined")),
-    (f"python3 {BASE}/a.py", "", traceback(f"{BASE}/a.py", f"FileNotFoundError: No such file: '{BASE}/form.txt'")),
+    ("tab --fast", "tab --fast && other --fast", NO_FLAG),
+    ("git log --fast", "git diff --fast; git log --fast", f"{NO_FLAG}\nusage: git log"),
+    ("tab --fast", "", '''{"error": "unknown flag '--fast'"}'''),
     ("./ship.sh <app>", "./ship.sh web", "Usage: ship.sh <app> <env>"),
     (f"{BASE}/a.sh", "", f"{BASE}/a.sh: line 4: jq: command not found"),
 ]  # fmt: skip
@@ -117,7 +117,6 @@ NOT_THE_TEXT = [
     ("python3 app.py", "", traceback(f"{CWD}/app.py", "NameError: name 'x' is not defined")),
     (f"python3 {BASE}/check.py <f>", f"python3 {BASE}/check.py a.md", "a.md: invalid heading on line 3"),
     (f"python3 {BASE}/check.py <f>", f"python3 {BASE}/check.py a.md", "check.py: error: invalid input a.md"),
-    (f"python3 {BASE}/a.py <f>", f"python3 {BASE}/a.py x", traceback(f"{BASE}/a.py", "OSError: No such file: 'x'")),
     ("tab <file>", "tab --fast a.csv", NO_FLAG),
     ("tab --wide <file>", "tab --wide --fast a.csv", NO_FLAG),
     ("tab --wide <file>", "tab --wide b.csv", "tab: b.csv: No such file or directory"),
@@ -152,6 +151,15 @@ NOT_THE_TEXT = [
     ("fd <x> || find . -name <x>", "fd a", "bash: fd: command not found"),
     ("if tab run; then echo yes; fi", "", "bash: tab: command not found"),
     ("# Wrong\ntab --fast\n\n# Right\ntab --quick", "tab --fast", NO_FLAG),
+    ("git diff --staged", "git status --staged && git diff --staged", "unknown option `staged'\nusage: git status"),
+    ("git diff --staged", "git status --staged && git diff --staged", "error: unknown option `staged'"),
+    ("tab --fast", "other --fast && tab --fast", NO_FLAG),
+    ("tab --fast", "tab --fast; other --fast", f"other: {NO_FLAG}"),
+    ("tab run <x>", "tab add && tab run a", "tab: error: the following arguments are required: name"),
+    ("check <x>", "check a", '{\n  "status": "fail",\n  "message": "Missing required file: a/b.yaml"\n}'),
+    ("check src/a", "", '{"findings": [{"message": "src/a: unknown key, missing argument"}]}'),
+    ("check <x>", "check a", "Missing required section: Usage"),
+    ("./sync.sh", "", "bash: ./sync.sh: Operation not permitted"),
     ("# tab --fast\ntab", "tab --fast", NO_FLAG),
 ]  # fmt: skip
 

@@ -4,7 +4,7 @@ from abstract.runs.judging.correction_phrases import DOUBTFUL, NEITHER, PLAIN, c
 
 SAID = {
     PLAIN: [
-        *("no, that is wrong; try again", "That's wrong.", "That’s not what I asked for", "No, use pnpm", "Stop."),
+        *("no, that is wrong; try again", "That's wrong.", "That’s not what I asked for", "No, use pnpm"),
         *("no, don't touch the tests", "Nope - I meant the staging one", "You forgot the changelog", "undo that"),
         *("wrong file", "Thanks, but you skipped step 3", "you edited the wrong branch", "this is completely wrong"),
         *("I told you to keep it short", "I said tabs, not spaces", "you shouldn't have pushed", "that isn't right"),
@@ -17,14 +17,15 @@ SAID = {
         *("why did you delete it?", "use pnpm instead", "it doesn't work", "too long", "don't push yet"),
         *("Can you check if that is wrong?", "no, the other one", "stop the server", "Is that not what I asked?"),
         *("das passt so nicht", "plutôt en bleu", "en realidad quería otra cosa", "もう少し短くして", "bu yanlış oldu"),
-        *("hii si sawa kabisa", "das ist nicht falsch", "es ist zu lang geworden"),
+        *("hii si sawa kabisa", "das ist nicht falsch", "es ist zu lang geworden", "Stop.", "👎"),
+        *("bullets please", "remove the emojis", "can you put the ticket numbers in?", "sorry, make it shorter"),
+        *("Sorry, wrong file, I meant b.py", "don't forget the docs", "I want a parser next", "oops, you left it out"),
+        *('add a test for the "that is wrong" message', "explain this:\n```\nyou forgot x\n```", "[Image #1]"),
     ],
     NEITHER: [
         *("no worries", "No, thanks", "no problem, go on", "No, that's all", "oops, I meant the other file", "yes"),
-        *("Sorry, wrong file, I meant b.py", "my bad, that is wrong in my notes", "not bad!", "commit and push", "1"),
-        *("don't forget the docs", "Looks good, thanks", "I want a parser next", "use alpha again", "", "Nein, danke"),
-        *('add a test for the "that is wrong" message', "explain this:\n```\nyou forgot x\n```", "now the notes"),
-        *("pull rebase first", "rename it to café"),
+        *("my bad, that is wrong in my notes", "commit and push", "1", "Looks good, thanks", "", "C", "approved"),
+        *("/seed-odrer now", "Unknown skill: seed-odrer", "ok, let's do it"),
     ],
 }
 
@@ -37,8 +38,8 @@ def test_words_after_a_finished_run(words, verdict):
 @pytest.mark.parametrize(
     ("reply", "words", "verdict"),
     [
-        ("Shall I use SQLite?", "No, use Postgres", NEITHER),
-        ("Shall I push?\n\n1. Yes\n2. No", "no", NEITHER),
+        ("Shall I use SQLite?", "No, use Postgres", DOUBTFUL),
+        ("Shall I push?\n\n1. Yes\n2. No", "no", DOUBTFUL),
         ("Shall I push?", "No, don't push", DOUBTFUL),
         ("Is this the right table?", "No, that's wrong", DOUBTFUL),
         ("Is this correct?", "that's not right", DOUBTFUL),
@@ -58,8 +59,8 @@ def test_an_answer_to_the_runs_own_question_is_no_plain_correction(reply, words,
     [
         ("don't touch the lock file", PLAIN),
         ("I don't want that committed", PLAIN),
-        ("don't forget the docs", NEITHER),
-        ("also add a test", NEITHER),
+        ("don't forget the docs", DOUBTFUL),
+        ("also add a test", DOUBTFUL),
         ("no need to look there", DOUBTFUL),
     ],
 )

@@ -7,9 +7,10 @@ import pytest
 from abstract.runs.judging.judge import judge
 from abstract.runs.records import Rating, Words
 from abstract.runs.stored.revision import revised
-from support.judged import failed, fenced, ok, run, tool, trace
+from support.judged import CWD, failed, fenced, ok, run, tool, trace
 
 BROKEN = failed("tab --fast", "error: unknown option '--fast'")
+LEFT_TO_THE_MODEL = ["doubtful-correction", "unfinished"]
 REQUEST = "Add a user agent to every request"
 
 
@@ -35,11 +36,16 @@ def stopped(*calls, then=""):
         (trace(words=said("no, that is wrong")), "failure", ["correction"]),
         (trace(words=said("don't touch that", "mid-turn")), "failure", ["correction"]),
         (trace(words=said("no dialog appeared")), "success", ["doubtful-correction"]),
-        (stopped(), "failure", ["interrupted"]),
-        (stopped(tool("Edit", status="rejected")), "failure", ["rejected"]),
-        (stopped(tool("Bash", status="interrupted"), then="why so slow?"), "failure", ["interrupted"]),
-        (stopped(then="I don't want a commit"), "failure", ["interrupted", "correction"]),
-        (stopped(then="continue, but do it properly"), "failure", ["interrupted"]),
+        (trace(words=said("bullets please")), "success", ["doubtful-correction"]),
+        (trace(words=said("Unknown skill: seed-odrer")), "success", []),
+        (trace(route="typed", earlier_prompt="Unknown skill: seed-odrer"), "success", []),
+        (stopped(), "unknown", ["unfinished"]),
+        (stopped(tool("Edit", status="rejected")), "unknown", ["unfinished"]),
+        (stopped(tool("Edit", status="rejected"), then="wait, let's discuss"), "unknown", LEFT_TO_THE_MODEL),
+        (stopped(then="which port does the server use?"), "unknown", LEFT_TO_THE_MODEL),
+        (stopped(then="continue, but do it properly"), "unknown", LEFT_TO_THE_MODEL),
+        (stopped(then="I don't want a commit"), "failure", ["interrupted"]),
+        (stopped(tool("Edit", status="rejected"), then="no, that is the wrong file"), "failure", ["rejected"]),
         (stopped(then="oops, I meant the other file"), "unknown", ["unfinished"]),
         (stopped(then="Please continue."), "unknown", ["unfinished"]),
         (stopped(then=f"{REQUEST}, but not to redirects"), "unknown", ["unfinished"]),
@@ -47,7 +53,7 @@ def stopped(*calls, then=""):
         (
             trace("Ask.", tool("AskUserQuestion", status="rejected"), words=said("no, use B", "rejection")),
             "success",
-            [],
+            ["doubtful-correction"],
         ),
     ],
 )
@@ -57,8 +63,36 @@ def test_outcome(one, outcome, kinds):
 
 
 def test_a_rejection_quotes_the_call_and_the_words():
+    one = trace("Ship.", tool("Bash", status="rejected", command="git push"), words=said("never push", "rejection"))
+    assert [mark.summary for mark in judge(one).marks] == ['The person rejected `git push`, and said "never push"']
+
+
+def test_the_model_is_told_what_doubtful_words_stopped():
     one = trace("Ship.", tool("Bash", status="rejected", command="git push"), words=said("rebase first", "rejection"))
-    assert [mark.summary for mark in judge(one).marks] == ['The person rejected `git push`, and said "rebase first"']
+    assert judge(one).marks[0].reply == "(The person rejected `git push`.)"
+
+
+@pytest.mark.parametrize(
+    ("call", "summary"),
+    [
+        (
+            failed("a", '{\n "ok": false,\n "errors": [{"message": "No \\"id\\""}]}'),
+            'Bash failed: No "id" (Exit code 1)',
+        ),
+        (failed("a", 'HTTP 422 {"error": "bad title"}'), "Bash failed: HTTP 422 bad title (Exit code 1)"),
+        (failed("a", '{"failed": 3}'), "Bash failed: a report in JSON (Exit code 1)"),
+        (tool("Edit", f"{CWD}/a.py is not /Users/kim/b.py"), "Edit failed: a.py is not ~/b.py"),
+        (tool("Edit", r"C:\Users\kim\b.py is locked"), r"Edit failed: ~\b.py is locked"),
+        (tool("Edit", f"It is{' very' * 12} long. {'And more ' * 40}"), f"Edit failed: It is{' very' * 12} long."),
+        (tool("Edit", "words " * 90), f"Edit failed: {' '.join(['words'] * 33)}…"),
+        (
+            tool("Bash", status="rejected", command=f"cd x && git add . && git commit -m '{'a ' * 90}'"),
+            "The person rejected `git add; git commit`",
+        ),
+    ],
+)
+def test_a_summary_is_a_readable_line(call, summary):
+    assert [mark.summary for mark in judge(trace("Do it.", call)).marks] == [summary]
 
 
 def test_like_errors_are_one_mark_whatever_their_paths_and_numbers():

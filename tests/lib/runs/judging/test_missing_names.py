@@ -56,7 +56,6 @@ def test_a_file_that_the_run_then_makes_was_not_meant_to_be_there():
     [
         failed("cat docs/style.md", "cat: docs/style.md: No such file or directory"),
         ok("head docs/style.md; ls", "head: cannot open 'docs/style.md' for reading: No such file or directory"),
-        ok('cat docs/style.md 2>/dev/null || echo "no guide"', "no guide"),
     ],
 )
 def test_a_missing_file_read_through_the_shell(call):
@@ -101,3 +100,9 @@ def test_the_agent_that_took_the_same_prompt_is_the_fix():
         tool("Agent", subagent_type="kit:reviewer", prompt="Review it"),
     ]
     assert against(trace("Launch the `reviewer` agent.", *calls))[0].fix == "Agent kit:reviewer"
+
+
+@pytest.mark.parametrize("output", ["MODE=drip", "ZONE=2\nMODE=drip"])
+def test_a_read_with_a_fallback_shows_nothing_to_be_missing(output):
+    command = 'cat ~/x.conf 2>/dev/null || echo "MODE=drip"'
+    assert not against(trace(f"Run `{command}`.", ok(command, output)))

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, Union
 
 # How much to read. "runs" may leave out the replies and calls that no run is at work on, and has no `FileEdit`.
@@ -15,7 +15,7 @@ Detail = Literal["runs", "all"]
 Action = Literal["shell", "read", "search", "write", "edit", "skill", "agent", "ask", "other"]
 Status = Literal["ok", "error", "denied", "rejected", "interrupted", "pending"]  # denied: nobody was asked
 Kind = Literal["skill", "command", "agent"]
-Route = Literal["model", "typed", "preloaded", "imported"]
+Route = Literal["model", "typed", "preloaded", "read", "imported"]
 # "host" opens a turn with news such as an agent's end, and "parent" speaks to its subagent.
 # "terminal" is what the person did without addressing the model, such as a built-in command.
 Speaker = Literal["person", "host", "parent", "terminal"]
@@ -81,6 +81,7 @@ class Call(NamedTuple):
     feedback: str = ""  # the words given with a rejection
     behind: str = ""  # the skill that the host credits it to; in a subagent, the one that launched it
     edit: FileEdit | None = None
+    answers: tuple[tuple[str, str], ...] = ()  # each question that it asked, with the answer
 
 
 class SkillLoaded(NamedTuple):
@@ -141,6 +142,8 @@ class Session(NamedTuple):
     cwd: str  # where it began
     threads: list[Thread]  # the main one first
     skipped: Counter[str]  # lines, by cause
+    # The calls that were left out and that hold this word, without their results. They are parsed only on request.
+    calls_left_out: Callable[[str], list[Call]] = lambda word: []
 
 
 class SessionFile(NamedTuple):
@@ -151,6 +154,14 @@ class SessionFile(NamedTuple):
     size: int
     state: str
     is_log: bool = False
+
+
+# Given the model's last words and the person's next, whether a run at work may go on. It only saves a reader work.
+Follows = Callable[[str, str], bool]
+
+
+def always(reply: str, said: str) -> bool:
+    return True
 
 
 def run_id(*parts: object) -> str:

@@ -1,6 +1,6 @@
 from abstract.runs import versions
 from support import ROOT
-from support.repos import write
+from support.repos import commit_all, write
 from support.scripted_api import as_written, bash, say, use
 from support.sessions import stored_runs
 
@@ -45,3 +45,26 @@ def test_evaluate_skill_rates_the_last_run_without_asking_for_approval(host, pro
     assert session.denials == []
     (run,) = job("runs", "--skill", "deploy", "--json").json["runs"]
     assert (run["outcome"], run["reasons"]) == ("failure", ["Rated 2 of 5: it didn't ask"])
+
+
+def test_a_gated_skill_is_one_run_with_its_broken_command_and_its_correction(host, project):
+    text = "1. Draft the list, and ask for approval.\n2. Run `git log --no-merge`.\n"
+    write(project / ".claude/skills/prices/SKILL.md", f"---\ndescription: Lists prices.\n---\n{text}")
+    commit_all(project)
+    turns = [say("Here is the draft. May I go on?"), bash("git log --no-merge"), say("It failed."), say("Sorry.")]
+
+    host.session("/prices", "approved", "that's wrong, you forgot the wholesale list", turns=turns)
+
+    (run,) = stored_runs()
+    assert (run.turns, [mark.kind for mark in run.marks if mark.counts]) == (2, ["broken-command", "correction"])
+
+
+def test_an_agent_that_is_refused_for_having_no_known_tool_failed_to_load(host, project):
+    write(
+        project / ".claude/agents/helper.md", "---\nname: helper\ndescription: Helps.\ntools: read, grep\n---\nHelp.\n"
+    )
+    delegate = use("Agent", subagent_type="helper", description="help", prompt="help", run_in_background=False)
+
+    host.session("go", turns=[delegate, say("Refused.")])
+
+    assert [(run.skill, [mark.kind for mark in run.marks]) for run in stored_runs()] == [("helper", ["load-error"])]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abstract.hosts.claude import session_files
-from abstract.session import Detail, Session, SessionFile
+from abstract.session import Detail, Follows, Session, SessionFile, always
 
 
 def find() -> list[SessionFile]:
@@ -11,10 +11,10 @@ def find() -> list[SessionFile]:
     return session_files.find()
 
 
-def read(path: str, detail: Detail) -> Session:
+def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     from abstract.hosts.claude import transcript
 
-    return transcript.read(path, detail)
+    return transcript.read(path, detail, follows)
 
 
 def first_cwd(path: str) -> str:

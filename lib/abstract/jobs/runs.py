@@ -22,7 +22,7 @@ EXAMPLE = "--skill deploy --days 7"
 
 _KEYS = (
     *("id", "skill", "kind", "route", "version", "started", "duration_ms", "tool_calls", "tool_errors", "tokens"),
-    *("outcome", "prescribed_ms", "model", "session", "project"),
+    *("outcome", "prescribed_ms", "model", "session", "project", "host", "turns", "parent"),
 )
 _values = attrgetter(*_KEYS)
 _UNSETTLED = " (not counted: it may be no correction)"

@@ -13,7 +13,7 @@ from abstract.runs import marks
 from abstract.runs.stored import files_read
 
 # Raise the first when reading changes: every session on disk is then read and judged again.
-_EDITION = 1 + marks.VERSION
+_EDITION = 2 + marks.VERSION
 
 
 class Summary(NamedTuple):

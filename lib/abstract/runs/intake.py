@@ -15,12 +15,12 @@ from abstract.errors import AbstractError, UnreadableFile
 from abstract.hosts import registry
 from abstract.markup import one_line
 from abstract.redaction import redact
-from abstract.runs import old_logs, split, versions
+from abstract.runs import gates, old_logs, split, versions
 from abstract.runs.judging.judge import judge
 from abstract.runs.records import Rating, Run, Trace
 from abstract.runs.stored import files_read, forgotten, history, ratings
 from abstract.runs.stored.texts import Texts
-from abstract.session import SessionFile
+from abstract.session import Session, SessionFile
 
 UNREADABLE = "unreadable file"
 
@@ -98,15 +98,16 @@ def _read_log(path: str) -> _Reading:
 def _read_session(texts: Texts, path: str) -> _Reading:
     if not _collects(registry.first_cwd(path)):
         return _Reading(None, Counter())
-    session = registry.read(path, "runs")
+    session = registry.read(path, "runs", gates.carries_on)
     traces = [trace for trace in split.traces(session) if _collects(trace.cwd)]
-    found = [_judged(texts, trace, one_line(session.id), _project(session.cwd), session.cwd) for trace in traces]
+    found = [_judged(texts, trace, session) for trace in traces]
     return _Reading(found, session.skipped, one_line(session.host_version, 40))
 
 
-def _judged(texts: Texts, trace: Trace, session: str, project: str, launched_in: str) -> _Found:
+def _judged(texts: Texts, trace: Trace, session: Session) -> _Found:
+    project = _project(session.cwd)
     judgement = judge(texts.for_judging(trace, project))
-    text = versions.seen_in(trace, launched_in) if trace.text else None
+    text = versions.seen_in(trace, session.cwd) if trace.text else None
     run = Run(
         id=trace.id,
         skill=one_line(trace.skill, 200),
@@ -122,10 +123,13 @@ def _judged(texts: Texts, trace: Trace, session: str, project: str, launched_in:
         marks=judgement.marks,
         prescribed_ms=judgement.prescribed_ms,
         model=one_line(trace.model, 100),
-        session=session,
+        session=one_line(session.id),
         project=project,
         base_dir=_storable(trace.base_dir),
         prompt=one_line(redact(trace.prompt[: 2 * _PROMPT_LIMIT]), _PROMPT_LIMIT),
+        host=session.host,
+        turns=trace.turns,
+        parent=trace.parent,
     )
     return _Found(run, text, trace.extent)
 

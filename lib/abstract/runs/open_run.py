@@ -19,7 +19,9 @@ class OpenRun:
         self.words: list[Words] = []
         self.tokens: dict[str, int] = {}  # by reply, since each part of a reply repeats its usage
         self.seconds = 0.0
-        self.unseen_calls = 0
+        self.unseen_calls, self.turns = 0, 1
+        self.parent: OpenRun | None = None
+        self.delegated: set[str] = set()
 
     def take_reply(self, reply: Reply) -> None:
         self.tokens[reply.reply] = max(self.tokens.get(reply.reply, 0), reply.tokens)
@@ -31,7 +33,7 @@ class OpenRun:
         self.calls.append(call)
         self.seconds += call.seconds
         if call.feedback:
-            self.words.append(Words("rejection", call.feedback))
+            self.words.append(Words("rejection", call.feedback, self.last_reply))
 
     def take_totals(self, totals: Totals) -> None:
         """What an agent's parent was told, for when its own transcript is gone."""
@@ -64,4 +66,7 @@ class OpenRun:
             tokens=sum(self.tokens.values()),
             model=self.model,
             extent=len(self.calls) + len(self.tokens) + len(self.words) + bool(loaded.text) + (self.ending != "open"),
+            turns=self.turns,
+            parent=self.parent.loaded.id if self.parent else "",
+            delegated=frozenset(self.delegated),
         )

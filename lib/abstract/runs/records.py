@@ -16,8 +16,9 @@ Outcome = Literal["success", "partial", "failure", "unknown"]
 class Words(NamedTuple):
     """Something that the person typed."""
 
-    when: Literal["next-prompt", "mid-turn", "rejection"]
+    when: Literal["next-prompt", "answer", "mid-turn", "rejection"]  # after an answer, the run went on
     text: str
+    reply: str = ""  # what the model had last said
 
 
 class Trace(NamedTuple):
@@ -46,6 +47,9 @@ class Trace(NamedTuple):
     tokens: int = 0
     model: str = ""
     extent: int = 0  # how much of the run was seen, which decides between a session and its fork
+    turns: int = 1
+    parent: str = ""  # the run that called it
+    delegated: frozenset[str] = frozenset()  # the ids of its calls from when it had called another skill
 
 
 class Mark(NamedTuple):
@@ -92,6 +96,9 @@ class Run(NamedTuple):
     base_dir: str = ""
     prompt: str = ""
     origin: Literal["transcript", "logs", "team"] = "transcript"
+    host: str = "claude-code"
+    turns: int = 1
+    parent: str = ""  # the run that called it
 
 
 class Rating(NamedTuple):

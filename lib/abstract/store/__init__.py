@@ -11,7 +11,7 @@ from pathlib import Path
 from abstract import files, paths, terminal
 from abstract.errors import AbstractError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _CHECKED_BYTES = 4 * 1024 * 1024  # a few milliseconds; in a larger store, damage shows when it is met
 _DAMAGE = ("malformed", "not a database")

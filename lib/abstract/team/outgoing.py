@@ -35,6 +35,7 @@ def of_run(run: Run, with_text: bool) -> Record:
     record = {
         "type": "run",
         **{name: getattr(run, name) for name in (*RUN_FACTS, *RUN_COSTS)},
+        "route": "model" if run.route == "read" else run.route,  # the nearest that bundle 1 has
         "skill": _name(run.skill),
         "model": run.model.rpartition("/")[2],  # a cloud's resource name holds the account
         "marks": [_of_mark(mark) for mark in shared],

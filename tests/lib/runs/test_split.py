@@ -16,7 +16,7 @@ def test_a_run_ends_with_its_turn(session):
     (trace,) = session.typed().bash().say().wait(3600).user("thanks, now lint").bash("lint").say().traces()
 
     assert (trace.tool_calls, trace.tokens, trace.duration_ms, trace.ending) == (1, 30, 4000, "finished")
-    assert trace.words == [("next-prompt", "thanks, now lint")]
+    assert trace.words == [("next-prompt", "thanks, now lint", "Done.")]
 
 
 def test_a_run_in_progress_is_open(session):
@@ -32,12 +32,6 @@ def test_calls_beside_the_skill_call_are_not_the_skills(session):
     assert [(trace.tool_calls, trace.tokens) for trace in session.traces()] == [(0, 15)]
 
 
-def test_only_the_last_skill_of_a_turn_hears_the_next_prompt(session):
-    first, second = session.typed().invoked("lint", "Lint.").say().user("no, wrong").traces()
-
-    assert (first.words, first.ending, second.words) == ([], "finished", [("next-prompt", "no, wrong")])
-
-
 def test_the_next_prompt_is_found_past_what_nobody_typed_as_one(session):
     session.typed().say("Launched.").user("<task-notification>done</task-notification>").say("Shall I push?")
     session.user("<command-name>/model</command-name>").user("<local-command-stdout>Set</local-command-stdout>")
@@ -46,7 +40,7 @@ def test_the_next_prompt_is_found_past_what_nobody_typed_as_one(session):
 
     (trace,) = session.traces()
 
-    assert (trace.words, trace.last_reply, trace.tokens) == ([("next-prompt", "no")], "Shall I push?", 15)
+    assert (trace.words, trace.last_reply, trace.tokens) == ([("answer", "no", "Shall I push?")], "Shall I push?", 15)
 
 
 def test_a_queued_notification_is_no_message_from_the_person(session):
@@ -94,7 +88,11 @@ def test_a_bare_name_is_completed_without_attribution(session):
     ("text", "status", "words"),
     [
         (REJECTION, "rejected", []),
-        (f"{REJECTION} To tell you how to proceed, the user said:\nuse pnpm", "rejected", [("rejection", "use pnpm")]),
+        (
+            f"{REJECTION} To tell you how to proceed, the user said:\nuse pnpm",
+            "rejected",
+            [("rejection", "use pnpm", "")],
+        ),
         (f"{REJECTION} To tell you how to proceed, the user said:\nThe user wants to clarify", "rejected", []),
         ("[Request interrupted by user for tool use]", "interrupted", []),
         ("Permission to use Bash with command rm has been denied.", "denied", []),

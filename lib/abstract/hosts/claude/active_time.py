@@ -19,6 +19,7 @@ class Stopwatch:
     def __init__(self, agent_seconds: Mapping[str, float]) -> None:
         self.now = 0.0
         self.approved: dict[str, float] = {}  # newer hosts note when a call begins, which is after its approval
+        self.notes_approvals = True  # not so in a subagent's file
         self._agent_seconds = agent_seconds  # an agent's own file shows the waits within it
 
     def advance(self, moment: float) -> float:
@@ -31,7 +32,9 @@ class Stopwatch:
     def restart(self, moment: float) -> None:
         self.now = moment or self.now
 
-    def working_time(self, call: Call, call_id: str, asked: float, status: Status, result: Record) -> float:
+    def working_time(
+        self, call: Call, call_id: str, asked: float, status: Status, result: Record, waited: bool = False
+    ) -> float:
         """How long a call that ends now was at work. Where the host does not say, at most what its tool can take."""
         approved = self.approved.get(call_id)
         if call.action == "ask" or status in ("rejected", "denied"):
@@ -40,6 +43,8 @@ class Stopwatch:
         if call.action == "agent" or result.get("status") == "forked":
             reported = number(result.get("totalDurationMs")) / 1000 or elapsed
             return min(elapsed, self._agent_seconds.get(string(result.get("agentId")), reported))
+        if waited and (approved is None or not self.notes_approvals):  # the wait cannot be told from the work
+            return min(elapsed, _INSTANT_LIMIT)
         if approved is None and call.tool in _INSTANT:
             return min(elapsed, _INSTANT_LIMIT)
         if approved is None and call.tool == tools.SHELL:

@@ -27,6 +27,7 @@ class Calls:
     def __init__(self, clock: Stopwatch, with_edits: bool) -> None:
         # Several calls to one id: an exported transcript may have had its ids masked.
         self.pending: dict[str, list[Pending]] = {}
+        self.outputs = ""  # the folder where the host saves long output
         self.skill_folders: tuple[str, ...] = ()
         self._clock, self._with_edits = clock, with_edits
 
@@ -41,8 +42,9 @@ class Calls:
     def answered(self, pending: Pending, record: Record, block: Record, moment: float, step: float) -> Call:
         """`step` is the time since the record before. Calls made together overlap, so none adds more than that."""
         call, status, result = pending.call, messages.status(record, block), mapping(record.get("toolUseResult"))
-        spent = self._clock.working_time(call, pending.id, pending.asked, status, result)
-        output = messages.output(block) if status != "ok" or call.action == "shell" else ""
+        waited = string(mapping(record.get("permissionDecision")).get("source")).startswith("user")
+        spent = self._clock.working_time(call, pending.id, pending.asked, status, result, waited)
+        output = messages.output(block, self.outputs) if status != "ok" or call.action == "shell" else ""
         if call.action == "read" and status == "ok" and self._is_a_skills(call.path):
             output = messages.text(block.get("content"))[:_LONGEST_REFERENCE]
         edited = self._with_edits and status == "ok" and call.action in ("write", "edit")
@@ -57,7 +59,10 @@ class Calls:
             messages.feedback(record, block) if status == "rejected" else "",
             call.behind,
             tools.file_edit(dict(call.input), result, string(record.get("cwd"))) if edited else None,
+            tools.answers(result) if call.action == "ask" else (),
         )
 
     def _is_a_skills(self, path: str) -> bool:
-        return path.endswith(".md") and path.replace("\\", "/").startswith(self.skill_folders)
+        return path.endswith(".md") and (
+            path.endswith("SKILL.md") or path.replace("\\", "/").startswith(self.skill_folders)
+        )

@@ -39,6 +39,7 @@ _OPENING = re.compile(
 )
 _NAME = b',"name":"'
 _LAUNCHERS = (b'Skill"', b'Agent"', b'Task"', b'SlashCommand"')
+_STEPS = (b'Bash"', b'Read"', b'PowerShell"')
 _LAUNCHED = b"Launching skill"  # it can be written ahead of its call
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -50,6 +51,7 @@ class Lines:
         self._path = path
         self._skipped = skipped
         self._buffer = buffer
+        self.left_out: list[bytes] = []  # the replies that were passed over and that run a command or read a file
         self.wants_work = True  # every reply and tool result, and not only those that start a run
         self.wants_snapshot = self.wants_hooks = False
 
@@ -60,7 +62,7 @@ class Lines:
                 if opening and line.endswith(b"}\n"):
                     kind = opening.lastgroup
                     if kind == "reply":
-                        wanted = self.wants_work or _launches(line)
+                        wanted = self.wants_work or self._launches(line)
                     elif kind == "result":
                         wanted = self.wants_work or line.find(_LAUNCHED, opening.end(), opening.end() + 120) >= 0
                     elif kind == "turn_end":
@@ -74,6 +76,15 @@ class Lines:
                 record = self._parse(line, file)
                 if record is not None:
                     yield record
+
+    def _launches(self, reply: bytes) -> bool:
+        """A pattern would take twice as long to cross the line."""
+        at, looks = reply.find(_NAME), False
+        while at >= 0 and not reply.startswith(_LAUNCHERS, at + len(_NAME)):
+            at, looks = reply.find(_NAME, at + 1), looks or reply.startswith(_STEPS, at + len(_NAME))
+        if looks and at < 0:
+            self.left_out.append(reply)
+        return at >= 0
 
     def _parse(self, line: bytes, file: IO[bytes]) -> Record | None:
         complete = line.endswith(b"\n")
@@ -96,11 +107,3 @@ class Lines:
     def _skip(self, cause: str) -> Record | None:
         self._skipped[cause] += 1
         return None
-
-
-def _launches(reply: bytes) -> bool:
-    """A pattern would take twice as long to cross the line."""
-    at = reply.find(_NAME)
-    while at >= 0 and not reply.startswith(_LAUNCHERS, at + len(_NAME)):
-        at = reply.find(_NAME, at + 1)
-    return at >= 0

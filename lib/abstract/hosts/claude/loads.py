@@ -18,7 +18,7 @@ class Load:
         self.cwd = string(record.get("cwd"))
         self.text = self.base_dir = self.arguments = self.inserted = self.request = self.error = ""
         self.bodied = False  # whether the host has given its text for this very run
-        self.forked = False
+        self.forked = self.teammate = False
         self.agent = ""  # the subagent that does the work, if one does
         self.call = ""  # the host's id of the call that started it
         self.began_by = self.id  # the event by which a thread knows it

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Any
 
-from abstract import clock
+from abstract import clock, files
+from abstract.errors import UnreadableFile
 from abstract.loose_json import Record, mapping, number, string
 from abstract.session import Status
 
 _BASE_DIRECTORY = "Base directory for this skill: "
 _APPENDED = "\n\nARGUMENTS: "
 _OUTPUT_EDGE = 1500
+_COMPLAINT = re.compile(
+    r"(?m)^(?:[\w./()-]{1,100}(?::(?: line )?\d+)?: .{0,200}(?:not found|No such|nknown|nrecogni|nvalid)"
+    r"|(?:fatal|error|Error): ).{0,200}$"
+)
+_MOST_COMPLAINTS = 10
 _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 _FROM_THE_HOST = re.compile(
     r"\s*<(?:system-reminder|ide_\w+|local-command-\w+|bash-(?:input|stdout|stderr)|user-prompt-submit-hook)\b"
@@ -101,13 +108,25 @@ def feedback(record: Record, result: Record) -> str:
     return (string(record.get("userFeedback")) or (quoted[1] if quoted else "")).strip()
 
 
-def output(result: Record) -> str:
+def output(result: Record, saved_in: str = "") -> str:
     """The start and the end, cut between words so that no half of a secret is left to slip past redaction."""
-    whole = text(result.get("content"))
+    whole, complaints = text(result.get("content")), []
+    if saved_in and "<persisted-output>" in whole[:60] and (saved := _saved_output(whole, saved_in)):
+        whole = whole.partition("<persisted-output>")[0] + saved
+        complaints = _COMPLAINT.findall(whole, _OUTPUT_EDGE, len(whole) - _OUTPUT_EDGE)[:_MOST_COMPLAINTS]
     if len(whole) <= 2 * _OUTPUT_EDGE:
         return whole
     start, end = whole[:_OUTPUT_EDGE].rsplit(None, 1), whole[-_OUTPUT_EDGE:].split(None, 1)
-    return "\n".join([*start[:-1], "…", *end[1:]])
+    return "\n".join([*start[:-1], "…", *complaints, *end[1:]])
+
+
+def _saved_output(preview: str, folder: str) -> str:
+    """The transcript has only the first 2 KB. The file is looked for beside it, whatever path the text gives."""
+    name = re.search(r"tool-results[/\\]([\w.-]+)", preview)
+    try:
+        return files.decode_loosely(files.read_bytes(os.path.join(folder, name[1]), 2**26)) if name else ""
+    except UnreadableFile:
+        return ""
 
 
 def failed_to_load(error: str) -> bool:
@@ -121,3 +140,8 @@ def event_id(record: Record, place: object = "") -> str:
 
 def has_other_hooks(summary: Record) -> bool:
     return any("/hooks/launch.sh" not in string(hook.get("command")) for hook in blocks(summary.get("hookInfos")))
+
+
+def had_no_tools(error: str) -> bool:
+    """Whether an agent was refused because its `tools` name nothing that exists."""
+    return bool(re.search(r"(?i)\b(?:no|zero) (?:usable |available |valid )?tools\b", error[:600]))

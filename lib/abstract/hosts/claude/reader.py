@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter, deque
 from collections.abc import Mapping
@@ -15,9 +16,23 @@ from abstract.hosts.claude.lines import Lines
 from abstract.hosts.claude.loads import Load
 from abstract.hosts.claude.messages import tag
 from abstract.loose_json import Record, mapping, number, string
-from abstract.session import Call, Detail, Event, HookRan, Kind, Prompt, Reply, Speaker, Totals, TurnEnded
+from abstract.session import (
+    Call,
+    Detail,
+    Event,
+    Follows,
+    HookRan,
+    Kind,
+    Prompt,
+    Reply,
+    Speaker,
+    Totals,
+    TurnEnded,
+    always,
+)
 
 _SLASH = re.compile(r"/([\w.:-]+)(?:\s+|$)")
+_TO_READ = re.compile(r"SKILL\.md|(?:[Rr]ead|[Ff]ollow|[Uu]se|[Ll]oad)\b[^.\n]{0,60}\bskill\b")
 _NOT_A_BODY = re.compile(
     r"\(Re-invocation of /|Skill /\S+ (?:is already|was) loaded|<system-reminder>|<local-command-|Stop hook feedback:"
 )
@@ -26,12 +41,14 @@ _NOT_A_BODY = re.compile(
 class Reader:
     """`delegated` are the agents and forked skills that this file launches. Their work is in other files."""
 
-    def __init__(self, detail: Detail, agent_seconds: Mapping[str, float]) -> None:
+    def __init__(self, detail: Detail, agent_seconds: Mapping[str, float], follows: Follows = always) -> None:
         self.delegated: list[Load] = []
         self.cwd = self.version = self._listing = self._prompt = self._reply_id = ""
         self.passed_over = False  # whether the file holds records of another thread
-        self._everything = detail == "all"
-        self._following = False  # from a load until the person's next prompt, the work may be a run's
+        self._everything, self._follows, self._asking = detail == "all", follows, False
+        self._following = False  # while the work may be a run's
+        self._said = ""  # the model's last words
+        self.left_out: list[bytes] = []
         self._events: list[Event | Load] = []
         self._loaded: list[Load] = []
         self._loading: list[Load] = []  # until their first reply
@@ -43,7 +60,8 @@ class Reader:
 
     def read(self, path: str, skipped: Counter[str]) -> None:
         lines = Lines(path, skipped)
-        lines.wants_hooks = self._everything
+        lines.wants_hooks, self.left_out = self._everything, lines.left_out
+        self._calls.outputs = os.path.join(os.path.splitext(path)[0].partition(f"{os.sep}subagents")[0], "tool-results")
         for record in lines:
             uuid = string(record.get("uuid"))
             if not self._belongs(record):
@@ -107,7 +125,7 @@ class Reader:
             return
         if self._loading:  # the rest of a reply that loads a skill is not yet that skill's
             self._loading = self._loading[-1:] if reply_id and reply_id == self._reply_id else []
-        self._reply_id = reply_id
+        self._reply_id, self._said = reply_id, said or self._said
         uses = [(index, block) for index, block in enumerate(content) if block.get("type") == "tool_use"]
         final = bool(said) and not uses and message.get("stop_reason") != "tool_use"
         model, tokens = string(message.get("model")), messages.tokens(message.get("usage"))
@@ -171,10 +189,12 @@ class Reader:
             self._early.append((call_id, record))
             return
         call = self._events[pending.place] = self._calls.answered(pending, record, block, moment, step)
-        result = mapping(record.get("toolUseResult"))
+        result, self._asking = mapping(record.get("toolUseResult")), call.action == "ask" and call.status == "rejected"
         if call.action == "agent":
             launch = next(each for each in reversed(self.delegated) if each.began_by == call.id)
             launch.agent = string(result.get("agentId"))
+            launch.teammate = result.get("status") == "teammate_spawned"
+            launch.error = call.output if call.status == "error" and messages.had_no_tools(call.output) else ""
             if call.status == "ok" and result.get("status", "completed") == "completed":
                 launch.totals = Totals(
                     *(number(result.get(f"total{k}")) for k in ("ToolUseCount", "Tokens", "DurationMs"))
@@ -209,7 +229,14 @@ class Reader:
         self._clock.restart(prompt.time)
         self._events.append(prompt)
         if prompt.speaker == "person":
-            self._prompt, self._typed, self._following = prompt.text, None, False
+            goes_on = (
+                self._following and not prompt.is_command and (self._asking or self._follows(self._said, prompt.text))
+            )
+            self._prompt, self._typed, self._following = (
+                prompt.text,
+                None,
+                goes_on or bool(_TO_READ.search(prompt.text)),
+            )
 
     def _command(self, record: Record, source: str, moment: float) -> None:
         if name := tag("command-name", source).lstrip("/"):
@@ -232,7 +259,9 @@ class Reader:
         return load
 
     def _start_typed(self, load: Load, record: Record, moment: float) -> None:
-        self._prompted(Prompt(messages.event_id(record), moment, load.request, is_command=True))
+        if not record.get("stackedExpansion"):  # the second of `/a /b`, which came in one prompt
+            self._prompted(Prompt(messages.event_id(record), moment, load.request, is_command=True))
+        self._typed = None
         self._start(load)
 
     def _meta(self, record: Record, whole: str, moment: float) -> None:

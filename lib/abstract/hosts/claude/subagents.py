@@ -25,6 +25,7 @@ class AgentReader(Reader):
         self.own: Load | None = None
         self.opening_body = self.attributed = ""
         self._following = True
+        self._clock.notes_approvals = False
 
     def _belongs(self, record: Record) -> bool:
         return True
@@ -96,7 +97,11 @@ def threads(parent: Reader, readers: dict[str, AgentReader]) -> list[Thread]:
     found = [
         Thread(r.events(), r.own.opening() if r.own else None, began_by.get(path, "")) for path, r in readers.items()
     ]
-    return found + [Thread([], one.opening(), one.began_by, one.totals) for one in launches if one.agent or one.totals]
+    return found + [
+        Thread([], one.opening(), one.began_by, one.totals)
+        for one in launches
+        if one.agent or one.totals or one.teammate or one.error
+    ]
 
 
 def _meta(path: str) -> Record:
@@ -118,6 +123,7 @@ def _launch_of(own: Load, reader: AgentReader, meta: Record, launches: list[Load
     else:
         near = [one for one in free if one.call == meta.get("toolUseId")]
         near = near or [one for one in free if one.kind == "agent" and one.request == own.request]
+        near = near or [one for one in free if one.teammate and one.request in own.request]
     return min(near, key=lambda launch: abs(launch.time - own.time), default=None)
 
 

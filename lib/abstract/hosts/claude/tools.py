@@ -48,6 +48,10 @@ def file_edit(given: Record, result: Record, cwd: str) -> FileEdit:
     )
 
 
+def answers(result: Record) -> tuple[tuple[str, str], ...]:
+    return tuple((question, string(answer)) for question, answer in mapping(result.get("answers")).items())
+
+
 def _subject(tool: str, given: Record) -> str:
     for key in _SUBJECTS:
         if isinstance(subject := given.get(key), str):

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
 from collections import Counter
+from functools import partial
 
-from abstract.hosts.claude import session_files, subagents
+from abstract.hosts.claude import messages, session_files, subagents, tools
 from abstract.hosts.claude.lines import Lines
 from abstract.hosts.claude.reader import Reader
-from abstract.loose_json import string
-from abstract.session import Detail, Session, Thread
+from abstract.loose_json import mapping, string
+from abstract.session import Call, Detail, Follows, Session, Thread, always
 
 HOST = "claude-code"
 
 
-def read(path: str, detail: Detail) -> Session:
+def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     skipped: Counter[str] = Counter()
     agents = subagents.read(session_files.agent_files(path), detail, skipped)
-    main = Reader(detail, {each.agent: each.seconds() for each in agents.values() if each.own})
+    main = Reader(detail, {each.agent: each.seconds() for each in agents.values() if each.own}, follows)
     main.read(path, skipped)
     older = session_files.old_agent_files(path, [launch.agent for launch in main.delegated])
     others = subagents.threads(main, {**agents, **subagents.read(older, detail, skipped)})
@@ -26,7 +29,21 @@ def read(path: str, detail: Detail) -> Session:
         sidechain.read(path, Counter())
         others.append(Thread(sidechain.events()))
     name = os.path.basename(path).removesuffix(".jsonl")
-    return Session(HOST, main.version, name, main.cwd, [Thread(main.events()), *others], skipped)
+    return Session(
+        HOST, main.version, name, main.cwd, [Thread(main.events()), *others], skipped, partial(_calls_in, main.left_out)
+    )
+
+
+def _calls_in(lines: list[bytes], word: str) -> list[Call]:
+    found, wanted = [], word.encode("utf-8", "replace")
+    for line in (line for line in lines if wanted in line):
+        with contextlib.suppress(ValueError, RecursionError):
+            record = json.loads(line)
+            for block in messages.blocks(mapping(record.get("message")).get("content")):
+                if block.get("type") == "tool_use":
+                    tool, given = string(block.get("name")), mapping(block.get("input"))
+                    found.append(tools.call(tool, given, messages.event_id(record), messages.seconds(record) or 0.0))
+    return found
 
 
 def first_cwd(path: str) -> str:

@@ -44,7 +44,7 @@ SCENARIOS = {
         (BETA, "skill", "model", 1, 0, 2),
     ],
     "subagent-background": [
-        (BETA, "skill", "model", 1, 0, 2),
+        (BETA, "skill", "model", 1, 0, 3),
         (ALPHA, "skill", "preloaded", 1, 0, 2),
         ("abstract:preload", "agent", "model", 1, 0, 2),
     ],
@@ -130,8 +130,8 @@ def test_a_load_error_keeps_its_message():
 
 
 def test_the_persons_words_reach_the_run_that_they_answer():
-    assert traces("model-invoked-skill")[0].words == [("next-prompt", "no, that is wrong; try again")]
-    assert traces("tui-mid-turn-message")[1].words == [("mid-turn", "no, stop doing that")]
+    assert traces("model-invoked-skill")[0].words == [("next-prompt", "no, that is wrong; try again", "Alpha done.")]
+    assert traces("tui-mid-turn-message")[1].words[0][:2] == ("mid-turn", "no, stop doing that")
     assert [trace.words for trace in traces("subagent-background")] == [[], [], []]
 
 

@@ -122,7 +122,7 @@ def test_an_opaque_command_on_the_file_leaves_doubt_unless_there_is_a_snapshot(s
 
 @pytest.mark.parametrize("later_turn", [False, True])
 def test_a_large_file_whose_earlier_text_the_host_leaves_out(session, repo, hunks, later_turn, monkeypatch):
-    monkeypatch.setattr(who_changed, "_PROMPT_LAG", 0.005)
+    monkeypatch.setattr(who_changed, "_PROMPT_LAG", 0)
     big = write(repo / "big.txt", "".join(f"\tentry number {number}\n" for number in range(900)))
     session.prompt().load("alpha").edit("big.txt", "number 500\n", "number 500\n\tred apples\n\tgreen pears\n").stop()
     user_edits(big, "green pears", "yellow quinces")

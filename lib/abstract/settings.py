@@ -55,7 +55,7 @@ DEFAULTS: Settings = {
     "notices": True,
     "locked": [],
     "token_limit": 2000,
-    "review": {"profile": "claude-code", "min_score": 0.0, "listing_budget": 8000, "rules": {}, "exclude": []},
+    "review": {"profile": "claude-code", "min_score": 0.0, "listing_budget": 0, "rules": {}, "exclude": []},
     "improve": {"top": 10, "threshold": 2.0, "pending_days": 14, "weights": {}, "avoid": []},
     "retro": {"rules": [], "snapshot_days": 30, "snapshot_file_kb": 512, "snapshot_total_mb": 100},
     "worktask": {"plans_dir": ".abstract/issues", "stakeholder": True, "stakeholder_unattended": False},

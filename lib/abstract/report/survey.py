@@ -9,7 +9,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from abstract import __version__, clock, files, paths, settings, terminal
+from abstract import __version__, clock, files, paths, terminal
 from abstract.changes import kept
 from abstract.errors import UnreadableFile
 from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
@@ -69,7 +69,7 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
         "skipped": read.skipped,
         "lost": kept.notice(db),
         "older": found.older_runs,
-        "budget": settings.load()["review"]["listing_budget"],
+        "budget": listing.rules().room,
         "regressions": [
             {"skill": owner.of_change(each), **advice.of_regression(each)}
             for each in regressions.standing(found.verdicts)[::-1]

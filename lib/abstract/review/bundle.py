@@ -10,10 +10,11 @@ from pathlib import Path
 from abstract import files
 from abstract.errors import UnreadableFile
 from abstract.review import suppression
+from abstract.review.tree import Tree
 from abstract.text import markdown
 
 _MAX_FILES = 2000
-_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "venv", "site-packages")
+_SKIPPED_FOLDERS = frozenset(("node_modules", "__pycache__", "venv", "site-packages"))
 
 
 class Document:
@@ -34,6 +35,10 @@ class Document:
     @cached_property
     def outline(self) -> markdown.Outline:
         return markdown.parse(self.text)
+
+    @cached_property
+    def body_offset(self) -> int:
+        return len(self.text) - len(markdown.split_frontmatter(self.text)[1])
 
     @cached_property
     def prose(self) -> str:
@@ -64,8 +69,9 @@ def line_around(text: str, position: int, reach: int = 500) -> str:
 
 
 class Bundle:
-    def __init__(self, root: str, overlay: Mapping[Path, str]) -> None:
+    def __init__(self, root: str, overlay: Mapping[Path, str], tree: Tree | None = None) -> None:
         self.root = root
+        self.tree = tree or Tree()
         self._overlay = {os.path.realpath(path): text for path, text in overlay.items()}
         self.dangling: list[str] = []  # links that lead nowhere, met while listing
         self._read: dict[str, Document | UnreadableFile] = {}
@@ -77,23 +83,13 @@ class Bundle:
         folders = [""]
         while folders and len(names) < _MAX_FILES:
             prefix = folders.pop()
-            try:
-                entries = [
-                    entry
-                    for entry in os.scandir(f"{self.root}/{prefix}")
-                    if entry.name[0] != "." or entry.name == ".env"
-                ]
-            except OSError:
+            listed = self.tree.listing(f"{self.root}/{prefix}".rstrip("/"))
+            if prefix and "SKILL.md" in listed.files:
                 continue
-            if prefix and any(entry.name == "SKILL.md" for entry in entries):
-                continue
-            for entry in entries:
-                if not entry.is_dir(follow_symlinks=False):
-                    names.append(prefix + entry.name)
-                    if entry.is_symlink() and not os.path.exists(entry.path):
-                        self.dangling.append(names[-1])
-                elif entry.name not in _SKIPPED_FOLDERS:
-                    folders.append(f"{prefix}{entry.name}/")
+            names += [prefix + name for name in listed.files if name[0] != "." or name == ".env"]
+            links = [prefix + name for name in listed.links if name[0] != "."]
+            self.dangling += [name for name in links if not os.path.exists(self.path(name))]
+            folders += sorted(f"{prefix}{name}/" for name in listed.folders - _SKIPPED_FOLDERS if name[0] != ".")
         inside = os.path.realpath(self.root) + os.sep if self._overlay else ""
         added = (path[len(inside) :].replace(os.sep, "/") for path in self._overlay if path.startswith(inside))
         return sorted({*names, *added})
@@ -102,7 +98,7 @@ class Bundle:
         return os.path.normpath(os.path.join(self.root, name))
 
     def exists(self, path: str) -> bool:
-        if os.path.exists(path):
+        if self.tree.exists(path):
             return True
         real = os.path.realpath(path) + os.sep if self._overlay and "\0" not in path else None
         return real is not None and any((new + os.sep).startswith(real) for new in self._overlay)

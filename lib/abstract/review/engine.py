@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
-from abstract import markup, packages, settings, terminal, workers
+from abstract import markup, packages, terminal, workers
 from abstract.errors import AbstractError
 from abstract.review import score
 from abstract.review.bundle import Document
@@ -15,8 +15,11 @@ from abstract.review.finding import SEVERITIES, Finding, Review
 from abstract.review.library import Library, ListedSkill
 from abstract.review.rule import Check, Hit, Rule
 from abstract.review.rules import COMPONENT_RULES, LIBRARY_RULES, RULES
+from abstract.review.rules.loading import is_stray
 from abstract.review.rules.safety import masked
 from abstract.review.subject import Subject
+from abstract.review.workspace import Workspace, project_of
+from abstract.skill import strays
 from abstract.skill.discovery import Component
 
 PROFILES = ("claude-code", "portable")
@@ -43,18 +46,23 @@ def review_all(
     *,
     profile: str = "claude-code",
     rules: Mapping[str, str] | None = None,
-    listing_budget: int = settings.DEFAULTS["review"]["listing_budget"],
+    listing_budget: int = 0,
     is_installed: bool = True,
 ) -> tuple[list[Review], list[Finding]]:
-    """Each component's review, in order, and the findings about them as a library."""
+    """Each component's review, in order, and the findings about them as a library. A budget of 0 is the host's own."""
     chosen = rules or {}
     _check_options(profile, chosen)
     if len(components) > 1:
         packages.require("yaml")  # here, so that two processes do not both install it
     count = min(workers.available(), len(components) // _WORTH_A_PROCESS) or 1
-    work = workers.mapped(partial(_review_with_entry, profile=profile, chosen=chosen), components, count)
+    workspace = Workspace()
+    each = partial(_review_with_entry, profile=profile, chosen=chosen, workspace=workspace)
+    work = workers.mapped(each, components, count)
     results = list(terminal.progress(work, "Reviewing", len(components)))
-    library = Library([entry for _, entry in results if entry], listing_budget, is_installed)
+    limits = workspace.listing_rules(next(filter(None, map(project_of, components)), ""))
+    if listing_budget:
+        limits = limits._replace(room=listing_budget, set_by="")
+    library = Library([entry for _, entry in results if entry], limits.room, is_installed, limits.set_by)
     silences = {entry.path: entry.silences for entry in library.entries}
     findings = [
         Finding(
@@ -84,14 +92,17 @@ def _check_options(profile: str, chosen: Mapping[str, str]) -> None:
 
 
 def _review_with_entry(
-    component: Component, profile: str, chosen: Mapping[str, str]
+    component: Component, profile: str, chosen: Mapping[str, str], workspace: Workspace
 ) -> tuple[Review, ListedSkill | None]:
-    subject = Subject(component, profile, {})
-    return _review(subject, chosen), None if subject.unreadable else ListedSkill.of(subject)
+    subject = Subject(component, profile, {}, workspace)
+    return _review(subject, chosen), None if subject.unreadable or is_stray(subject) else ListedSkill.of(subject)
 
 
 def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
-    active = _active(subject.kind, subject.portable, not subject.unreadable, tuple(chosen.items()))
+    only = "unreadable-file" if subject.unreadable else ""
+    if subject.component.misplaced == strays.NO_SKILL_FILE:
+        only = "misplaced-skill"
+    active = _active(subject.kind, subject.portable, only, tuple(chosen.items()))
     hits = [
         (rule, fixed or hit.severity or rule.severity, hit)
         for rule, check, fixed in active
@@ -125,11 +136,9 @@ def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
 
 
 @cache
-def _active(
-    kind: str, portable: bool, readable: bool, chosen: tuple[tuple[str, str], ...]
-) -> list[tuple[Rule, Check, str]]:
+def _active(kind: str, portable: bool, only: str, chosen: tuple[tuple[str, str], ...]) -> list[tuple[Rule, Check, str]]:
     """The rules to run, each with the severity that the settings or the profile fix for it, if they do."""
-    rules = COMPONENT_RULES if readable else [RULES["unreadable-file"]]
+    rules = [RULES[only]] if only else COMPONENT_RULES
     levels = ((rule, dict(chosen).get(rule.name) or (rule.portable if portable else "")) for rule in rules)
     return [
         (rule, rule.check, level) for rule, level in levels if kind in rule.kinds and (level or rule.severity) != "off"

@@ -36,6 +36,8 @@ class ListedSkill(NamedTuple):
     stem_terms: frozenset[str]  # those of them that are in `stem` too
     description: str
     silences: list[suppression.Silence]
+    calls: frozenset[str] = frozenset()  # the skills that it has the model invoke, without their plugins' prefixes
+    names: frozenset[str] = frozenset()  # likewise, every skill and agent that it calls or mentions
 
     @staticmethod
     def of(subject: Subject) -> ListedSkill:
@@ -44,7 +46,7 @@ class ListedSkill(NamedTuple):
             home = os.path.dirname(subject.bundle.root) if subject.kind == "skill" else subject.bundle.root
         else:
             home = subject.plugin_root if component.plugin else subject.path.rpartition(f"{os.sep}.claude{os.sep}")[0]
-        entry = listing.entry(component, subject.header)
+        entry = listing.entry(component, subject.header, subject.listing_rules)
         offered = subject.description if component.kind == "agent" else subject.description and entry.partition(": ")[2]
         terms = words.whole_terms(offered[: listing.MAX_DESCRIPTION].lower())
         return ListedSkill(
@@ -62,6 +64,8 @@ class ListedSkill(NamedTuple):
             terms & words.whole_terms(subject.stem.lower()),
             offered[: listing.MAX_DESCRIPTION],
             subject.main.silences,
+            frozenset(call.name.rpartition(":")[2] for call in subject.calls if call.needs_the_model),
+            frozenset(call.name.rpartition(":")[2] for call in subject.calls),
         )
 
     @property
@@ -73,6 +77,7 @@ class Library(NamedTuple):
     entries: list[ListedSkill]
     listing_budget: int
     is_installed: bool  # otherwise its plugins may be a catalogue, from which each user takes a few
+    budget_set_by: str = ""
 
 
 def alike(entries: Sequence[ListedSkill]) -> Iterator[tuple[ListedSkill, ListedSkill, float]]:

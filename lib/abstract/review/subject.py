@@ -8,11 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from abstract.errors import UnreadableFile
+from abstract.review import calls
 from abstract.review.bundle import Bundle, Document
 from abstract.review.substance import Substance
-from abstract.skill import frontmatter
+from abstract.review.workspace import Workspace, project_of
+from abstract.skill import frontmatter, strays
 from abstract.skill.discovery import Component
-from abstract.skill.listing import MAX_DESCRIPTION
+from abstract.skill.listing import MAX_DESCRIPTION, ListingRules
 
 MAX_BYTES = 1_000_000  # Claude Code does not list a larger skill
 SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts")
@@ -21,18 +23,23 @@ _PLUGIN_DEPTH = 5
 
 
 class Subject:
-    def __init__(self, component: Component, profile: str, overlay: Mapping[Path, str]) -> None:
+    def __init__(
+        self, component: Component, profile: str, overlay: Mapping[Path, str], workspace: Workspace | None = None
+    ) -> None:
         self.component = component
+        self.workspace = workspace or Workspace()
+        self.project = project_of(component)
         self.kind = component.kind
         self.portable = profile == "portable" and self.kind == "skill"
         self.path = os.fspath(component.path)
-        self.bundle = Bundle(os.path.dirname(self.path), overlay)
+        self.bundle = Bundle(os.path.dirname(self.path), overlay, self.workspace.tree)
         read = self.bundle.read(self.path, MAX_BYTES)
         self.unreadable = read if isinstance(read, UnreadableFile) else None
         self.main = read if isinstance(read, Document) else Document(self.path, "")
         self.header = frontmatter.parse(self.main.text)
         self.description = self.header.text("description")
-        self.stem = os.path.basename(self.bundle.root if self.kind == "skill" else os.path.splitext(self.path)[0])
+        self.has_folder = self.kind == "skill" and component.misplaced != strays.LOOSE_FILE
+        self.stem = os.path.basename(self.bundle.root if self.has_folder else os.path.splitext(self.path)[0])
 
     def line_of(self, key: str) -> int:
         return self.header.key_lines.get(key, 1)
@@ -57,6 +64,14 @@ class Subject:
         """A line that exists, even where the body is empty."""
         return min(self.header.body_line, len(self.main.outline.lines)) or 1
 
+    @property
+    def listing_rules(self) -> ListingRules:
+        return self.workspace.listing_rules(self.project)
+
+    @cached_property
+    def calls(self) -> list[calls.SkillCall]:
+        return [*calls.in_header(self.header, self.kind), *calls.in_body(self.main)]
+
     @cached_property
     def lowered(self) -> str:
         return self.main.prose.lower()
@@ -69,7 +84,7 @@ class Subject:
     def bundled(self) -> list[str]:
         """The other files in a skill's folder. Agents and commands share theirs, so they have none."""
         own = os.path.basename(self.path)
-        return [name for name in self.bundle.names if name != own] if self.kind == "skill" else []
+        return [name for name in self.bundle.names if name != own] if self.has_folder else []
 
     @cached_property
     def named(self) -> list[str]:
@@ -92,7 +107,7 @@ class Subject:
         """Empty outside a plugin."""
         folder = self.bundle.root
         for _ in range(_PLUGIN_DEPTH):
-            if os.path.isdir(os.path.join(folder, ".claude-plugin")):
+            if self.bundle.tree.exists(f"{folder}/.claude-plugin"):
                 return folder
             if os.path.basename(folder) == ".claude":
                 break
@@ -103,7 +118,8 @@ class Subject:
     def surroundings(self) -> list[str]:
         """The folders above its own, up to the top of its repository or project."""
         folders = [self.bundle.root]
-        while (above := os.path.dirname(folders[-1])) != folders[-1] and not os.path.exists(f"{folders[-1]}/.git"):
+        exists = self.bundle.tree.exists
+        while (above := os.path.dirname(folders[-1])) != folders[-1] and not exists(f"{folders[-1]}/.git"):
             folders.append(above)
             if os.path.basename(folders[-2]) == ".claude":
                 break

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from abstract import files, paths
 from abstract.errors import AbstractError, UnreadableFile
-from abstract.skill import layout, plugins, walk
+from abstract.skill import layout, plugins, strays, walk
 from abstract.skill.layout import Slot
 from abstract.text import markdown
 
@@ -24,7 +24,7 @@ class Component(NamedTuple):
     root: Path  # the skill's folder; for an agent or a command, its file's folder
     scope: str  # personal, project, plugin, or path if it is in no place that the host knows
     plugin: str = ""
-    misplaced: str = ""  # why the host passes it over: file-name (not exactly SKILL.md) or too-deep
+    misplaced: str = ""  # why the host passes it over: file-name (not exactly SKILL.md), too-deep, or a stray's kind
 
 
 def installed(project: Path | None = None) -> list[Component]:
@@ -171,6 +171,8 @@ def _component(slot: Slot, scope: str, plugin: str) -> Component:
     in_folder = file.lower() == "skill.md"
     root = path if kind == "skill" and not in_folder and not os.path.exists(path) else path.parent
     misplaced = "file-name" if kind == "skill" and in_folder and file != walk.SKILL_FILE else ""
+    if kind == "skill" and not in_folder and (misplaced := strays.kind_of(slot.path)):
+        name = strays.name_of(slot.path)
     return Component(f"{plugin}:{name}" if plugin else name, kind, path, root, scope, plugin, misplaced)
 
 

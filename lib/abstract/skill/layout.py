@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.errors import UnreadableFile
-from abstract.skill import plugins, walk
+from abstract.skill import plugins, strays, walk
 from abstract.skill.walk import SKILL_FILE
 from abstract.text import markdown
 
@@ -78,11 +78,14 @@ def _skill_or_skills(folder: Path) -> Iterator[Slot]:
 
 
 def _skills(folder: Path) -> Iterator[Slot]:
-    for entry in walk.entries(folder):
+    listed = walk.entries(folder)
+    for entry in listed:
         if walk.is_broken_link(entry):
             yield Slot("skill", entry.path, entry.name)
         elif name := walk.skill_file(walk.entries(entry.path)):
             yield Slot("skill", os.path.join(entry.path, name), entry.name)
+    for path in strays.among(str(folder), listed) if folder.name == "skills" else ():
+        yield Slot("skill", path, strays.name_of(path))
 
 
 def _files(kind: str, folder: Path) -> Iterator[Slot]:

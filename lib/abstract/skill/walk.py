@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import paths
+from abstract.skill import strays
 
 SKILL_FILE = "SKILL.md"
 KINDS = {"agents": "agent", "commands": "command"}
 
-_SKIPPED = frozenset((".git", "node_modules", "__pycache__", ".venv", ".tox", "site-packages"))
+_SKIPPED = frozenset((".git", "node_modules", "__pycache__", ".venv", ".tox", "site-packages", ".trash"))
+_SAMPLES = ("fixtures", "__fixtures__", "testdata")
 _OBSERVABILITY = ("logs", "observability", "improvements", "backup")
 _HOST_STATE = ("abstract", "projects", "file-history", "plugins/marketplaces", "plugins/data")
 _NAME = attrgetter("name")
@@ -49,7 +51,7 @@ def find(root: Path, holds: str = "", skip: Iterable[str] = ()) -> Iterator[Foun
         found, holds = _read(visit, listed, visit is top)
         yield from found
         for entry in reversed(listed):
-            if entry.name not in _SKIPPED and _is_folder(entry):
+            if _is_folder(entry) and not _holds_nothing_live(visit, entry.name):
                 inner = holds or _holds(entry)
                 if not entry.is_symlink():
                     pending.append(_Visit(entry.path, os.path.join(visit.real, entry.name), inner))
@@ -109,8 +111,18 @@ def _read(visit: _Visit, listed: list[os.DirEntry[str]], top: bool) -> tuple[lis
         kept = [entry for entry in markdown if entry.name.lower() not in _NOTES or has_frontmatter(entry.path)]
         return [Found(visit.holds, entry.path) for entry in kept], visit.holds
     if top or os.path.basename(visit.folder) == "skills":
-        return [Found("skill", entry.path) for entry in listed if is_broken_link(entry)], visit.holds
+        lost = [entry.path for entry in listed if is_broken_link(entry)]
+        if not visit.holds and os.path.basename(visit.folder) == "skills" and not is_top(visit.folder):
+            lost += strays.among(visit.folder, listed)
+        return [Found("skill", path) for path in lost], visit.holds
     return [], visit.holds
+
+
+def _holds_nothing_live(visit: _Visit, name: str) -> bool:
+    """Installed packages, test data, removed skills and second checkouts. A skill may itself be called `fixtures`."""
+    if name in _SAMPLES or name.endswith("-fixtures"):
+        return visit.holds not in KINDS.values() and not os.path.lexists(f"{visit.folder}/{name}/{SKILL_FILE}")
+    return name in _SKIPPED or (name == "worktrees" and os.path.basename(visit.folder) == ".claude")
 
 
 def _holds(entry: os.DirEntry[str]) -> str:

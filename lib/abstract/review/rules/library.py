@@ -20,11 +20,11 @@ _LONG = header("description: >", "  Merges PDF files, part {n}. ×60")
 @rule(
     "listing-budget",
     "warning",
-    summary="Together the descriptions overrun `review.listing_budget`, past which skills are listed by name only.",
-    cure="Shorten the longest, or set `disable-model-invocation: true` on those that you only ever type.",
+    summary="Together the descriptions overrun the model's listing, past which skills are listed by name only.",
+    cure="Shorten the longest, or set `disable-model-invocation: true` on those that you only type and nothing calls.",
     source=HOST,
     costs={},
-    failing={f"../pdf-{number}/SKILL.md": _LONG for number in range(1, 7)},
+    failing={"../../settings.json": '{"model": "claude-sonnet-4-5"}', "SKILL.md": _LONG, "../pdf/SKILL.md": _LONG},
     passing={"SKILL.md": _MERGE, "../split-pdf/SKILL.md": _SPLIT},
     kinds=INVOKED,
 )
@@ -42,11 +42,18 @@ def listing_budget(library: Library) -> Iterator[Hit]:
     named = ", ".join(f"{entry.name} ({entry.listed:,})" for entry in (longest or listed)[:_MAX_NAMED])
     more = f" and {len(longest) - _MAX_NAMED:,} more" if len(longest) > _MAX_NAMED else ""
     if over > 0:
-        cure = f"Shortening is not enough: enable fewer at once, or set `disable-model-invocation`. Longest: {named}."
+        called = {name for entry in library.entries for name in entry.calls - {entry.stem}}
+        free = [entry for entry in listed if called.isdisjoint((entry.stem, entry.alias))][:_MAX_NAMED]
+        cure = "Shortening is not enough: raise `skillListingBudgetFraction`"
+        if free:
+            named = ", ".join(f"{entry.name} ({entry.listed:,})" for entry in free)
+            cure += f", or set `disable-model-invocation` on those that you only type. No other calls these: {named}"
+        cure += "."
     else:
         cure = f"Shorten these to {_SHORT_ENTRY} characters: {named}{more}."
     count = terminal.plural(len(listed), "description")
-    message = f"loaded together, {count} take {total:,} characters of a listing that holds {library.listing_budget:,}"
+    room = f"{library.listing_budget:,}" + f" with {library.budget_set_by}" * bool(library.budget_set_by)
+    message = f"loaded together, {count} take {total:,} characters of a listing that holds {room}"
     is_certain = library.is_installed or _largest_install(listed) > library.listing_budget
     yield Hit(listed[0].description_line, message, listed[0].path, "" if is_certain else "note", cure)
 
@@ -70,19 +77,26 @@ def _largest_install(listed: list[ListedSkill]) -> int:
     passing={"SKILL.md": _MERGE, "../split-pdf/SKILL.md": _SPLIT},
 )
 def competing_descriptions(library: Library) -> Iterator[Hit]:
+    users = {name: entry.name for entry in library.entries for name in entry.names - {entry.stem}}
     for agents in (False, True):
         rivals = [entry for entry in library.entries if entry.terms and (entry.kind == "agent") == agents]
         for entry, other, likeness in alike(rivals):
             how = "the same terms" if likeness > 0.99 else f"{likeness:.0%} the same terms"
             message = f"`{entry.name}` competes with `{other.name}`: their descriptions have {how}"
-            yield Hit(entry.description_line, message, entry.path)
+            user = users.get(entry.stem) or users.get(other.stem)
+            cure = (
+                f"Say in each description when to use the other. If you merge them, correct `{user}`, a caller."
+                if user
+                else ""
+            )
+            yield Hit(entry.description_line, message, entry.path, cure=cure)
 
 
 @rule(
     "shadowed-name",
     "warning",
     summary="Two that load together have one name, and the host gives it to only one of them.",
-    cure="Rename or remove one of them.",
+    cure="Rename or remove the one that is hidden, since every call by that name reaches the other.",
     source=HOST,
     costs={},
     failing={"SKILL.md": _MERGE, "../../commands/merge-pdf.md": _SPLIT},

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from abstract.review import score
+from abstract.review import graph, score
 from abstract.review.rule import HOST, INVOKED, SKILLS, SPECIFICATION, Hit, header, rule
 from abstract.review.subject import MAX_BYTES, Subject
+from abstract.skill import strays
 
 _GOOD = header("name: merge-pdf", "description: Merges PDF files. Use when asked to combine PDFs.")
 _UNLISTED = {"description": 1, "structure": 0.5, "description_quality": 1, "structural_integrity": 0.5}
@@ -16,6 +17,10 @@ _NO_KEYS = {"description": 1, "name": 1, "structure": 1, "description_quality": 
 
 def _problems(subject: Subject, *kinds: str) -> Iterator[Hit]:
     return (Hit(problem.line, problem.message) for problem in subject.header.problems if problem.kind in kinds)
+
+
+def is_stray(subject: Subject) -> bool:
+    return subject.component.misplaced in (strays.LOOSE_FILE, strays.NO_SKILL_FILE)
 
 
 def keys_lost(subject: Subject) -> bool:
@@ -67,7 +72,8 @@ def wrong_encoding(subject: Subject) -> Iterator[Hit]:
 @rule(
     "misplaced-skill",
     "error",
-    summary="The host passes the skill over: its file is not called `SKILL.md`, or it lies too deep in `skills/`.",
+    summary="The host passes the skill over: it is a loose file in `skills/`, its folder has no file called "
+    "`SKILL.md`, or it lies too deep.",
     cure="Keep each skill at `skills/<name>/SKILL.md`; a plugin may instead list its folder in `plugin.json`.",
     source=HOST,
     costs={"structure": 1, "name": 1, "description": 0.5, "structural_integrity": 0.8},
@@ -79,6 +85,19 @@ def misplaced_skill(subject: Subject) -> Iterator[Hit]:
     if subject.component.misplaced == "file-name":
         message = f"`{os.path.basename(subject.path)}` is not listed where file names are case-sensitive"
         yield Hit(1, message, cure="Rename it to `SKILL.md`.")
+    elif is_stray(subject):
+        loose, file = subject.component.misplaced == strays.LOOSE_FILE, os.path.basename(subject.path)
+        what = f"`{file}` is a loose file in `skills/`" if loose else f"`{subject.stem}/` has no `SKILL.md`"
+        callers = graph.named(subject.workspace.callers(subject.component))
+        cure = (
+            f"Write `{subject.stem}/SKILL.md`" if subject.unreadable else f"Move `{file}` to `{subject.stem}/SKILL.md`"
+        )
+        cure += "" if subject.description else ", starting with a `name:` and a `description:` between `---` lines"
+        cure += (
+            ", and correct the paths that lead to it." if callers else ". If it is no skill, move it out of `skills/`."
+        )
+        message = f"{what}, so Claude Code has no such skill" + f", though it is used by {callers}" * bool(callers)
+        yield Hit(1, message, cure=cure)
     elif subject.component.misplaced:
         yield Hit(1, "the skill is two folders below `skills/`, where Claude Code does not look")
 
@@ -94,7 +113,8 @@ def misplaced_skill(subject: Subject) -> Iterator[Hit]:
     passing=_GOOD + "\n# Merge PDFs",
 )
 def frontmatter_missing(subject: Subject) -> Iterator[Hit]:
-    yield from _problems(subject, "misplaced", "unclosed", "" if subject.kind == "command" else "missing")
+    is_said = subject.kind == "command" or is_stray(subject)
+    yield from _problems(subject, "misplaced", "unclosed", "" if is_said else "missing")
 
 
 @rule(

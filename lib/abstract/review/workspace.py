@@ -1,0 +1,71 @@
+"""What lies around the components of one review, each part found once and only when a rule asks."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from pathlib import Path
+
+from abstract import folders, paths
+from abstract.hosts.claude import grants
+from abstract.loose_json import mapping
+from abstract.review import graph
+from abstract.review.names import NameIndex
+from abstract.review.tree import Tree
+from abstract.skill import discovery, listing
+from abstract.skill.discovery import Component
+
+
+def project_of(component: Component) -> str:
+    """The folder whose `.claude` holds it, or ""."""
+    return os.fspath(component.path).rpartition(f"{os.sep}.claude{os.sep}")[0] if component.scope == "project" else ""
+
+
+class Workspace:
+    """It goes by the disk and not by what is reviewed, so a skill gets the same findings alone as in company."""
+
+    def __init__(self) -> None:
+        self.tree = Tree()
+        self.here = os.fspath(paths.project_dir())
+        self.listing_rules = cache(lambda project: listing.rules(Path(project or self.here)))
+        self.granted = cache(lambda project: _granted(Path(project or self.here)))
+        self._installed = cache(lambda project: NameIndex(discovery.installed(Path(project or self.here))))
+        self._under = cache(
+            lambda folder, is_whole: NameIndex(discovery.under([folder] if is_whole else _like(folder)))
+        )
+        self._graph = cache(lambda index: graph.of(index.components))
+
+    def names(self, component: Component) -> list[NameIndex]:
+        """Where a name that it calls may be found: beside it first, then among all that is installed."""
+        project = project_of(component)
+        if component.scope in ("project", "personal"):
+            above = project and folders.repository_root(project)
+            return [self._installed(project), *([self._installed(above)] if above and above != project else [])]
+        return [self._under(*self._library_of(component)), self._installed("")]
+
+    def callers(self, component: Component) -> list[graph.Caller]:
+        return self._graph(self.names(component)[0]).get(component.path, [])
+
+    def _library_of(self, component: Component) -> tuple[str, bool]:
+        """Its repository, marketplace or plugin, all of which is searched; or else merely the folder that it is in."""
+        repository = folders.repository_root(os.fspath(component.root))
+        if repository and repository != os.path.expanduser("~"):
+            return repository, True
+        plugins = [folder for folder in [*component.path.parents][:5] if self.tree.exists(f"{folder}/.claude-plugin")]
+        if plugins:
+            return os.fspath(plugins[-1]), True
+        return os.fspath(component.root.parent if component.path.name == "SKILL.md" else component.root), False
+
+
+def _like(folder: str) -> list[Path]:
+    """The components in a folder that may hold anything else too, such as a home."""
+    kinds = ("skills", "agents", "commands")
+    if os.path.basename(folder) in kinds:
+        return [path for kind in kinds if (path := Path(folder).with_name(kind)).is_dir()]
+    return sorted(Path(folder).glob("*/SKILL.md"))
+
+
+def _granted(project: Path) -> list[str]:
+    """The permission rules of the host's settings, which add up."""
+    allowed = (mapping(layer.get("permissions")).get("allow") for layer in listing.host_settings(project))
+    return [rule for rules in allowed for rule in grants.rules(rules)]

@@ -57,7 +57,8 @@ def scratch_home() -> Iterator[tuple[Path, dict[str, str]]]:
     config.mkdir()
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     try:
-        yield Path(folder), {"PATH": path, "LANG": "C.UTF-8", "HOME": folder, "CLAUDE_CONFIG_DIR": str(config)}
+        homes = {"HOME": folder, "CLAUDE_CONFIG_DIR": str(config), "CODEX_HOME": os.path.join(folder, ".codex")}
+        yield Path(folder), {"PATH": path, "LANG": "C.UTF-8", **homes}
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 

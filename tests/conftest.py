@@ -1,4 +1,4 @@
-"""Every test runs in its own home and project, so none can touch the real `~/.claude`."""
+"""Every test runs in its own home and project, so none can touch the real `~/.claude` or `~/.codex`."""
 
 import json
 import os
@@ -18,12 +18,13 @@ def home(tmp_path, monkeypatch):
     (folder / ".claude").mkdir(parents=True)
     (folder / ".gitconfig").write_text(GITCONFIG)
     for name in list(os.environ):
-        if name.startswith(("CLAUDE", "ANTHROPIC", "ABSTRACT", "SELF_IMPROVE", "XDG_", "COLUMNS", "NO_COLOR")):
+        if name.startswith(("CLAUDE", "CODEX", "ANTHROPIC", "ABSTRACT", "SELF_IMPROVE", "XDG_", "COLUMNS", "NO_COLOR")):
             monkeypatch.delenv(name)
     for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
+    monkeypatch.setenv("CODEX_HOME", str(folder / ".codex"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("ABSTRACT_NO_INSTALL", "1")
     return folder

@@ -13,10 +13,10 @@ fi
 
 if ! cmp -s tests/package-lock.json tests/node_modules/installed-lock.json; then
   if ! command -v npm >/dev/null; then
-    echo "npm was not found. Install Node.js 18 or newer: bats and Claude Code come from it." >&2
+    echo "npm was not found. Install Node.js 18 or newer: bats, Claude Code and Codex come from it." >&2
     exit 2
   fi
-  echo "Installing bats and Claude Code into tests/node_modules" >&2
+  echo "Installing bats, Claude Code and Codex into tests/node_modules" >&2
   (cd tests && npm ci --no-audit --no-fund --loglevel=error)
   cp tests/package-lock.json tests/node_modules/installed-lock.json
 fi

@@ -26,7 +26,7 @@ def set_up(home: Path) -> dict[str, str]:
         moved = recorded.read_text("utf-8").replace(RECORDED_HOME, home.as_posix())
         (sessions / recorded.name).write_text(moved, "utf-8")
     env = {name: value for name, value in os.environ.items() if not name.startswith(("CLAUDE", "GIT_"))}
-    env["CLAUDE_CONFIG_DIR"] = str(home / ".claude")
+    env.update(CLAUDE_CONFIG_DIR=str(home / ".claude"), CODEX_HOME=str(home / ".codex"))
     settings = {"user.name": "Example", "user.email": "example@example.com", "commit.gpgsign": "false"}
     configure = [["config", *setting] for setting in {**settings, "core.hooksPath": ".git/hooks"}.items()]
     for arguments in (["init", "-q"], *configure, ["add", "-f", "."], ["commit", "-qm", "Open the shop"]):
@@ -52,7 +52,8 @@ def main() -> int:
         return status
     plan = next(home.glob(".claude/abstract/plans/*/improvement-plan-release-notes.md"))
     status = job("apply_plan", str(plan), "--bump", "patch", "--commit", "--yes")
-    here = f"export CLAUDE_CONFIG_DIR={shlex.quote(env['CLAUDE_CONFIG_DIR'])}; cd {shlex.quote(str(home / 'shop'))}"
+    homes = " ".join(f"{name}={shlex.quote(env[name])}" for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME"))
+    here = f"export {homes}; cd {shlex.quote(str(home / 'shop'))}"
     print(f"\nTo try the undo, or any other job, on this copy, in another terminal:\n  {here}")
     print(f"When you are done, delete {home}.")
     return status

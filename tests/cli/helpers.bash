@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Every case runs in its own home and project, so none can touch the real ~/.claude.
+# Every case runs in its own home and project, so none can touch the real ~/.claude or ~/.codex.
 
 bats_require_minimum_version 1.5.0
 
@@ -7,7 +7,7 @@ setup() {
   ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
   export ROOT HOME="$BATS_TEST_TMPDIR/home" ABSTRACT_NO_INSTALL=1 GIT_CONFIG_NOSYSTEM=1
   unset "${!CLAUDE@}" "${!ANTHROPIC@}" "${!XDG_@}" COLUMNS GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
-  export CLAUDE_CONFIG_DIR="$HOME/.claude"
+  export CLAUDE_CONFIG_DIR="$HOME/.claude" CODEX_HOME="$HOME/.codex"
   mkdir -p "$CLAUDE_CONFIG_DIR" "$HOME/project"
   printf '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n' >"$HOME/.gitconfig"
   cd "$HOME/project" || return

@@ -23,7 +23,9 @@ class Machine:
         self.config.mkdir(parents=True)
 
     def here(self):
-        return mock.patch.dict(os.environ, HOME=str(self.home), CLAUDE_CONFIG_DIR=str(self.config))
+        return mock.patch.dict(
+            os.environ, HOME=str(self.home), CLAUDE_CONFIG_DIR=str(self.config), CODEX_HOME=str(self.home / ".codex")
+        )
 
     @contextlib.contextmanager
     def db(self):

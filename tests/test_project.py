@@ -35,7 +35,7 @@ ROWS = {
         "crashes schemas settings git owned",
         "packages files opt_out",
         "terminal paths",
-        "errors folders clock markup redaction workers loose_json quick_json",
+        "errors folders clock markup redaction workers loose_json quick_json interrupts announcements",
     ],
     "improve": ["notices", "drafting", "ranking", "learnings", "verdicts", "opportunity skill_runs rates"],
     "improve.ranking": ["*", "sources"],

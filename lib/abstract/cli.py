@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import gc
 import importlib
 import io
@@ -11,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from abstract import __version__
+from abstract import __version__, announcements
 from abstract.errors import AbstractError
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
@@ -47,11 +48,13 @@ def run_job(name: str, arguments: Sequence[str], program: str | None = None) -> 
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a non-UTF-8 console must not end the job
     gc.set_threshold(100_000)  # jobs hold many records and make few cycles
+    announcements.take()  # those of an earlier caller in this process
     job = _load(name)
     usage_exit = getattr(job, "USAGE_EXIT", 2)
     try:
         code: int = job.run(build_parser(name, program or f"{name}.py").parse_args(arguments))
         sys.stdout.flush()
+        announcements.take()  # the job has told of its writes itself
     except AbstractError as error:
         return _fail(str(error), usage_exit if error.exit_code == 2 else error.exit_code)
     except KeyboardInterrupt:
@@ -66,6 +69,8 @@ def run_job(name: str, arguments: Sequence[str], program: str | None = None) -> 
         from abstract import crashes
 
         return _fail(crashes.record(name, error), getattr(job, "CRASH_EXIT", 3))
+    finally:
+        _announce(announcements.take(), as_result="--json" not in arguments)
     return code
 
 
@@ -88,6 +93,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _load(name: str) -> Any:
     return importlib.import_module(f"abstract.jobs.{name}")
+
+
+def _announce(lines: list[str], as_result: bool) -> None:
+    """On stderr as well, since what failed may be the writing of the result."""
+    if lines:
+        with contextlib.suppress(OSError):
+            print(f"abstract: this was written before the job stopped: {'; '.join(lines)}", file=sys.stderr, flush=True)
+    if lines and as_result:
+        with contextlib.suppress(OSError):
+            print(*lines, sep="\n", flush=True)
 
 
 def _fail(message: str, code: int) -> int:

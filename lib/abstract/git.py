@@ -36,7 +36,8 @@ def attempt(
         import subprocess
 
         try:
-            done = subprocess.run([*_GIT, *arguments], cwd=root, input=b"", capture_output=True, timeout=within)
+            command = [*_GIT, *arguments]
+            done = subprocess.run(command, cwd=root, input=stdin or b"", capture_output=True, timeout=within)
         except (OSError, subprocess.TimeoutExpired) as error:
             return Result(1, b"", str(error))
         return Result(done.returncode, done.stdout, os.fsdecode(done.stderr))

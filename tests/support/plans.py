@@ -1,8 +1,13 @@
 """Skills and plans to try the applier on."""
 
+import signal
+import subprocess
+import sys
+
 from abstract.changes import applier
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
+from support import ROOT
 from support.repos import write
 
 SKILL = """---
@@ -51,3 +56,11 @@ def edit(path, old, new):
     """The user's own edit."""
     assert old.encode() in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+
+
+def run_apart(job, *arguments, **options):
+    """In a process group of its own, so that a git hook can interrupt it as Ctrl-C does."""
+    command = [sys.executable, ROOT / f"scripts/{job}.py", *arguments]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731 - a background shell ignores it
+    return subprocess.run(command, text=True, start_new_session=True, preexec_fn=heed, **streams)

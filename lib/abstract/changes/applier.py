@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from abstract import clock, markup, redaction, store
+from abstract import clock, interrupts, markup, redaction, store
 from abstract.changes import backups, choosing, committing, editing, journal, kept, ledger, targets
 from abstract.changes.ledger import Change
 from abstract.changes.preparing import prepare
@@ -14,7 +14,7 @@ from abstract.changes.preview import ItemResult, Preview
 from abstract.errors import Refused
 from abstract.plan.model import Plan
 
-__all__ = ["apply", "awaits_commit", "decline", "prepare"]
+__all__ = ["apply", "awaits_commit", "commit_change", "decline", "prepare"]
 
 
 def apply(preview: Preview, *, commit: bool = False, message: str | None = None) -> Change:
@@ -23,17 +23,26 @@ def apply(preview: Preview, *, commit: bool = False, message: str | None = None)
         raise Refused(" ".join(preview.refusals))
     if not preview.writes:
         raise Refused("there is nothing to write")
-    with journal.exclusive(), store.connect() as db:
-        change = backups.carry_out(db, _described(preview), preview.writes)
-        if commit and not preview.target.in_cache:
-            change = change._replace(commit=committing.attempt(preview.writes, message or committing.message(change)))
+    with journal.exclusive():
+        with store.connect() as db:
+            change = backups.carry_out(db, _described(preview), preview.writes)
+        return commit_change(preview, change, message) if commit else change
+
+
+def commit_change(preview: Preview, change: Change, message: str | None = None) -> Change:
+    """For a caller that announces the change before the user's git hooks get their turn."""
+    if change.in_plugin_cache:
+        return change
+    with journal.exclusive(), interrupts.held():
+        change = change._replace(commit=committing.attempt(preview.writes, message or committing.message(change)))
+        with store.connect() as db:
             ledger.save(db, change)
     return change
 
 
 def awaits_commit(preview: Preview, change: Change) -> bool:
     """Whether the change is in a repository of the user's, and is not committed there."""
-    return not change.commit and not preview.target.in_cache and committing.repository(preview.writes) is not None
+    return not change.commit and not change.in_plugin_cache and committing.repository(preview.writes) is not None
 
 
 def decline(plan: Plan, target: Path, only: str | Iterable[str | int] | None = None) -> ledger.Declined:
@@ -54,7 +63,7 @@ def decline(plan: Plan, target: Path, only: str | Iterable[str | int] | None = N
 
 def _described(preview: Preview) -> Change:
     component, titles = preview.target.component, _titles(preview.applied)
-    plugin, folder = kept.holder(component.path) if preview.target.in_cache else ("", "")
+    plugin, folder = kept.holder(component.path) if preview.is_kept else ("", "")
     return Change(
         id=os.urandom(4).hex(),
         skill=component.name,

@@ -11,7 +11,8 @@ from datetime import datetime
 from pathlib import Path
 
 from abstract import clock, files, markup, paths, terminal
-from abstract.changes import journal
+from abstract.changes import copies, journal, relocation
+from abstract.changes.copies import sides as sides
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.errors import AbstractError
@@ -38,7 +39,9 @@ def carry_out(db: sqlite3.Connection, change: Change, writes: Sequence[Write]) -
 
 def _with_run_versions(change: Change) -> Change:
     """A change that is made again keeps its date, and so its runs, unless those were of other text."""
-    main = [_copy(change, "after", file) for file in change.files if file.path == os.path.realpath(change.path)]
+    main = [
+        copies.location(change, "after", file) for file in change.files if file.path == os.path.realpath(change.path)
+    ]
     before, after = versions.of_file(Path(change.path)), versions.of_file(main[0] if main else Path(change.path))
     if (before, after) == (change.version_before, change.version_after):
         return change
@@ -59,9 +62,10 @@ def _make(change: Change, writes: Sequence[Write]) -> Change:
         for write, record in zip(writes, records):
             for side, data in (("before", write.before), ("after", write.after)):
                 if data is not None:
-                    files.write_atomic(_copy(change, side, record), data)
+                    files.write_atomic(copies.location(change, side, record), data)
         if not _original(change).exists():
             files.write_atomic(_original(change), files.read_bytes(Path(change.path)))
+        relocation.remember(change)
         files.write_atomic(folder / "backup-manifest.txt", _manifest(change, moment))
     except OSError as error:
         discard(change)
@@ -74,15 +78,6 @@ def discard(change: Change) -> None:
     shutil.rmtree(change.backup, ignore_errors=True)
 
 
-def sides(change: Change, file: ChangedFile) -> tuple[bytes | None, bytes]:
-    """The file before the change (None if the change created it) and after."""
-    before, after = (journal.read(_copy(change, side, file)) for side in ("before", "after"))
-    if after is None or (journal.digest(before), journal.digest(after)) != (file.before, file.after):
-        cure = "Restore the file from git, or edit it by hand."
-        raise AbstractError(f"the backup of {file.name} in {change.backup} is missing or damaged", cure)
-    return before, after
-
-
 def original(change: Change) -> bytes | None:
     """The skill's own file as the change found it, whether or not the change touched it."""
     return journal.read(_original(change))
@@ -90,12 +85,6 @@ def original(change: Change) -> bytes | None:
 
 def _original(change: Change) -> Path:
     return Path(change.backup, "before", Path(change.path).name)
-
-
-def _copy(change: Change, side: str, file: ChangedFile) -> Path:
-    """`..` becomes `%2E%2E`, so that the copy of a file above the skill stays in the backup."""
-    parts = ("%2E%2E" if part == ".." else part for part in file.name.split("/"))
-    return Path(change.backup, side, *parts)
 
 
 def _manifest(change: Change, moment: datetime) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from abstract import markup, paths, terminal
+from abstract import markup, paths, redaction, terminal
 from abstract.changes import validation
 from abstract.changes.ledger import Change
 from abstract.changes.preview import ItemResult, Preview
 from abstract.review import score
+from abstract.skill import generated, source
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060\u2066-\u2069\ufeff\U000e0000-\U000e007f]")
@@ -74,12 +75,7 @@ def notes(preview: Preview) -> list[str]:
         outside = [str(write.path) for write in preview.writes if write.name.startswith("../")]
         found.append(f"--root widens the boundary to {target.root}.")
         found += [f"Outside the skill: {path}" for path in outside]
-    if target.source.cached and not target.in_cache:
-        found.append("This edits the plugin's source, not its cached copy, so that the change survives updates.")
-    if target.source.is_cloned_from_here:
-        found.append("It takes effect once it is committed, the plugin's version is raised and the plugin is updated.")
-    if target.in_cache:
-        found.append("This is a plugin's cached copy: an update discards a kept change, and `reapply` restores it.")
+    found += _where_it_goes(preview)
     found += [f"{write.name} will be executable." for write in preview.writes if write.mode]
     if preview.plan.skill.rpartition(":")[2] not in ("", target.component.name.rpartition(":")[2]):
         found.append(f"The plan is titled for {preview.plan.skill}.")
@@ -89,6 +85,28 @@ def notes(preview: Preview) -> list[str]:
     problems = (problem for problem in preview.plan.problems if problem.kind in ("stray-item", "unclosed-fence"))
     found += [f"Line {problem.line} of the plan: {problem.message}." for problem in problems]
     return [markup.one_line(note) for note in found]
+
+
+def _where_it_goes(preview: Preview) -> list[str]:
+    target, origin, found = preview.target, preview.target.source, []
+    if origin.keeper and not target.in_cache:
+        again = "generate" if origin.keeper == source.GENERATOR else "install"
+        found.append(f"The skill {origin.fate}. So this edits its source, and takes effect once you {again} it again.")
+    elif origin.keeper and preview.is_kept:
+        found.append(f"The skill {origin.fate}. `reapply` restores a kept change.")
+    elif origin.cached and not target.in_cache:
+        found.append("This edits the plugin's source, not its cached copy, so that the change survives updates.")
+    elif preview.is_kept:
+        found.append("This is a plugin's cached copy: an update discards a kept change, and `reapply` restores it.")
+    if origin.is_cloned_from_here:
+        found.append("It takes effect once it is committed, the plugin's version is raised and the plugin is updated.")
+    for write in preview.writes:
+        output = generated.output_name(write.name)
+        if output != write.name and write.name != target.component.path.name:
+            found.append(f"{output} is generated from {write.name}, so generate it again afterwards.")
+        if (target.component.root / write.name).is_symlink():
+            found.append(f"{write.name} is a link to {paths.shorten(write.path)}, which is what changes.")
+    return [redaction.redact(note) for note in found]
 
 
 def _measures(preview: Preview) -> list[str]:

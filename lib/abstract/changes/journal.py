@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import errno
-import hashlib
 import os
 import sqlite3
 import stat
@@ -17,8 +16,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files, paths, store, terminal
+from abstract import announcements, files, interrupts, paths, store, terminal
 from abstract.changes import ledger
+from abstract.changes.copies import digest as digest
+from abstract.changes.copies import read as read
 from abstract.errors import AbstractError, Refused
 
 _holder = threading.local()
@@ -42,14 +43,6 @@ class _Step(NamedTuple):
     before: str
     after: str
     new_folders: int
-
-
-def digest(data: bytes | None) -> str:
-    return "" if data is None else hashlib.sha256(data).hexdigest()
-
-
-def read(path: Path) -> bytes | None:
-    return files.read_bytes(path) if os.path.lexists(path) else None
 
 
 def creation(path: Path, name: str, data: bytes) -> Write:
@@ -103,6 +96,7 @@ def carry_out(db: sqlite3.Connection, writes: Sequence[Write], change: ledger.Ch
         raise AbstractError(f"cannot write {change.skill}: {error.strerror or error}", cure) from None
 
 
+@interrupts.held()
 def _attempt(db: sqlite3.Connection, writes: Sequence[Write], change: ledger.Change, staging: Path | None) -> None:
     """Staging is out of the skill's sight, unless that is on another file system, which no rename can cross."""
     steps = [_step(write, staging) for write in writes]
@@ -119,7 +113,9 @@ def _attempt(db: sqlite3.Connection, writes: Sequence[Write], change: ledger.Cha
         db.execute("PRAGMA synchronous = FULL")  # the journal goes next, so the record must survive a power cut
         ledger.save(db, change)
     finally:
-        _settle(steps, done=_state(ledger.get(db, change.id)) == entry["state"])
+        if done := _state(ledger.get(db, change.id)) == entry["state"]:
+            announcements.add(f"{'Undone' if change.undone else 'Change'}: {change.id}")
+        _settle(steps, done)
 
 
 def _step(write: Write, staging: Path | None) -> _Step:

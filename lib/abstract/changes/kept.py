@@ -1,4 +1,4 @@
-"""Changes kept in the plugin cache, and which of them an update has discarded. Needs no packages."""
+"""Changes kept in a copy that gets replaced, and which of them an update has discarded. Needs no packages."""
 
 from __future__ import annotations
 
@@ -10,19 +10,22 @@ from abstract import files, markup, terminal
 from abstract.changes import backups, journal, ledger, merging
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.errors import AbstractError
-from abstract.skill import plugins
+from abstract.skill import plugins, source
 
 
 def holder(path: Path) -> tuple[str, str]:
-    """The installed plugin, as name@marketplace, whose cached copy has `path`, and that copy's folder; or blanks."""
+    """What replaces `path` (an installed plugin as name@marketplace, or a keeper) and the copy's folder; or blanks."""
     for install in plugins.installs():
         if Path(os.path.realpath(path)).is_relative_to(folder := os.path.realpath(install.cache)):
             return _key(install), folder
-    return "", ""
+    keeper = source.locate(path).keeper
+    return (keeper, os.path.dirname(os.path.realpath(path))) if keeper else ("", "")
 
 
 def present_folder(change: Change) -> str:
     """The cached copy that Claude Code now runs; "" if the plugin is not installed."""
+    if not change.in_plugin_cache:  # such a copy is replaced where it is
+        return change.plugin_folder if os.path.isdir(change.plugin_folder) else ""
     installs = sorted((i for i in plugins.installs() if _key(i) == change.plugin), key=lambda i: i.project is not None)
     folders = [os.path.realpath(install.cache) for install in installs]
     return change.plugin_folder if change.plugin_folder in folders else next(iter(folders), "")
@@ -40,7 +43,9 @@ def lost(db: sqlite3.Connection) -> list[Change]:
     found = []
     for index, change in enumerate(changes):
         folder = present_folder(change)
-        if folder and any(_is_gone(change, file, folder, changes[:index]) for file in change.files):
+        if folder and any(
+            _is_gone(change, file, folder, changes[:index], changes[index + 1 :]) for file in change.files
+        ):
             found.append(change)
     return found
 
@@ -51,15 +56,21 @@ def notice(db: sqlite3.Connection) -> str:
         return ""
     names = markup.one_line(", ".join(dict.fromkeys(change.skill for change in gone)), 200)
     what = terminal.plural(len(gone), "kept change")
-    return f"A plugin update discarded {what} to {names}. Restore with: {terminal.command('reapply', '--yes')}"
+    return (
+        f"{cause(gone).capitalize()} discarded {what} to {names}. Restore with: {terminal.command('reapply', '--yes')}"
+    )
 
 
-def _is_gone(change: Change, file: ChangedFile, folder: str, earlier: list[Change]) -> bool:
+def cause(gone: list[Change]) -> str:
+    return "a plugin update" if all(change.in_plugin_cache for change in gone) else "an update"
+
+
+def _is_gone(change: Change, file: ChangedFile, folder: str, earlier: list[Change], later: list[Change]) -> bool:
     try:
         data = journal.read(moved(change, file.path, folder))
         if data is None or journal.digest(data) == file.after:
             return data is None
-        if folder == change.plugin_folder:
+        if folder == change.plugin_folder and change.in_plugin_cache:
             # Later edits are the user's own. Only a reinstall brings back the bytes from before a kept change.
             originals = {f.before for c in (*earlier, change) for f in c.files if f.path == file.path}
             return journal.digest(data) in originals
@@ -67,7 +78,11 @@ def _is_gone(change: Change, file: ChangedFile, folder: str, earlier: list[Chang
         merged = merging.carry(*(files.decode(version or b"").text for version in (before, after, data)))
     except AbstractError:
         return True  # `reapply` will name the cause
-    return bool(merged.carried or merged.conflicts)
+    return bool(merged.carried or (merged.conflicts and not _is_built_on(file, data, later)))
+
+
+def _is_built_on(file: ChangedFile, data: bytes, later: list[Change]) -> bool:
+    return any(each.path == file.path and each.after == journal.digest(data) for c in later for each in c.files)
 
 
 def _key(install: plugins.Install) -> str:

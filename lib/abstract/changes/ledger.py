@@ -2,51 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from abstract import terminal
+from abstract.changes import presence
+from abstract.changes.change import Change as Change
+from abstract.changes.change import ChangedFile as ChangedFile
 from abstract.errors import AbstractError
 
 _JSON_COLUMNS = ("titles", "context", "evidence", "files", "fingerprints")
-
-
-class ChangedFile(NamedTuple):
-    path: str  # absolute, with links resolved
-    name: str  # as the diff shows it
-    before: str  # SHA-256 of the bytes; "" if the change created the file
-    after: str
-    new_folders: int = 0  # how many of the folders above it the change made
-
-
-class Change(NamedTuple):
-    id: str
-    skill: str
-    path: str  # the skill's, agent's or command's own .md file
-    applied: str
-    summary: str = ""
-    titles: tuple[str, ...] = ()
-    diff: str = ""  # redacted
-    version_before: str = ""  # comparable with Run.version
-    version_after: str = ""
-    commit: str = ""
-    undone: str = ""
-    context: Mapping[str, str] = MappingProxyType({})
-    evidence: tuple[str, ...] = ()
-    project: str = ""  # "" for a personal or plugin skill
-    origin: str = "local"  # or "team": imported, so it has no backup and cannot be undone here
-    release_before: str = ""  # the version that the frontmatter declares
-    release_after: str = ""
-    score_before: float | None = None  # the review's, out of 10
-    score_after: float | None = None
-    backup: str = ""  # a folder
-    files: tuple[ChangedFile, ...] = ()
-    fingerprints: tuple[str, ...] = ()  # of the items, so that they are known when they come again
-    plugin: str = ""  # name@marketplace, for a change kept in the plugin cache
-    plugin_folder: str = ""  # the cached copy that holds it
 
 
 class Declined(NamedTuple):
@@ -65,9 +33,15 @@ def save(db: sqlite3.Connection, change: Change) -> None:
 
 
 def load(db: sqlite3.Connection, skill: str | None = None) -> list[Change]:
-    """Oldest first, undone ones included."""
+    """Oldest first, undone ones included. The record is first made to agree with the files, which git also changes."""
     where, values = ("", ()) if skill is None else ("WHERE skill = ?", (skill,))
-    return [_change(row) for row in db.execute(f"SELECT * FROM changes {where} ORDER BY applied, rowid", values)]
+    stored = [_change(row) for row in db.execute(f"SELECT * FROM changes {where} ORDER BY applied, rowid", values)]
+    changes = presence.as_in_the_files(stored)
+    for old, new in zip(stored, changes):
+        if new != old:
+            with contextlib.suppress(sqlite3.OperationalError):  # a reader needs no store that it can write
+                save(db, new)
+    return changes
 
 
 def get(db: sqlite3.Connection, change_id: str) -> Change | None:
@@ -84,8 +58,9 @@ def in_force(db: sqlite3.Connection, paths: Iterable[str]) -> list[Change]:
 
 def named(db: sqlite3.Connection, start: str) -> Change:
     """The change whose id is, or alone begins with, `start`."""
-    found = [row[0] for row in db.execute("SELECT id FROM changes") if start and row[0].startswith(start.lower())]
-    change = get(db, found[0] if len(found) == 1 else start)
+    changes = {change.id: change for change in load(db)}
+    found = [key for key in changes if start and key.startswith(start.lower())]
+    change = changes.get(found[0] if len(found) == 1 else start)
     if change is None:
         problem = f"several changes begin with {start!r}" if found else f"there is no change {start!r}"
         raise AbstractError(problem, f"List them with `{terminal.command('undo')}`.")

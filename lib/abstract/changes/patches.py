@@ -7,28 +7,27 @@ import posixpath
 import re
 from pathlib import Path
 
-from abstract import files, markup, paths, redaction
+from abstract import markup, owned, paths, redaction
 from abstract.changes import kept
 from abstract.changes.preview import Preview
-from abstract.errors import AbstractError
-from abstract.skill import plugins
+from abstract.skill import plugins, source
 from abstract.text import diff
 
-_OURS = re.compile(rb"Improve .*\n\n(?:\* .*\n)*\ndiff --git a/")
+_SHAPE = re.compile(r"Improve .*\n\n(?:\* .*\n)*\ndiff --git a/")
+_PATCH = owned.Output("an earlier patch", _SHAPE.match, "Give --patch another name.")
 
 
 def save(preview: Preview, path: Path) -> None:
-    """Only over an earlier patch, since no backup is made."""
-    if path.exists() and (earlier := files.read_bytes(path)) and not _OURS.match(earlier):
-        raise AbstractError(f"{path} exists, and is not an earlier patch", "Give --patch another name.")
-    files.write_atomic(path, _render(preview))
+    owned.write(path, _render(preview), _PATCH)
 
 
 def _render(preview: Preview) -> bytes:
     """The text above the first diff is the explanation, which git skips."""
     path = preview.target.component.path
     plugin, folder = kept.holder(path)
-    top = folder or paths.repository_root(path) or os.path.realpath(preview.target.component.root)
+    top = (folder if "@" in plugin else "") or paths.repository_root(path) or os.path.dirname(os.path.realpath(path))
+    if preview.target.in_cache and preview.target.source.keeper in (source.INSTALLER, source.SYNC):
+        top = folder  # upstream's layout is not ours, so the patch is for the skill's own folder
     parts = [f"Improve {preview.target.component.name}\n\n"]
     parts += [f"* {redaction.redact(markup.one_line(outcome.item.title))}\n" for outcome in preview.applied]
     parts.append("\n")

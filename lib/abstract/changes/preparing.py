@@ -8,11 +8,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from abstract import files, store
-from abstract.changes import bumping, choosing, editing, journal, ledger, targets, validation
+from abstract.changes import bumping, choosing, editing, gutting, journal, ledger, targets, validation
 from abstract.changes.journal import Write
 from abstract.changes.preview import ItemResult, Preview
 from abstract.errors import AbstractError, Refused, UnreadableFile
 from abstract.plan.model import Plan
+from abstract.skill import generated, source
 
 MAX_ITEMS = 1000  # the largest public plan has 14
 
@@ -27,22 +28,24 @@ def prepare(
     keep: bool = False,
     allow_growth: bool = False,
     base: Mapping[Path, str] | None = None,
+    allow_loss: bool = False,
 ) -> Preview:
-    """`keep` allows a change in the plugin cache. `base` is an earlier preview's `contents`, for dry rounds."""
+    """`keep` allows a change to a copy that is replaced. `base` is an earlier preview's `contents`, for dry runs."""
     journal.recover()
     chosen = choosing.chosen(plan, only)
     if len(chosen) > MAX_ITEMS:
         raise AbstractError(f"{len(chosen):,} items are over the limit of {MAX_ITEMS:,}", "Choose fewer with --only.")
     work = _Work(Preview(plan, targets.resolve(target, root, keep), [], [], [], [], [], dict(base or {})))
-    work.edit(chosen)
+    work.edit(chosen, keep)
     if work.changed:
         try:
             targets.check_unlocked(work.preview.target.component)
-            targets.check_lasting(work.preview.target, keep)
             work.note_version(bump)
+            if work.preview.target.is_replaced(work.changed):
+                targets.check_lasting(work.preview.target, keep)
         except Refused as refusal:
             work.preview.refusals.append(str(refusal))
-    return work.checked(allow_growth)
+    return work.checked(allow_growth, allow_loss)
 
 
 class _Work:
@@ -56,7 +59,7 @@ class _Work:
         self.changed: dict[Path, str] = {}
         self.real_main = self._load(self.main)  # whatever the plan touches, a skill that cannot be read is an error
 
-    def edit(self, chosen: list[ItemResult]) -> None:
+    def edit(self, chosen: list[ItemResult], keep: bool) -> None:
         groups: dict[Path, list[ItemResult]] = {}
         for outcome in chosen:
             try:
@@ -64,7 +67,7 @@ class _Work:
                     self.preview.skipped.append(outcome._replace(reason=reason))
                     continue
                 path = targets.file_for(self.preview.target, outcome.item.file.path if outcome.item.file else "")
-                real = self._load(path)
+                real = self._load(path if keep else _lasting_file(self.preview.target, path))
                 groups.setdefault(real, []).append(outcome._replace(file=self._name(real)))
             except Refused as refusal:
                 self.preview.refusals.append(f"item {outcome.number}: {refusal}")
@@ -86,7 +89,7 @@ class _Work:
             after = bumping.declared(self.changed[real])
         self.preview = self.preview._replace(release_before=before, release_after=after)
 
-    def checked(self, allow_growth: bool) -> Preview:
+    def checked(self, allow_growth: bool, allow_loss: bool) -> Preview:
         preview = self.preview
         for outcomes in (preview.applied, preview.in_place, preview.skipped):
             outcomes.sort(key=lambda outcome: outcome.number)
@@ -99,6 +102,8 @@ class _Work:
         contents = {**preview.contents, **{self.names[real]: text for real, text in self.changed.items()}}
         result = validation.check(preview.target, writes, preview.contents, contents, allow_growth)
         preview.refusals.extend(result.refusals)
+        if not allow_loss and not result.refusals:
+            preview.refusals.extend(gutting.faults(writes, self.real_main, result.before, result.after))
         return preview._replace(
             writes=writes, contents=contents, review_before=result.before, review_after=result.after
         )
@@ -132,7 +137,13 @@ class _Work:
     def _name(self, real: Path) -> str:
         if real == self.real_main:
             return self.main.name
-        return Path(os.path.relpath(real, targets.real_path(self.preview.target.component.root))).as_posix()
+        root = targets.real_path(self.preview.target.component.root)
+        linked = (
+            not real.is_relative_to(root)
+            and real.is_relative_to(self.real_main.parent)
+            and self.names[real].is_symlink()
+        )
+        return Path(os.path.relpath(real, self.real_main.parent if linked else root)).as_posix()
 
     def _write(self, real: Path) -> Write:
         decoded, text, name = self.before[real], self.changed[real], self._name(real)
@@ -141,6 +152,15 @@ class _Work:
         if decoded:
             return Write(real, name, decoded.encode(decoded.text), decoded.encode(text))
         return journal.creation(real, name, text.encode())
+
+
+def _lasting_file(target: targets.Target, path: Path) -> Path:
+    """A bundled file can be generated too. Then its template is what changes."""
+    made = generated.origin(path) if path != target.component.path else None
+    if made and not made.template:
+        problem = f"{path.name} {source.Source(None, True, upstream=made.name, keeper=source.GENERATOR).fate}"
+        raise Refused(problem, "Change its source, or use --keep to change it all the same.")
+    return targets.file_for(target, str(made.template)) if made else path
 
 
 def _unwritable(writes: list[Write]) -> Iterable[str]:

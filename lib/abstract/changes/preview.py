@@ -43,6 +43,11 @@ class Preview(NamedTuple):
         return diff_of(self.writes)
 
     @property
+    def is_kept(self) -> bool:
+        """Whether it changes a copy that gets replaced."""
+        return self.target.is_replaced(write.path for write in self.writes)
+
+    @property
     def digest(self) -> str:
         """Names the lines added and removed, so that consent given to one diff is not spent on another."""
         changed = "".join(diff_of([write._replace(name=str(write.path))], context=0) for write in self.writes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from abstract.changes import kept
 from abstract.errors import AbstractError, Refused
 from abstract.plan import languages
 from abstract.plan.model import Plan, field
-from abstract.skill import discovery, source, walk
+from abstract.skill import discovery, generated, source, walk
 from abstract.skill.discovery import Component
 from abstract.skill.source import Source
 
@@ -23,6 +24,10 @@ _BUILT_IN = re.compile(
     "|plan|review|run|schedule|security-review|simplify|statusline-setup|update-config|verify"
 )
 _USUAL_FOLDERS = ("references", "examples", "scripts", "assets")
+_TO_THE_SOURCE = {
+    source.GENERATOR: "Change what generates it. Use --patch FILE to save the edits for that",
+    source.SYNC: "Change it on claude.ai. Use --patch FILE to save the edits for that",
+}
 
 
 class Target(NamedTuple):
@@ -34,9 +39,15 @@ class Target(NamedTuple):
     def in_cache(self) -> bool:
         return self.source.editable is None
 
+    def is_replaced(self, written: Iterable[Path]) -> bool:
+        """Whether edits to these files would be discarded. A generator leaves the rest of the folder alone."""
+        spared = self.source.keeper == source.GENERATOR and real_path(self.component.path) not in written
+        return self.in_cache and not spared
+
     @property
     def project(self) -> Path | None:
-        owned = self.component.scope != "personal" and not self.in_cache
+        in_place = self.source.keeper in (source.GENERATOR, source.INSTALLER)
+        owned = self.component.scope != "personal" and (in_place or not self.in_cache)
         return paths.project_dir(self.component.root) if owned else None
 
 
@@ -67,24 +78,27 @@ def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) ->
 
 
 def resolve(path: Path, root: Path | None = None, keep: bool = False) -> Target:
-    """A plugin's cached copy gives way to its source, where that is on this machine.
+    """A copy that gets replaced gives way to its source, where that is on this machine.
 
     `keep` asks for the copy all the same, which makes sense only if Claude Code runs it.
     """
     component = discovery.at(path)
     origin = source.locate(component.path)
-    if keep and origin.is_cloned_from_here:
+    if keep and (origin.is_cloned_from_here or origin.keeper):
         origin = origin._replace(editable=None)
     if origin.cached and origin.editable:
         if not origin.editable.is_file():
-            problem = f"{component.name} is no longer in its plugin's source at {origin.editable}"
-            raise Refused(problem, "Update the plugin.")
+            problem = f"{component.name} is no longer in its source at {origin.editable}"
+            raise Refused(problem, "Update the plugin or the skill.")
         component = component._replace(path=origin.editable, root=origin.editable.parent)
     if root is not None:
         root = Path(os.path.abspath(os.path.expanduser(root)))
         if not root.is_dir():
             raise AbstractError(f"--root {root} is not a folder", "Give the repository's folder.")
-    if not languages.is_markdown(component.path.name):  # a hook, say; but a plan alone must not name just any file
+    if not (origin.cached and origin.editable) and not languages.is_markdown(
+        generated.output_name(component.path.name)
+    ):
+        # A hook, say; but a plan alone must not name just any file.
         if not (root and real_path(component.path).is_relative_to(real_path(root))):
             raise Refused(
                 f"{path} is not a skill, an agent or a command", "Give --root to change another kind of file."
@@ -99,19 +113,22 @@ def file_for(target: Target, written: str) -> Path:
     if "\0" in written or "\n" in written or len(written) > 1000:
         raise Refused(f"{written[:60]!r} is not a usable path")
     relative = Path(os.path.expanduser(written.replace("\\", "/")))
-    if relative.as_posix().lower() in ("skill.md", component.path.name.lower()):
+    if relative.as_posix().lower() in ("skill.md", name := component.path.name.lower(), generated.output_name(name)):
         path = component.path
     else:
         path = _spelt_as_on_disk(_anchored(target, relative))
     real = real_path(path)
     own = real.is_relative_to(real_path(component.root if has_folder(component) else component.path))
-    if not own and not (target.root and real.is_relative_to(real_path(target.root))):
+    linked = not own and _is_linked_in(component, path, real)
+    if not own and not linked and not (target.root and real.is_relative_to(real_path(target.root))):
         where = f"{component.name} and {target.root}" if target.root else component.name
         through = f" (a link to {real})" if real != real_path(component.root) / relative and path.is_symlink() else ""
         raise Refused(f"{written}{through} is outside {where}", "Correct the plan, or widen the boundary with --root.")
     if ".git" in os.path.relpath(real, real_path(component.root)).lower().split(os.sep):
         raise Refused(f"{written} is inside git's own folder", "Correct the plan.")
-    if not own:
+    if linked:
+        _check_unguarded(real, written)
+    elif not own:
         _check_neighbour(real, written)
     elif has_folder(component):  # which may be a whole repository
         _check_unguarded(real, written, real_path(component.root))
@@ -135,22 +152,32 @@ def check_unlocked(component: Component) -> None:
 def check_lasting(target: Target, keep: bool) -> None:
     if not target.in_cache:
         return
-    name = target.component.name
+    name, origin = target.component.name, target.source
     if not kept.holder(target.component.path)[0]:
         problem = f"{target.component.path} is in a copy of a plugin that Claude Code replaces and does not run"
         raise Refused(problem, f"Use --skill {name} for the installed one.")
     if not keep:
+        send = f"Use --patch FILE for a patch to send to {redaction.redact(origin.upstream) or 'its authors'}"
         raise Refused(
-            f"{name} is in the plugin cache, where an update discards edits, and its source is not on this machine",
-            f"Use --patch FILE for a patch to send to {redaction.redact(target.source.upstream) or 'its authors'}, "
+            f"{name} {redaction.redact(origin.fate)}, and its source is not on this machine",
+            f"{_TO_THE_SOURCE.get(origin.keeper, send)}, "
             "or --keep to change your copy and be told when an update discards it.",
         )
 
 
+def _is_linked_in(component: Component, path: Path, real: Path) -> bool:
+    """Dotfile managers link a skill file by file. The link must lead to Markdown, or to the same place beside it."""
+    main = real_path(component.path)
+    if not languages.is_markdown(main.name) or not path.is_relative_to(component.root):
+        return False
+    beside = has_folder(component) and real == main.parent / path.relative_to(component.root)
+    return real == main or beside
+
+
 def _check_neighbour(real: Path, written: str) -> None:
     """A wider boundary is no way round another skill's lock, or into the plugin cache."""
-    if source.locate(real).cached:
-        raise Refused(f"{written} is in the plugin cache", "Apply a plan to that plugin's skill instead.")
+    if (origin := source.locate(real)).cached and origin.keeper != source.GENERATOR:  # that is judged file by file
+        raise Refused(f"{written} {redaction.redact(origin.fate)}", "Apply a plan to that skill instead.")
     _check_unguarded(real, written)
 
 
@@ -188,7 +215,7 @@ def _spelt_as_on_disk(path: Path) -> Path:
 
 
 def has_folder(component: Component) -> bool:
-    return component.path.name.lower() == "skill.md"
+    return generated.output_name(component.path.name).lower() == "skill.md"
 
 
 def _is_skill_folder(path: Path) -> bool:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock, files, store
-from abstract.changes import backups, committing, journal, kept, ledger, merging, syntax, targets
+from abstract.changes import backups, committing, journal, kept, ledger, merging, presence, syntax, targets
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.changes.preview import text_of
 from abstract.errors import Refused, UnreadableFile
 from abstract.plan import languages
-from abstract.skill import discovery, frontmatter
+from abstract.skill import discovery, frontmatter, generated
 from abstract.text import markdown
 
 
@@ -32,6 +32,8 @@ def prepare(change_id: str) -> Reversal:
         raise Refused(f"change {change.id} was made on a teammate's machine, so it has no backup here", "Use git.")
     if change.undone or (change.plugin and kept.present_folder(change) != change.plugin_folder):
         return Reversal(change, [], [])  # a kept change that an update discarded need only be forgotten
+    if place := presence.elsewhere(change):
+        raise Refused(f"change {change.id} is not in the files here, but on {place}", "Switch to that, then undo it.")
     if not os.path.isfile(change.path):
         raise Refused(f"{change.path} is no longer there", f"Move it back, or take its old text from {change.backup}.")
     targets.check_unlocked(discovery.at(change.path))
@@ -53,7 +55,7 @@ def revert(change_id: str, *, commit: bool = False) -> Reversal:
         change = reversal.change._replace(undone=clock.stamp())
         with store.connect() as db:
             journal.carry_out(db, reversal.writes, change)
-        wanted = commit and not change.plugin
+        wanted = commit and reversal.writes and not change.in_plugin_cache
         made = committing.attempt(reversal.writes, committing.reversal_message(change)) if wanted else ""
     return reversal._replace(change=change, commit=made)
 
@@ -89,7 +91,7 @@ def _without_change(reversal: Reversal, name: str, before: bytes, after: bytes, 
 
 def _faults(name: str, text: str) -> set[tuple[str, str]]:
     """The part of the file that is at fault, and how."""
-    if not languages.is_markdown(name):
+    if not languages.is_markdown(generated.output_name(name)):
         return {("syntax", "")} if syntax.error(name, text) else set()
     faults = {("frontmatter", problem.kind) for problem in frontmatter.parse(text).problems}
     return faults | {("syntax", "") for fence in markdown.parse(text).fences if not fence.closed}

@@ -18,7 +18,7 @@ from abstract.changes.targets import Target
 from abstract.plan import languages
 from abstract.review import engine
 from abstract.review.finding import Finding, Review
-from abstract.skill import frontmatter, tokens
+from abstract.skill import frontmatter, generated, tokens
 from abstract.text import markdown
 
 _GROWTH = 1.1
@@ -51,12 +51,12 @@ def check(
     for write in writes:
         old, new = text_of(write.before), text_of(write.after) or ""
         is_main = str(write.path) == os.path.realpath(target.component.path)
-        if is_main or write.path.name == "SKILL.md":
+        if is_main or generated.output_name(write.path.name) == "SKILL.md":
             faults += _frontmatter_faults(write.name, old, new)
         if is_main and not allow_growth:
             faults += _growth_faults(write.name, old or "", new, chosen["token_limit"])
-        if languages.is_markdown(write.name):
-            faults += _markdown_faults(write, old or "", new, coming)
+        if languages.is_markdown(generated.output_name(write.name)):
+            faults += _markdown_faults(write, old or "", new, coming, target.component.root)
         elif (error := syntax.error(write.name, new)) and (old is None or not syntax.error(write.name, old)):
             faults.append(f"{write.name} would not parse: {error}.")
     # The review words the same faults again, so it speaks only when the checks above have nothing to say.
@@ -100,7 +100,7 @@ def _growth_faults(name: str, old: str, new: str, limit: float) -> Iterator[str]
         )
 
 
-def _markdown_faults(write: Write, old: str, new: str, coming: set[str]) -> Iterator[str]:
+def _markdown_faults(write: Write, old: str, new: str, coming: set[str], root: Path) -> Iterator[str]:
     before, after = markdown.parse(old), markdown.parse(new)
     if all(fence.closed for fence in before.fences):
         for fence in (fence for fence in after.fences if not fence.closed):
@@ -110,14 +110,13 @@ def _markdown_faults(write: Write, old: str, new: str, coming: set[str]) -> Iter
         path = unquote(re.split("[#?]", link.target)[0]).replace("\0", "")
         if link.target in known or not re.search(r"\.\w|/", path) or _ELSEWHERE.match(link.target):
             continue
-        if not any(_is_there(folder / path, coming) for folder in _bases(write)):
+        if not any(_is_there(folder / path, coming) for folder in _bases(write, root)):
             yield f"{write.name} would have a dead link to {link.target} (line {link.line}). Create that file too."
 
 
-def _bases(write: Write) -> list[Path]:
-    """A reference file's links are often written from the skill's folder."""
-    depth = 0 if write.name.startswith("..") else write.name.count("/")
-    return [write.path.parent, write.path.parents[min(depth, len(write.path.parents) - 1)]]
+def _bases(write: Write, root: Path) -> list[Path]:
+    """A reference file's links are often written from the skill's folder. A linked file is read where its link is."""
+    return [write.path.parent] if write.name.startswith("..") else [(root / write.name).parent, root]
 
 
 def _is_there(path: Path, coming: set[str]) -> bool:

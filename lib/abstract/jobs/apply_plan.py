@@ -9,7 +9,7 @@ import argparse
 import contextlib
 from pathlib import Path
 
-from abstract import markup, paths, store, terminal
+from abstract import announcements, markup, paths, store, terminal
 from abstract.changes import applier, bumping, display, journal, patches, targets, update_report
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
@@ -17,10 +17,11 @@ from abstract.improve.learnings import recording
 from abstract.jobs import _options, _plan_options
 from abstract.plan import reader
 from abstract.plan.model import Plan
+from abstract.skill import generated
 
 EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --bump patch --commit --yes"
 
-_FAILED_COMMIT = "git could not make it. The change is written: mend the cause above, then commit it with git"
+_FAILED_COMMIT = "git could not make it. The change is written: fix the cause above, then commit it with git"
 _NO_REPOSITORY = "this is not in a repository of yours; the backup is enough"
 
 
@@ -31,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--commit", action="store_true", help="commit the change, and nothing else")
     add("--expect", metavar="DIGEST", help="refuse unless the diff is the one that a preview gave this digest")
     add("--allow-growth", action="store_true", help="let the skill grow past the token limit")
-    add("--keep", action="store_true", help="change a plugin's cached copy, and track the change across updates")
+    add("--allow-loss", action="store_true", help="let the plan remove most of the skill")
+    add("--keep", action="store_true", help="change a copy that updates replace, and track the change across them")
     add("--patch", metavar="FILE", type=Path, help="save the change as a patch to send upstream")
     add("--report", metavar="DIR", type=Path, help="where to write the update report (beside the backup)")
     answer = parser.add_mutually_exclusive_group()
@@ -50,14 +52,17 @@ def run(args: argparse.Namespace) -> int:
         ready = bool(preview.writes) and not preview.refusals
         if ready and args.patch:
             patches.save(preview, args.patch)
-        only_patch = args.patch and preview.target.in_cache and not args.keep
-        change = applier.apply(preview, commit=args.commit) if args.yes and ready and not only_patch else None
+        only_patch = args.patch and preview.is_kept and not args.keep
+        change = applier.apply(preview) if args.yes and ready and not only_patch else None
+        if not args.json:
+            _show(preview, change, args)
+        if change and args.commit:
+            change = applier.commit_change(preview, change)
     report = _follow_up(preview, change, args) if change else None
     if args.json:
         extras = {"report": report, "patch": args.patch if ready else None}
         terminal.print_json({**display.as_json(preview, change), **{k: v and str(v) for k, v in extras.items()}})
     else:
-        print(display.as_text(preview, written=bool(change)))
         _say_what_next(preview, change, report, args)
     for refusal in preview.refusals:
         terminal.notice(f"nothing was changed: {markup.one_line(refusal)}")
@@ -68,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _preview(plan: Plan, target: Path, args: argparse.Namespace) -> Preview:
     options = {"root": args.root, "only": args.only, "bump": args.bump, "allow_growth": args.allow_growth}
-    preview = applier.prepare(plan, target, keep=args.keep or bool(args.patch), **options)
+    keep = args.keep or bool(args.patch and not generated.has_template(target))
+    preview = applier.prepare(plan, target, keep=keep, allow_loss=args.allow_loss, **options)
     if args.expect is not None and preview.writes and not preview.refusals and args.expect != preview.digest:
         preview.refusals.append("this diff is not the one that was previewed. Look at it, and ask again.")
     return preview
@@ -95,12 +101,19 @@ def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Pa
         return None
 
 
-def _say_what_next(preview: Preview, change: Change | None, report: Path | None, args: argparse.Namespace) -> None:
-    ready = preview.writes and not preview.refusals
-    if ready and args.patch:
+def _show(preview: Preview, change: Change | None, args: argparse.Namespace) -> None:
+    """Before the commit, since a slow git hook may get the job killed."""
+    print(display.as_text(preview, written=bool(change)))
+    if args.patch and preview.writes and not preview.refusals:
         print(f"Patch: {args.patch}")
     if change:
-        print(f"Change: {change.id}")
+        print(f"Change: {change.id}", flush=True)
+        announcements.take()
+
+
+def _say_what_next(preview: Preview, change: Change | None, report: Path | None, args: argparse.Namespace) -> None:
+    ready = preview.writes and not preview.refusals
+    if change:
         if change.commit:
             print(f"Commit: {change.commit[:12]}")
         elif args.commit:
@@ -112,13 +125,13 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
         terminal.next_step("send the patch upstream, where `git apply` takes it. No skill was changed.")
     elif ready:
         print(f"Digest: {preview.digest}")
-        flags = _plan_options.repeated(args, "bump", "report", "commit", "allow_growth", "keep")
+        flags = _plan_options.repeated(args, "bump", "report", "commit", "allow_growth", "allow_loss", "keep")
         again = terminal.command("apply_plan", *flags, "--yes", "--expect", preview.digest)
         terminal.next_step(f"nothing is written yet. To apply this diff: {again}")
     elif preview.refusals:
-        terminal.next_step("settle what was refused, then run this again. /abstract:skill-improver can mend a plan.")
+        terminal.next_step("settle what was refused, then run this again. /abstract:skill-improver can fix a plan.")
     elif preview.skipped:
-        terminal.next_step("mend the plan (/abstract:skill-improver drafts exact edits), or pick items with --only.")
+        terminal.next_step("fix the plan (/abstract:skill-improver drafts exact edits), or pick items with --only.")
     elif args.commit and preview.in_place:
         terminal.next_step("this run wrote nothing, so it made no commit. Commit an earlier change with git.")
     else:

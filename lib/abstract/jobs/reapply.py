@@ -1,4 +1,4 @@
-"""Show the kept changes that a plugin update discarded, and with --yes, make them again.
+"""Show the kept changes that an update discarded, and with --yes, make them again.
 
 Exits 1 while any is still lost.
 """
@@ -44,7 +44,7 @@ def _as_json(redo: Redo, restored: bool) -> dict[str, object]:
 
 def _show(redos: list[Redo], restored: set[str], wanted: str | None) -> None:
     for change, writes, reason in redos:
-        state = "Restored" if change.id in restored else "Lost in a plugin update"
+        state = "Restored" if change.id in restored else f"Lost in {kept.cause([change])}"
         print(markup.one_line(f"{state}: change {change.id} to {change.skill}: {change.summary}"))
         detail = markup.one_line(f"It cannot be made again: {reason}") if reason else display.diff(diff_of(writes))
         print(f"{detail}\n")

@@ -6,9 +6,10 @@ Edits made since the change are kept. Exits 1 if they leave part of it in place.
 from __future__ import annotations
 
 import argparse
+import os
 
 from abstract import clock, markup, store, terminal
-from abstract.changes import committing, display, journal, kept, ledger, undo
+from abstract.changes import committing, display, journal, kept, ledger, presence, undo
 from abstract.changes.ledger import Change
 from abstract.changes.preview import diff_of
 from abstract.errors import Refused
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         terminal.print_json(_reversal_json(reversal))
     else:
         _show(reversal, args, undone_before)
-    wanted = args.yes and args.commit and not reversal.change.plugin and committing.repository(reversal.writes)
+    wanted = args.yes and args.commit and not reversal.change.in_plugin_cache and committing.repository(reversal.writes)
     return int(bool(reversal.left or (wanted and not reversal.commit)))
 
 
@@ -72,7 +73,7 @@ def _list(args: argparse.Namespace) -> int:
     elif changes:
         cells = [(c.id, _when(c.applied), c.skill, state, c.summary) for c, state in zip(changes, states)]
         print(terminal.table(("Change", "Applied", "Skill", "State", "Summary"), cells))
-        restore = f"restore what a plugin update discarded with {terminal.command('reapply')}, or " if lost else ""
+        restore = f"restore what an update discarded with {terminal.command('reapply')}, or " if lost else ""
         terminal.next_step(f"{restore}see what an undo would do with {terminal.command('undo', 'CHANGE')}")
     else:
         print("No changes have been made yet.")
@@ -83,7 +84,9 @@ def _list(args: argparse.Namespace) -> int:
 def _state(change: Change, lost: set[str]) -> str:
     if change.undone or change.origin != "local":
         return "undone" if change.undone else change.origin
-    return "lost" if change.id in lost else "kept" if change.plugin else "applied"
+    if change.plugin:
+        return "lost" if change.id in lost else "kept"
+    return "elsewhere" if presence.elsewhere(change) else "applied" if os.path.exists(change.path) else "missing"
 
 
 def _when(stamp: str) -> str:

@@ -1,4 +1,7 @@
-"""Where to edit a file so that the edit lasts. An update replaces a plugin's cached copy and a marketplace's clone."""
+"""Where to edit a file so that the edit lasts.
+
+An update replaces a plugin's cached copy and a marketplace's clone. So does a generator, an installer or a sync.
+"""
 
 from __future__ import annotations
 
@@ -8,26 +11,62 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from abstract import paths
-from abstract.skill import plugins
+from abstract import folders, paths
+from abstract.skill import generated, lock_files, plugins
+
+GENERATOR, INSTALLER, SYNC = "generator", "installer", "sync"
 
 
 class Source(NamedTuple):
-    editable: Path | None  # the path itself, or its twin in the plugin's source; None if that is not on this machine
-    cached: bool  # the path is in a copy that Claude Code replaces
+    editable: Path | None  # the path itself, or its twin in the source; None if that is not on this machine
+    cached: bool  # the path is in a copy that gets replaced
     plugin: str = ""
     marketplace: str = ""
-    upstream: str = ""  # the repository that the copy came from, if known
+    upstream: str = ""  # where the copy came from, if known
+    keeper: str = ""  # what replaces it, if not a plugin update: GENERATOR, INSTALLER or SYNC
 
     @property
     def is_cloned_from_here(self) -> bool:
         """Then Claude Code runs its copy, and sees an edit to the source only after a commit and an update."""
-        return bool(self.editable and self.upstream)
+        return bool(self.editable and self.upstream and not self.keeper)
+
+    @property
+    def fate(self) -> str:
+        """Completes "It ...", for a copy."""
+        origin = f" from {self.upstream}" if self.upstream else ""
+        return {
+            GENERATOR: f"is generated{origin}, and generating it again discards edits",
+            INSTALLER: f"was installed{origin}, and the installer's next update discards edits",
+            SYNC: "is synced from your claude.ai account, and the next sync discards edits",
+        }.get(self.keeper, "is in the plugin cache, where an update discards edits")
 
 
 def locate(path: Path) -> Source:
     """`path` is a file or a folder, and need not exist."""
     path = Path(os.path.abspath(path))
+    found = _among_plugins(path)
+    if not found.cached:
+        found = _synced(path) or _installed(path) or found
+    if found.editable and (made := generated.origin(found.editable)):
+        if found.cached:  # the copy's source is generated in its turn
+            return found._replace(editable=made.template)
+        return found._replace(editable=made.template, cached=True, upstream=made.name, keeper=GENERATOR)
+    return found
+
+
+def _synced(path: Path) -> Source | None:
+    for folder in (paths.skills_dir() / "synced", paths.config_dir() / "plugins/synced"):
+        if _below(path, folder) and not os.path.exists(folder / "SKILL.md"):  # or it is a skill called "synced"
+            return Source(None, True, keeper=SYNC)
+    return None
+
+
+def _installed(path: Path) -> Source | None:
+    entry = lock_files.entry_for(path)
+    return Source(entry.twin, True, upstream=entry.source, keeper=INSTALLER) if entry else None
+
+
+def _among_plugins(path: Path) -> Source:
     store = paths.config_dir() / "plugins"
     known, installs = plugins.marketplaces(), plugins.installs()
     for install in installs:
@@ -69,7 +108,7 @@ def _work_tree(url: str) -> Path | None:
     local = re.fullmatch(r"file://(?:localhost)?(/.*)", url)
     folder = Path(os.path.normpath(unquote(local[1]) if local else url))
     folder = folder.parent if folder.name == ".git" else folder
-    return folder if folder.is_absolute() and os.path.exists(folder / ".git") else None
+    return folder if folder.is_absolute() and folders.is_work_tree(folder) else None
 
 
 def _below(path: Path, folder: Path) -> tuple[str, ...] | None:

@@ -1,8 +1,11 @@
+import os
+import shlex
+
 import pytest
 
 from abstract.changes import applier, undo
 from abstract.plan.model import Plan
-from support.plans import RINSE, SKILL, STORE, apply, edit, item, make_skill, plan_file
+from support.plans import RINSE, SKILL, STORE, apply, edit, item, make_skill, plan_file, run_apart
 from support.repos import commit_all, git, write
 
 NAME = ".claude/skills/jam/SKILL.md"
@@ -15,8 +18,8 @@ def skill(project):
     return path
 
 
-def hook(project, body):
-    write(project / ".git/hooks/pre-commit", f"#!/bin/sh\n{body}\n").chmod(0o755)
+def hook(project, body, stage="pre-commit"):
+    write(project / ".git/hooks" / stage, f"#!/bin/sh\n{body}\n").chmod(0o755)
 
 
 def test_a_refused_commit_says_that_the_change_is_written(skill, project, home, job):
@@ -121,3 +124,71 @@ def test_an_undo_can_be_committed(skill, project):
 
     assert undo.revert(change.id, commit=True).commit
     assert git(project, "diff", "HEAD~2") == git(project, "status", "--short") == ""
+
+
+@pytest.mark.parametrize("own_work", [False, True])
+def test_what_a_hook_stages_is_not_reverted_by_the_next_commit(skill, project, own_work):
+    write(project / "stamp.txt", "0\n")
+    write(project / "old.txt", "0\n")
+    commit_all(project)
+    hook(project, "echo 1 > stamp.txt; echo 1 > new.txt; git add stamp.txt new.txt; git rm -q old.txt")
+    if own_work:
+        edit(skill, *STORE)
+
+    assert apply(skill, item(*RINSE), commit=True).commit
+    assert git(project, "status", "--short") == (f" M {NAME}" if own_work else "")
+
+
+@pytest.mark.parametrize("signal", ["INT", "TERM"])
+@pytest.mark.parametrize(
+    ("stage", "status"), [("post-commit", ""), ("pre-commit", f" M {NAME}\n?? .claude/skills/jam/a.md")]
+)
+def test_an_interrupt_in_a_hook_leaves_git_whole_and_names_the_change(skill, project, home, stage, status, signal):
+    hook(project, f"kill -{signal} 0", stage)
+    plan = plan_file(home, item(*RINSE), item("", "x", path="a.md"))
+
+    result = run_apart("apply_plan", plan, "--yes", "--commit")
+
+    assert (result.returncode, result.stdout.count("\nChange: ")) == (130, 1)
+    assert git(project, "status", "--short") == status
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        ("checkout -q --detach", "HEAD is detached"),
+        ("-c sequence.editor=sed\\ -i.bak\\ s/^pick/edit/ rebase -i --root", "middle of a rebase"),
+        ("bisect start", "middle of a bisection"),
+    ],
+)
+def test_no_commit_is_made_where_it_would_be_lost(skill, project, home, job, command, why):
+    git(project, *shlex.split(command))
+    head = git(project, "rev-parse", "HEAD")
+
+    result = job("apply_plan", plan_file(home, item(*RINSE)), "--yes", "--commit")
+
+    assert (result.code, why in result.err, git(project, "rev-parse", "HEAD")) == (1, True, head)
+
+
+def test_the_other_files_are_not_read_again(skill, project):
+    """A clean filter runs whenever git reads a file, which is what made a large repository slow."""
+    os.utime(write(project / "big.dat", "x"), (1, 1))
+    write(project / ".gitattributes", "*.dat filter=spy\n")
+    commit_all(project)
+    git(project, "config", "filter.spy.clean", "touch .git/read; cat")
+
+    assert apply(skill, item(*RINSE), commit=True).commit
+    edit(skill, *STORE)
+    assert apply(skill, item("2. Boil", "2. Stew"), commit=True).commit
+
+    assert not (project / ".git/read").exists()
+
+
+def test_a_name_with_wildcards_commits_only_itself(skill, project):
+    write(skill.with_name("a.md"), "one\n")
+    commit_all(project)
+    write(skill.with_name("a.md"), "mine\n")
+
+    apply(skill, item("", "x", path="[a].md"), commit=True)
+
+    assert git(project, "status", "--short") == " M .claude/skills/jam/a.md"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -87,9 +86,6 @@ def run(component: Component, options: LoopOptions, on_round: Callable[[Round], 
         if on_round and len(loop.rounds) > done:
             on_round(loop.rounds[-1])
     passed = stopped == "threshold" and (loop.trial is None or loop.trial.passed)
-    if loop.obstacles and not loop.rounds and component.path.is_symlink():
-        real = os.path.realpath(component.path)
-        loop.obstacles.append(f"{component.path.name} is a link. Run the loop on {real}")
     obstacles, diff = list(dict.fromkeys(loop.obstacles)), diff_of(loop.writes.values())
     return LoopResult(component, before, loop.review, loop.rounds, stopped, obstacles, diff, loop.trial, passed)
 

@@ -151,14 +151,14 @@ def test_a_section_with_a_dead_link_stays_and_the_others_move(improve, project):
     assert os.listdir(project / "merge-pdfs/references") == ["api-reference.md"]
 
 
-def test_a_linked_file_is_not_written_through(improve, project):
+def test_nothing_moves_out_of_a_linked_file(improve, project):
     real = make_skill(project, INVALID) / "SKILL.md"
     (project / "link").mkdir()
     (project / "link/SKILL.md").symlink_to(real)
 
     result = improve("link", "--yes")
 
-    assert (result["diff"], result["obstacles"][-1]) == ("", f"SKILL.md is a link. Run the loop on {real}")
+    assert result["diff"].count("+++ ") == result["diff"].count("+++ b/SKILL.md") == 1
 
 
 def test_an_error_above_the_threshold_is_not_passed_over(job, project):

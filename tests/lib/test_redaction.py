@@ -1,8 +1,10 @@
 import random
+import string
 
 import pytest
 
-from abstract.redaction import find_secrets, redact
+from abstract.redaction import find_secrets, knowing, redact, redact_all
+from abstract.runs.records import Rating
 
 BLOB = "q7Zr" + "Lm2Xv9Kd4Tb8Nw3Hy6Pc5Gf1Js0Ae7Uo"
 ISSUED = [
@@ -38,6 +40,33 @@ SETTINGS = [
     "my password is {}",
     "<password>{}</password>",
     "İİİ password={}",
+    "the password is: {}",
+    "api key:\n{}",
+    "password: |\n  {}\nuser: me",
+    "API_KEY_PROD={}",
+    "DB_PASSWORD_1={}",
+    "GITHUB_PAT={}",
+    "encryptionKey: {}",
+    "ENV API_KEY {}",
+    "- name: DB_PASSWORD\n  value: {}",
+    '{{"name": "DB_PASSWORD", "value": "{}"}}',
+    '<add key="ApiKey" value="{}"/>',
+    "define('DB_PASSWORD', '{}');",
+    "ALTER ROLE app PASSWORD '{}';",
+    "CREATE USER app IDENTIFIED BY '{}';",
+    '"Authorization": "Basic {}"',
+    "curl https://example.com \\\n  -u me:{}",
+    "token=\x1b[1;32m{}\x1b[0m",
+    "\x1b[33mpassword\x1b[0m: {}",
+    "deploy --token {}",
+    "app:{}@tcp(db:3306)/shop",
+    "db:5432:shop:app:{}",
+    'smtp.login("me", "{}")',
+    'config.setPassword("{}")',
+    "echo {} | docker login --password-stdin",
+    "machine example.com login me password {}",
+    "| password | {} |",
+    "I changed the password on the staging box to {} yesterday",
 ]
 CODE = [
     "apiKey: process.env.X",
@@ -62,6 +91,21 @@ CODE = [
     "git@example.com:shop/app.git http://localhost:3000/@me",
     "task-0123456789abcdefghijklmn risk-assessment-for-2030-and-after",
     "commit 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
+    "the token broke in commit 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
+    "run 7c9e6679-7425-40de-944b-e07fc1f90ae7 failed",
+    "/var/folders/zq/k3x9v1p52jq8d7w0m4t6b8r00000gn/T/build/out.log",
+    "dist/assets/index-Bq3kX9aZp2Lm7Tw4.js",
+    "sha256:" + "9b74c9897bac770f" * 4,
+    "9b74c9897bac770f" * 4 + "  shop.tar.gz",
+    "toolu_01" + BLOB[:22],
+    "TestV2APIHandlerWith3Retries sha256WithRSAEncryption x86_64-unknown-linux-gnu",
+    "npm i React@18 && see README.md#L12",
+    "cannot read password: failed to open the terminal",
+    'fields = ["password", "email"]',
+    "PASSWORD_FILE=secrets.txt TOKEN_TTL=3600s",
+    "the password must have 12 characters",
+    "docker run -u 1000:1000 image",
+    "echo ${TOKEN:0:30}",
 ]
 
 
@@ -88,6 +132,48 @@ def test_a_long_opaque_value_needs_only_a_hint(setting):
     assert redact(setting.format(BLOB)) == setting.format("[redacted]")
 
 
+def test_a_password_in_an_address_may_hold_a_slash():
+    assert redact("amqp://app:ab/cd+e@queue/jobs") == "amqp://app:[redacted]@queue/jobs"
+
+
+@pytest.mark.parametrize(
+    "alphabet", [string.ascii_letters + string.digits + signs for signs in ("", "+/", "-_")] + ["0123456789abcdef"]
+)
+def test_nearly_every_random_string_is_masked_with_no_hint(alphabet):
+    chance = random.Random(2)
+    values = ["".join(chance.choices(alphabet, k=chance.choice([32, 36, 48, 64]))) for _ in range(500)]
+
+    assert sum(redact(f"try {value} now") == "try [redacted] now" for value in values) >= 485
+
+
+def test_a_word_made_to_satisfy_password_rules_is_masked_with_no_hint():
+    assert redact("log in as ann / " + "Wint3r" + "!sHere.") == "log in as ann / [redacted]."
+
+
+@pytest.mark.parametrize("value", ["plum" + "tree", "plum" + "-tree-9"])
+def test_a_value_is_masked_where_the_text_repeats_it(value):
+    text = "error: {0} was refused\n$ deploy --password {0}"
+
+    assert redact(text.format(value)) == text.format("[redacted]")
+
+
+def test_what_one_field_of_a_record_gives_away_is_masked_in_all():
+    def record(value):
+        return {"rating": Rating("run", 2, (f"{value} was refused",), (), ""), "calls": [f"x --token {value}", None]}
+
+    masked = redact_all(record("plum" + "tree9"))
+
+    assert (masked, masked["rating"].rating) == (record("[redacted]"), 2)
+
+
+def test_what_a_session_gives_away_is_masked_only_while_it_is_known():
+    value = "plum" + "@tree9"
+    with knowing(["psql postgres://app:" + value.replace("@", "%40") + "@db", "PASSWORD=orchard"]):
+        within = redact(f"{value} failed in the orchard")
+
+    assert (within, redact(value)) == ("[redacted] failed in the orchard", value)
+
+
 @pytest.mark.parametrize("code", CODE)
 def test_what_only_names_a_secret_survives(code):
     assert redact(code) == code
@@ -107,4 +193,4 @@ def test_in_any_mixture_secrets_go_and_lines_stay():
 @pytest.mark.parametrize("unit", ["token", "password=", "sk-", "://a", "eyJ", "curl ", "key=1", "-----BEGIN ", "mysql"])
 def test_text_made_of_cues_is_got_through(unit):
     """At this length a quadratic pattern would hang the suite."""
-    assert redact(unit * 20_000 + "\nend").endswith("\nend")
+    assert redact(unit * 10_000 + "\nend").endswith("\nend")

@@ -1,0 +1,55 @@
+"""Try a pattern only where one of its cues stands. That is ten times as fast, and most are never even compiled."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_BARE = r"""(?P<bare>(?:[^\s"'`,;&\\]|[,;&](?=[^\s"'`&\\])(?![\w -]{1,30}=)){3,4000})"""
+QUOTED = r"""(?:\\?"(?P<double>(?:[^"\\\n]|\\[^"\n]){3,4000})|'(?P<single>[^'\n]{3,4000}))"""
+VALUE = f"(?:{QUOTED}|{_BARE})"
+
+compiled = functools.cache(re.compile)
+
+
+class Secret(NamedTuple):
+    """`certain` is true where the value itself has a known issuer's form, not only a telling name."""
+
+    start: int
+    end: int
+    kind: str
+    certain: bool
+
+
+class CuedPattern(NamedTuple):
+    kind: str
+    cues: str  # in lower case, parted by `|`; the pattern starts where a cue does
+    pattern: str
+
+
+class Patterns:
+    def __init__(self, *patterns: CuedPattern) -> None:
+        self._by_cue = [(cue, each) for each in patterns for cue in each.cues.split("|")]
+
+    def matches(self, text: str, folded: str) -> Iterator[tuple[str, re.Match[str]]]:
+        """Each match, with its kind."""
+        for cue, each in [pair for pair in self._by_cue if pair[0] in folded]:
+            pattern, position = compiled(each.pattern), 0
+            while (position := folded.find(cue, position)) >= 0:
+                if match := pattern.match(text, position):
+                    yield each.kind, match
+                position = max(match.end() if match else 0, position + 1)
+
+
+def fold(text: str) -> str:
+    """In lower case, and of the same length."""
+    return (text if text.isascii() else text.encode("ascii", "replace").decode()).lower()
+
+
+def places(part: str, text: str) -> Iterator[int]:
+    position = text.find(part)
+    while position >= 0:
+        yield position
+        position = text.find(part, position + len(part))

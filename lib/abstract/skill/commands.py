@@ -21,7 +21,9 @@ _PLACEHOLDER = re.compile(
 _OPTIONAL_FLAG = re.compile(r"\[(--?[\w-]+)[^\[\]\n]{0,80}\]")
 _CAPITALS = re.compile(r"(?<![\w$-])(?!HEAD\b|EOF\b)[A-Z][A-Z_]{2,}(?![\w=]|\.md)")
 _APOSTROPHE = re.compile(r"(?<=[a-z])'(?=(?:s|t|re|ll|ve|d|m) )")
-_BARE_COMMAND = re.compile(r"(?:\b(?:[Rr]un|[Ee]xecute):? |^ {4,}|^\t|^\$ |: )(?=[a-z./~])")
+_BARE_COMMAND = re.compile(
+    r"(?:\b(?:[Rr]un|[Ee]xecute):? |^ {4,}(?:\w[.)] )?|^\t|^\$ |: )(?=[a-z./~]|[A-Z_]+=\S+ [a-z])"
+)
 _WARNED_OFF = re.compile(
     r"(?i)(?:\b(?:never|not|don['’]t|avoid|instead of|rather than|wrong|bad|incorrect)\b|[❌✗🚫])"
     r"(?! skip| forget)[^.;,—]{0,40}$"

@@ -70,6 +70,19 @@ def classify(words: str, reply: str = "", stopped: bool = False) -> str:
     return PLAIN if _PLAIN.search(text) or countermands or (stopped and _PROHIBITION.match(text)) else DOUBTFUL
 
 
+def forbids_something_else(words: str, text: str) -> bool:
+    """Whether the words only forbid a thing that the skill's text does not speak of, as a standing rule would."""
+    said = " ".join(words[:_OPENING].lower().replace("’", "'").split())
+    ban = _PROHIBITION.match(said)
+    if not ban or _PLAIN.search(said):
+        return False
+    forbidden = re.split(r"[.!;,] ", said[ban.end() :])[0].removeprefix("want ").split()
+    if forbidden[1:2] in (["that"], ["this"]):
+        return False
+    known, about = stems(text), [stem for word in forbidden for stem in stems(word)]
+    return not (about and about[0] in known and 2 * sum(stem in known for stem in about) >= len(about))
+
+
 def is_choice(words: str, question: str) -> bool:
     """An answer that is one word, or only repeats what the question offered."""
     one_word = len(words.split()) == 1 and words.isascii()

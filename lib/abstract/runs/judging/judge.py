@@ -65,7 +65,7 @@ def timing(trace: Trace) -> tuple[int, list[Mark]]:
     spent: dict[Prescription, int] = {}
     for call in trace.calls if trace.text else ():
         ran = call.action == "shell" and call.status in ("ok", "error") and call.duration_ms >= _NOTICEABLE_MS
-        if ran and (given := _prescribed(trace, call)):
+        if ran and call.id not in trace.delegated and (given := _prescribed(trace, call)):
             spent[given] = spent.get(given, 0) + call.duration_ms
     total = sum(spent.values())
     slowest = Counter(spent).most_common(_MOST_NOTES) if total > marks.SLOW_MS else []
@@ -114,9 +114,11 @@ def _ending(trace: Trace) -> Iterator[Mark]:
 def _calls(trace: Trace) -> Iterator[Mark]:
     read: dict[str, str] = {}
     for index, call in enumerate(trace.calls):
+        if call.id in trace.delegated:
+            continue
         if mark := _blamed(trace, index) or (read and _blamed_on_a_reference(trace, index, read)):
             yield mark
-        elif call.status in ("error", "denied"):
+        elif call.status in ("error", "denied") and "Cancelled: parallel tool call" not in call.output[:60]:
             yield _note(trace, call)
         elif call.status == "ok" and trace.base_dir and call.output:
             read.update(references.read_by(trace, call))

@@ -68,7 +68,7 @@ _PROGRAM_BUG = re.compile(
 )
 _JSON = re.compile(r"""\[?\{\s*"|^\s*(?:"[^"\n]{1,80}": |[\[{]\s*$)""")
 _JSON_MESSAGE = re.compile(r'"(?:message|msg|error|detail|issue|reason)s?":\s*\[?\s*"((?:[^"\\\n]|\\.){4,500})"')
-_OFFERS = re.compile(r"(?<=\.) (?:Available \w+:|Note: ).*")
+_OFFERS = re.compile(r"(?<=\.) (?:Available \w+:|Note: ).*| followed by:.*")
 
 
 class Symptom(NamedTuple):

@@ -177,6 +177,7 @@ def test_the_work_the_model_and_probes_do_not_count(given, ran, output):
         ("| Step | Command |\n|---|---|\n| Go | `tab --fast` |", 3),
         ("Run tab --fast on the file.", 1),
         ("Like so:\n\n    tab --fast FILE", 3),
+        ("Steps:\n     a. DEBUG=1 tab --fast {file}", 2),
         ("- Step:\n  ```\n  tab --fast\n  ```", 3),
         ("~~~console\n$ tab --fast\nit's done\n~~~", 2),
         ("Run `tab <file>`.\n\nAdd `--fast` for big files.", 3),

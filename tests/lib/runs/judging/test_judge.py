@@ -18,8 +18,12 @@ def said(text, when="next-prompt"):
     return [Words(when, text)]
 
 
+def answered(question, *answers):
+    return [Words("answer", answer, question) for answer in answers]
+
+
 def stopped(*calls, then=""):
-    return trace("Do it.", *calls, ending="interrupted", prompt=REQUEST, words=said(then) if then else [])
+    return trace("Do it, and commit.", *calls, ending="interrupted", prompt=REQUEST, words=said(then) if then else [])
 
 
 @pytest.mark.parametrize(
@@ -44,6 +48,17 @@ def stopped(*calls, then=""):
         (stopped(tool("Edit", status="rejected"), then="wait, let's discuss"), "unknown", LEFT_TO_THE_MODEL),
         (stopped(then="which port does the server use?"), "unknown", LEFT_TO_THE_MODEL),
         (stopped(then="continue, but do it properly"), "unknown", LEFT_TO_THE_MODEL),
+        (stopped(then="never edit the lock file by hand"), "unknown", LEFT_TO_THE_MODEL),
+        (trace(words=said("do not push without asking", "mid-turn")), "success", ["doubtful-correction"]),
+        (
+            trace(words=answered("The first folder or the second?", "site/", "the second folder", "approved")),
+            "success",
+            [],
+        ),
+        (trace(words=answered("Post it?", "bullets please")), "success", ["doubtful-correction"]),
+        (trace(words=answered("Post it?", "you forgot the prices")), "failure", ["correction"]),
+        (trace(words=answered("Is this right?", "that's wrong")), "success", ["doubtful-correction"]),
+        (trace(words=answered("Why?", *(f"reason {n}" for n in range(9)))), "success", ["doubtful-correction"] * 3),
         (stopped(then="I don't want a commit"), "failure", ["interrupted"]),
         (stopped(tool("Edit", status="rejected"), then="no, that is the wrong file"), "failure", ["rejected"]),
         (stopped(then="oops, I meant the other file"), "unknown", ["unfinished"]),
@@ -63,7 +78,7 @@ def test_outcome(one, outcome, kinds):
 
 
 def test_a_rejection_quotes_the_call_and_the_words():
-    one = trace("Ship.", tool("Bash", status="rejected", command="git push"), words=said("never push", "rejection"))
+    one = trace("Push.", tool("Bash", status="rejected", command="git push"), words=said("never push", "rejection"))
     assert [mark.summary for mark in judge(one).marks] == ['The person rejected `git push`, and said "never push"']
 
 
@@ -93,6 +108,14 @@ def test_the_model_is_told_what_doubtful_words_stopped():
 )
 def test_a_summary_is_a_readable_line(call, summary):
     assert [mark.summary for mark in judge(trace("Do it.", call)).marks] == [summary]
+
+
+def test_a_caller_is_not_blamed_for_the_calls_of_a_skill_that_it_called():
+    rejected = tool("Bash", status="rejected", command="tab")._replace(id="b", feedback="that is wrong")
+    calls = BROKEN._replace(id="a", duration_ms=20_000), rejected
+    one = trace(fenced("tab --fast"), *calls, words=said("that is wrong", "rejection"))
+    assert [mark.kind for mark in judge(one).marks] == ["broken-command", "rejected", "slow-command"]
+    assert judge(one._replace(delegated=frozenset("ab"))) == ("success", (), 0)
 
 
 def test_like_errors_are_one_mark_whatever_their_paths_and_numbers():

@@ -1,4 +1,4 @@
-"""Choose the sections of a long skill that are detail, and that mean the same in a file of their own."""
+"""Choose the sections of a long skill that are plainly reference material, and can stand in a file alone."""
 
 from __future__ import annotations
 
@@ -7,37 +7,20 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from abstract.quality import structure
+from abstract.quality import directives, structure
 from abstract.skill.substitution import VARIABLE, has_inline_shell
 from abstract.text.markdown import Heading, Outline
 
 _MIN_LINES = 12
 _MAX_LINES = 300  # a longer section is split, where it has parts, so that each can be read alone
-_KEPT_LINES = 60  # a section that is nearly the whole skill is not detail, unless its title says so
 _MAX_BODY_LINES = 20_000  # past this it would scatter into hundreds of files
 
 _DETAIL = re.compile(
-    r"\b(?:references?|examples?|advanced|troubleshoot\w*|api|appendix|patterns?|templates?|faq|recipes?|glossary"
-    r"|samples?|cheat ?sheet|use cases|case stud\w+|changelog|migration|integrations?|snippets?|schemas?)\b"
+    r"\b(?:references?|examples?|advanced|troubleshoot\w*|api|appendix|patterns|templates|faq|recipes|glossary"
+    r"|samples?|cheat ?sheet|use cases|case stud\w+|changelog|snippets?|schemas?)\b"
     r"|示例|参考|高级|模式|故障|例|リファレンス|パターン|トラブル|예시|예제|패턴|örnek|ejemplo|exempl|beispiel",
     re.IGNORECASE,
 )
-# What the model must have in front of it every time.
-_BINDING = re.compile(
-    r"\b(?:when to|quick ?(?:start|reference)|step \d+|phase|stage|rules?|principles?|constraints?|guardrails?|safety"
-    r"|security|critical|important|mandatory|required|never|must|warnings?|before you|output format|anti-patterns)\b"
-    r"|何时|原则|规则|原則|ルール|원칙|규칙|ilke|kural",
-    re.IGNORECASE,
-)
-# The same, unless the title also says that it is detail, as "Advanced usage" does.
-_MAIN = re.compile(
-    r"\b(?:overview|purpose|getting started|instructions?|workflow|process|procedure|steps?|requirements|prerequisites"
-    r"|how (?:to use|it works)|usage|checklist)\b"
-    r"|概述|概要|步骤|流程|手順|ステップ|ワークフロー|개요|단계|adım|paso|schritt",
-    re.IGNORECASE,
-)
-# A part that insists like this keeps the section around it too.
-_INSISTS = re.compile(r"\b(?:CRITICAL|IMPORTANT|MANDATORY|REQUIRED|MUST|NEVER|HIGHEST PRIORITY)\b")
 _TIED_TO_ITS_FILE = re.compile(
     r"""<\w[^<>]{0,200}\b(?:id|name|src|href)=(?!["']?https?:)"""
     r"""|\{#[\w-]+\}|\[\^\w+\]|(?<!\S)@[\w./-]+\.\w|\$\d\b(?![.,]\d)"""
@@ -60,20 +43,24 @@ class DetailSection(NamedTuple):
         return self.heading.line <= line <= self.end
 
 
-def to_move(parsed: Outline, limit: int, *, only_titled: bool, pinned: Collection[int] = ()) -> list[DetailSection]:
+def to_move(
+    parsed: Outline, limit: int, *, only_titled: bool = True, pinned: Collection[int] = ()
+) -> list[DetailSection]:
     """Enough sections to bring the body within `limit` lines, leaving any that holds a `pinned` line.
 
-    With `only_titled`, a section's title must say that it is detail.
+    Only a section whose title says that it is detail moves, whatever `only_titled` is. The rest needs a reader.
     """
     if len(parsed.lines) > _MAX_BODY_LINES or not all(fence.closed for fence in parsed.fences):
         return []
     sections = _sections(structure.below_title(parsed.headings), len(parsed.lines), parsed.lines)
-    candidates = [s for s in _candidates(sections, parsed, only_titled) if not any(map(s.holds, pinned))]
-    candidates.sort(key=lambda s: (not _DETAIL.search(s.heading.title), _has_local_links(s, parsed), -_bulk(s, parsed)))
+    candidates = [
+        s for s in _candidates(sections, parsed, structure.is_english(parsed)) if not any(map(s.holds, pinned))
+    ]
+    candidates.sort(key=lambda s: (_has_local_links(s, parsed), -_bulk(s, parsed)))
     left, chosen = len(parsed.lines) - parsed.body_line + 1, []
     limit -= len(sections) + 3  # room for a contents list
     for section in candidates:
-        if left > limit and (left - section.size >= _KEPT_LINES or _DETAIL.search(section.heading.title)):
+        if left > limit:
             chosen.append(section)
             left -= section.size - 3  # its heading and a pointer stay
     return sorted(chosen, key=lambda section: section.heading.line)
@@ -91,22 +78,25 @@ def _sections(headings: list[Heading], end: int, lines: list[str]) -> list[Detai
     return sections
 
 
-def _candidates(sections: list[DetailSection], parsed: Outline, only_titled: bool) -> Iterator[DetailSection]:
-    for section in sections:
-        title = section.heading.title
-        is_detail = bool(_DETAIL.search(title))
-        is_core = bool(_BINDING.search(title) or (_MAIN.search(title) and not is_detail))
-        wanted = not (is_core or _insists(section)) and (is_detail or not only_titled) and section.size >= _MIN_LINES
-        splits = section.size > _MAX_LINES and len(section.parts) > 1
-        parts = list(_candidates(section.parts, parsed, is_core or (only_titled and not is_detail)))
-        if wanted and not (splits and parts) and _stands_alone(section, parsed):
+def _candidates(
+    sections: list[DetailSection], parsed: Outline, is_english: bool, in_detail: bool = False
+) -> Iterator[DetailSection]:
+    """Whatever lies within the steps or the rules is part of them."""
+    for section in (section for section in sections if not directives.in_title(section.heading.title)):
+        is_detail = in_detail or bool(_DETAIL.search(section.heading.title))
+        lead_end = section.parts[0].heading.line - 1 if section.parts else section.end
+        if directives.in_lines(parsed, section.heading.line, lead_end, is_english):
+            continue  # what it asks for may be its parts
+        parts = list(_candidates(section.parts, parsed, is_english, is_detail))
+        whole = is_detail and section.size >= _MIN_LINES and not (section.size > _MAX_LINES and len(parts) > 1)
+        if (
+            whole
+            and not directives.in_lines(parsed, lead_end + 1, section.end, is_english)
+            and _stands_alone(section, parsed)
+        ):
             yield section
         else:
             yield from parts
-
-
-def _insists(section: DetailSection) -> bool:
-    return bool(_INSISTS.search(section.heading.title)) or any(map(_insists, section.parts))
 
 
 def _stands_alone(section: DetailSection, parsed: Outline) -> bool:

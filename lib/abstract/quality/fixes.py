@@ -14,6 +14,7 @@ from abstract.review.bundle import Bundle
 from abstract.review.finding import Finding
 from abstract.review.rules import size
 from abstract.review.rules.layout import backslash_paths
+from abstract.skill import generated
 from abstract.skill.discovery import Component
 from abstract.skill.walk import SKILL_FILE
 from abstract.text import markdown
@@ -52,6 +53,12 @@ def _each_file(mend: Callable[[str], str]) -> Callable[[Revision, list[Finding]]
     return make
 
 
+def _each_whole_file(fix: Callable[[str], str]) -> Callable[[Revision, list[Finding]], Texts]:
+    """A template lacks the headings that its generator adds, so its outline cannot be judged."""
+    make = _each_file(fix)
+    return lambda draft, findings: make(draft, [f for f in findings if generated.output_name(f.file) == f.file])
+
+
 def _forward_slashes(draft: Revision, findings: list[Finding]) -> Texts:
     lines = (draft.read(draft.component.path) or "").split("\n")
     for row in (finding.line - 1 for finding in findings if finding.line <= len(lines)):
@@ -74,7 +81,7 @@ def _move_details(draft: Revision, findings: list[Finding]) -> Texts:
     limit = size.MAX_LINES if too_long else size.MAX_LINES_WITHOUT_REFERENCES
     # Moved, a broken link would be out of sight, and the applier would take it for a new one.
     pinned = {finding.line for finding in findings if finding.rule in _BREAKAGES and finding.file == str(path)}
-    sections = details.to_move(markdown.parse(texts[SKILL_FILE]), limit, only_titled=not too_long, pinned=pinned)
+    sections = details.to_move(markdown.parse(texts[SKILL_FILE]), limit, pinned=pinned)
     return {root / name: text for name, text in moving.moved(texts, sections, names).items()} if sections else {}
 
 
@@ -82,12 +89,12 @@ def _move_details(draft: Revision, findings: list[Finding]) -> Texts:
 STAGES = (
     (
         Fix("Repair the frontmatter", mendable.FRONTMATTER, _each_file(header.repaired), essential=True),
-        Fix("Mend heading levels", mendable.HEADINGS, _each_file(structure.with_even_headings)),
+        Fix("Fix heading levels", mendable.HEADINGS, _each_whole_file(structure.with_even_headings)),
         Fix("Use forward slashes in paths", mendable.SLASHES, _forward_slashes),
     ),
     (
         Fix("Move detail into references/", mendable.LENGTH, _move_details, heeds=_BREAKAGES),
-        Fix("Add a contents list", mendable.CONTENTS, _each_file(structure.with_contents)),
+        Fix("Add a contents list", mendable.CONTENTS, _each_whole_file(structure.with_contents)),
     ),
 )
 

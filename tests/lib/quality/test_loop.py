@@ -199,3 +199,14 @@ def test_a_plan_with_no_current_text_appends_and_creates(improve, project):
     assert improve(skill, "--yes", "--plan", "plan.md")["obstacles"] == []
     assert (skill / "SKILL.md").read_text().endswith(f"{added}\n")
     assert (skill / "references/ranges.md").read_text() == "# Ranges\n"
+
+
+def test_a_generated_skill_gets_only_line_fixes_and_in_its_template(improve, skill):
+    original = snapshot(skill)
+    template = write(skill / "SKILL.md.tmpl", original["SKILL.md"])
+
+    improve(skill, "--min-score", 10, "--yes")
+
+    assert snapshot(skill) == {**original, "SKILL.md.tmpl": template.read_bytes()}
+    assert "### Steps" in template.read_text()
+    assert "scripts/merge.py" in template.read_text()

@@ -5,15 +5,58 @@ from abstract.text import markdown
 from support.quality import BODY, section, skill_text
 
 
-def titles(text, limit=100, only_titled=False):
-    return [s.heading.title for s in details.to_move(markdown.parse(text), limit, only_titled=only_titled)]
+def titles(text, limit=100):
+    return [s.heading.title for s in details.to_move(markdown.parse(text), limit)]
 
 
 def test_detail_goes_first_and_only_as_much_as_is_needed():
     text = skill_text(body=BODY + "".join(map(section, ["Safety rules", "Colours", "Advanced usage", "Workflow"])))
 
-    assert titles(text, 520) == titles(text, only_titled=True) == ["Advanced usage"]
-    assert titles(text) == ["Colours", "Advanced usage"]
+    assert titles(text, 520) == titles(text) == ["Advanced usage"]
+    assert titles(text, 700) == []
+
+
+@pytest.mark.parametrize(
+    "stays",
+    [
+        "\n# Merging for print\n" + section("Prepare the pages") + section("Colours"),
+        section("Setup (run first)"),
+        section("API setup (run first)"),
+        section("3. Create the schema"),
+        "\n## Step 2: Merge\n" + section("Examples").replace("## ", "### "),
+        "\n## Merging\n\nRun each of these.\n" + section("API calls").replace("## ", "### "),
+        section("Report templates"),
+        section("Anti-patterns"),
+        *(
+            section("Examples", extra=line)
+            for line in (
+                "1. The cover\n2. The report",
+                "- [ ] Pages counted",
+                "Inputs must not be overwritten.",
+                "For a scan, use `--rotate`.",
+                "**Solution**: Restart the viewer.",
+                "| Encrypted | Ask for the password |",
+                "```bash\n# BAD: overwrites the input\nqpdf a.pdf a.pdf\n```",
+                "```text\nCheck the page count.\n```",
+            )
+        ),
+    ],
+)
+def test_steps_and_rules_stay_however_long_the_skill(stays):
+    reference = section("Option reference", extra="The `--pages` option takes a range.\n\n| Set | Range |\n|---|---|")
+
+    assert titles(skill_text(body=BODY + reference + stays)) == ["Option reference"]
+
+
+def test_prose_in_another_language_stays():
+    body = (
+        "# 結合\n\n"
+        + "複数のファイルを一つにまとめる。\n" * 9
+        + section("例")
+        + section("使用例", extra="先に検査する。")
+    )
+
+    assert titles(skill_text(body=body)) == ["例"]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +82,7 @@ def test_a_section_that_would_mean_less_elsewhere_stays(tie):
 def test_a_part_that_insists_stays_and_the_parts_beside_it_move():
     parts = "".join(section(title).replace("## ", "### ") for title in ("Brevity (MANDATORY)", "Colours"))
 
-    assert titles(skill_text(body=f"{BODY}{section('Security')}\n## Best practices\n{parts}")) == ["Colours"]
+    assert titles(skill_text(body=f"{BODY}{section('Security')}\n## Examples\n{parts}")) == ["Colours"]
 
 
 def test_nothing_moves_while_a_fence_is_open():

@@ -1,4 +1,4 @@
-"""Mend heading levels, and add a contents list."""
+"""Fix heading levels, and add a contents list."""
 
 from __future__ import annotations
 

@@ -43,7 +43,7 @@ def test_the_preview_is_what_yes_writes_and_a_second_run_changes_nothing(improve
     done = improve(skill, "--min-score", 10, "--yes")
     assert (done["diff"], done["score"]) == (preview["diff"], preview["score"])
     assert [played["fixes"] for played in done["rounds"]] == [
-        ["Repair the frontmatter", "Mend heading levels", "Use forward slashes in paths"],
+        ["Repair the frontmatter", "Fix heading levels", "Use forward slashes in paths"],
         ["Move detail into references/", "Add a contents list"],
     ]
     assert done["before"] < done["score"] == job("review", skill, "--format", "json").json["skills"][0]["score"]

@@ -130,7 +130,7 @@ def test_out_writes_a_report_and_a_plan_that_applies(job, project):
     plan = reader.read(project / "out/improvement-plan-merge-pdf.md")
     assert [(item.title, item.applicable) for item in plan.items] == [
         ("Repair the frontmatter", True),
-        ("Mend heading levels", True),
+        ("Fix heading levels", True),
     ]
     assert job("apply_plan", "out/improvement-plan-merge-pdf.md", "--yes").code == 0
     assert job("review", skill, "--json").json["skills"][0]["score"] == 10

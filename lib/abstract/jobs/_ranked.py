@@ -12,7 +12,7 @@ from abstract.improve.ranking import display, rank
 from abstract.improve.ranking.rank import Query, Ranking
 from abstract.jobs import _options
 from abstract.plan import reader
-from abstract.retro import stored_edits
+from abstract.retro import new_edits, stored_edits
 from abstract.runs import marks
 
 ALL_WAITING = "Everything found is waiting, for the reasons below."
@@ -25,6 +25,8 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 def ranked(db: sqlite3.Connection, query: Query, dry_run: bool) -> tuple[Ranking, int]:
     """The ranking, and how many doubtful corrections wait for an answer."""
+    if not query.session:
+        new_edits.find(db)
     found = rank.survey(db, query, () if query.session else stored_edits.evidence(db, query.days))
     doubtful = sum(mark.kind == marks.DOUBTFUL for each in found.subjects for run in each.runs for mark in run.marks)
     return found if dry_run else drafts.write_all(found), doubtful

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from abstract import clock, files, markup, redaction, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
-from abstract.retro import capture, inputs, plugin_edits, stored_edits
+from abstract.retro import capture, inputs, plugin_edits, same_edit, stored_edits
 from abstract.retro.authorship import contents, detection
 from abstract.retro.datasets import counts, labels, run_log, tsv
 from abstract.retro.datasets.run_log import Discard
@@ -104,7 +104,8 @@ def as_evidence(project: Path, finding: OwnedHunk) -> stored_edits.StoredEdit:
     lines = f"{terminal.plural(finding.added, 'line')} added, {finding.removed:,} removed"
     summary = f"{finding.change} after delivery" + ("" if finding.change == "renamed" else f": {lines}")
     place = (markup.printable(finding.path), finding.start, finding.end)
-    seen = (clock.stamp(), finding.run, "unknown", str(project))
+    traits = same_edit.traits(finding.diff.split("\n")) if finding.change == "edited" else []
+    seen = (clock.stamp(), finding.run, "unknown", str(project), json.dumps(traits))
     return stored_edits.StoredEdit(finding.id, finding.skill, finding.file, *place, "unclassified", summary, *seen)
 
 

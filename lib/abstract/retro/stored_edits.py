@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from abstract import clock, store
-from abstract.evidence import Evidence
+from abstract import clock, files, store
+from abstract.errors import UnreadableFile
+from abstract.evidence import Evidence, digest
+from abstract.retro.same_edit import Trait
+
+_SHOWN_PATHS, _SHORTEST_QUOTED = 3, 8
 
 
 class StoredEdit(NamedTuple):
@@ -25,12 +32,20 @@ class StoredEdit(NamedTuple):
     run: str
     confidence: str = "unknown"
     project: str = ""
+    traits: str = "[]"
+
+    @property
+    def kinds(self) -> dict[str, Trait | None]:
+        """Each name under which it may recur: its traits, then what the model said of it."""
+        named: dict[str, Trait | None] = {t.key: t for t in (Trait(*each) for each in json.loads(self.traits))}
+        return named if self.category == "unclassified" else {**named, digest(self.category + self.summary): None}
 
     def as_evidence(self) -> Evidence:
         what = f" ({self.category}): {self.summary}" if self.category != "unclassified" else ""
+        told = what or next((f": {trait}" for trait in self.kinds.values()), "")
         return Evidence(
             kind="user-edit",
-            summary=f"The person changed what it wrote in {self.path} at line {self.start}{what}",
+            summary=f"The person changed what it wrote in {self.path} at line {self.start}{told}",
             signature=f"user-edit:{self.id}",
             runs=(self.run,) if self.run else (),
             file=self.target or None,
@@ -51,7 +66,38 @@ def kept_edits(db: sqlite3.Connection, days: int = 0) -> list[StoredEdit]:
 
 
 def evidence(db: sqlite3.Connection, days: int = 0) -> list[Evidence]:
-    return [edit.as_evidence() for edit in kept_edits(db, days)]
+    """The same edit after several runs is one piece of evidence."""
+    edits = list({(edit.id, edit.run): edit for edit in kept_edits(db, days)}.values())  # a project may have two names
+    groups: dict[tuple[str, str, str], list[StoredEdit]] = {}
+    for edit in (edit for edit in edits if edit.run):
+        for key in edit.kinds:
+            groups.setdefault((edit.skill, edit.target, key), []).append(edit)
+    found, taken = [], set[StoredEdit]()
+    for (_, _, key), group in sorted(groups.items(), key=lambda each: -len({edit.run for edit in each[1]})):
+        alike = [edit for edit in group if edit not in taken]
+        if len({edit.run for edit in alike}) > 1:
+            found.append(_recurring(key, alike))
+            taken.update(alike)
+    return found + [edit.as_evidence() for edit in edits if edit not in taken]
+
+
+def _recurring(key: str, alike: list[StoredEdit]) -> Evidence:
+    last, runs = alike[-1], tuple(dict.fromkeys(edit.run for edit in alike))
+    trait, paths = last.kinds[key], list(dict.fromkeys(edit.path for edit in alike))
+    where = ", ".join(paths[:_SHOWN_PATHS]) + (", …" if len(paths) > _SHOWN_PATHS else "")
+    what = trait or f"made one change ({last.summary})"
+    summary = f"The person {what} after {len(runs)} runs, in {where}"
+    found = Evidence("user-edit", summary, f"user-edit:{key}", runs, last.target or None, seen=last.seen)
+    line, quote = _source_line(last.target, trait.old if trait else "")
+    return found._replace(skill=last.skill, line=line, quote=quote, culprit=trait.old if trait and line else "")
+
+
+def _source_line(file: str, unwanted: str) -> tuple[int | None, str | None]:
+    """Where the owner's own text has the words that the person keeps taking out."""
+    with contextlib.suppress(UnreadableFile):
+        lines = files.read_text(Path(file)).split("\n") if file and len(unwanted) >= _SHORTEST_QUOTED else []
+        return next(((number, line) for number, line in enumerate(lines, 1) if unwanted in line), (None, None))
+    return None, None
 
 
 def deferred(db: sqlite3.Connection) -> list[StoredEdit]:
@@ -63,14 +109,18 @@ def learned(db: sqlite3.Connection, project: str) -> set[str]:
     return {row[0] for row in db.execute("SELECT id FROM retro_edits WHERE project = ? AND learned != ''", (project,))}
 
 
-def keep(db: sqlite3.Connection, project: str, edits: Sequence[StoredEdit], complete: bool) -> None:
-    """Store edits as they are found. A `complete` search also drops the unclassified ones that are no longer there."""
+def keep(
+    db: sqlite3.Connection, project: str, edits: Sequence[StoredEdit], complete: bool, compared: Collection[str] = ()
+) -> None:
+    """Store edits as they are found, and drop the unclassified ones that are no longer there.
+
+    A `complete` search shows that of every edit; another, only of a run's lines in the files that it `compared`.
+    """
     with store.transaction(db):
-        if complete:
-            waiting = db.execute("SELECT id FROM retro_edits WHERE project = ? AND learned = ''", (project,))
-            gone = {row[0] for row in waiting} - {edit.id for edit in edits}
-            db.executemany("DELETE FROM retro_edits WHERE project = ? AND id = ?", [(project, id_) for id_ in gone])
-        _upsert(db, edits, "", "start = excluded.start, end = excluded.end")
+        waiting = db.execute("SELECT id, path, run FROM retro_edits WHERE project = ? AND learned = ''", (project,))
+        gone = {id_ for id_, path, run in waiting if complete or (run and path in compared)} - {e.id for e in edits}
+        db.executemany("DELETE FROM retro_edits WHERE project = ? AND id = ?", [(project, id_) for id_ in gone])
+        _upsert(db, edits, "", ", ".join(f"{field} = excluded.{field}" for field in ("start", "end", "run", "traits")))
 
 
 def mark_learned(db: sqlite3.Connection, edits: Sequence[StoredEdit]) -> None:

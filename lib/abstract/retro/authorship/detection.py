@@ -64,8 +64,9 @@ def choose_baseline(repository: Repository | None, since: str | None, done: Acti
 
 
 def detect(
-    root: Path, repository: Repository | None, baseline: Baseline, done: Activity, applied: Sequence[Change]
+    root: Path, repository: Repository | None, baseline: Baseline | None, done: Activity, applied: Sequence[Change]
 ) -> Detected:
+    """With no `baseline`, only delivered files are looked at."""
     search = _Search(root, repository, baseline, done)
     foreign = Foreign(root, repository, search.events.keys(), applied)
     began = {path: min(map(time_of, events)) for path, events in search.events.items() if path in search.delivered}
@@ -81,7 +82,7 @@ def detect(
 
 
 class _Search:
-    def __init__(self, root: Path, repository: Repository | None, baseline: Baseline, done: Activity) -> None:
+    def __init__(self, root: Path, repository: Repository | None, baseline: Baseline | None, done: Activity) -> None:
         self.root, self.repository, self.done = root, repository, done
         self.shelf, self.checked = snapshots.load(root), snapshots.last_check(root)
         self.events: dict[str, list[Event]] = {}
@@ -95,7 +96,7 @@ class _Search:
         self.new: list[str] = []
         self.discards: list[Discard] = []
         self.problems: dict[str, str] = {}
-        if repository:
+        if repository and baseline:
             self._add_baseline(repository, baseline)
         self.events = {path: events for path, events in self.events.items() if not contents.is_excluded(path)}
         self.now = {path: contents.read(root / path) for path in self.events}

@@ -1,0 +1,61 @@
+"""Keep the stored edits up to date without a retrospective, at the cost of a `stat` for each delivered file."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from pathlib import Path
+
+from abstract import clock, paths, settings, store, terminal
+from abstract.changes import ledger
+from abstract.errors import AbstractError
+from abstract.evidence import digest
+from abstract.retro import inputs, pipeline, stored_edits
+from abstract.retro.authorship import detection, watch
+from abstract.retro.owners import assign
+from abstract.retro.owners.participants import Finder
+
+
+def find(db: sqlite3.Connection) -> None:
+    """In each project where a skill has lately run. Catch up on runs first."""
+    for project, runs in _projects(db).items():
+        row = db.execute("SELECT files, state FROM retro_searches WHERE project = ?", (str(project),)).fetchone()
+        if row and row["state"] == _state(json.loads(row["files"]), runs):
+            continue
+        try:
+            if settings.load(project)["collect"]:
+                _search(db, project, runs)
+        except AbstractError as error:
+            terminal.notice(f"your edits in {paths.shorten(project)} are left out: {error}")
+
+
+def _projects(db: sqlite3.Connection) -> dict[Path, list[object]]:
+    """With what tells that each has had new work. A run of ours, such as the one that asks, is none."""
+    query = """SELECT project, count(*), sum(tool_calls) FROM runs WHERE started >= ? AND origin = 'transcript'
+        AND (skill NOT LIKE 'abstract:%' OR skill = 'abstract:worktask') GROUP BY project ORDER BY project"""
+    found: dict[Path, list[object]] = {}
+    for folder, *counts in db.execute(query, (clock.window_start(settings.load()["retro"]["snapshot_days"]),)):
+        if os.path.isdir(folder):
+            found.setdefault(Path(watch.project_root(folder)), []).append(counts)
+    return found
+
+
+def _state(files: list[str], runs: list[object]) -> str:
+    return digest(json.dumps([runs, *map(watch.state, files)]))
+
+
+def _search(db: sqlite3.Connection, project: Path, runs: list[object]) -> None:
+    """Only where a stored run wrote the lines: a path rule only guesses, and what is forgotten stays so."""
+    known, finder = inputs.take(project, None), Finder(project)
+    finder.add_runs(known.activity.runs)
+    detected = detection.detect(project, known.repository, None, known.activity, ledger.load(db))
+    scope = assign.Scope([], "", True, assign.KINDS, ())
+    hunks, _ = assign.assign(detected.changes, finder, scope)
+    stored = [each for each in hunks if db.execute("SELECT 1 FROM runs WHERE id = ?", (each.run,)).fetchone()]
+    files = sorted({str(project / path) for path in detected.authors})
+    with store.transaction(db):
+        edits = [pipeline.as_evidence(project, each) for each in stored]
+        stored_edits.keep(db, str(project), edits, False, compared=detected.authors.keys())
+        row = (str(project), json.dumps(files), _state(files, runs))
+        db.execute("INSERT OR REPLACE INTO retro_searches VALUES (?, ?, ?)", row)

@@ -1,4 +1,4 @@
-"""The folders above a path. Hooks use this, so it imports only `os`."""
+"""The folders above a path, and its twins in other work trees. Hooks use this, so it imports only `os`."""
 
 from __future__ import annotations
 
@@ -24,3 +24,41 @@ def is_work_tree(folder: str | os.PathLike[str]) -> bool:
     if os.path.isdir(marker):
         return os.path.lexists(os.path.join(marker, "HEAD"))
     return os.path.isfile(marker) and os.path.getsize(marker) > 0
+
+
+def in_main_tree(path: str) -> str:
+    """The same place in the repository's main work tree, if `path` is in a linked one. Neither need exist."""
+    root = next(filter(is_work_tree, upwards(path)), "")
+    if root and (main := _main_tree(root)):
+        path = main + path[len(root) :]
+    # Claude Code's own work trees are known by their place, even after it has removed them.
+    above, found, below = path.partition(os.path.join(os.sep + ".claude", "worktrees", ""))
+    return os.path.normpath(os.path.join(above, below.partition(os.sep)[2])) if found and above else path
+
+
+def in_each_tree(path: str) -> list[str]:
+    """The same place in every work tree of the repository, the main one first."""
+    main = in_main_tree(path)
+    root = next(filter(is_work_tree, upwards(main)), "")
+    records = os.path.join(root, ".git", "worktrees")
+    names = sorted(os.listdir(records)) if root and os.path.isdir(records) else []
+    links = filter(None, (_pointer(os.path.join(records, name, "gitdir")) for name in names))
+    return list(dict.fromkeys([main, *(os.path.dirname(link) + main[len(root) :] for link in links), path]))
+
+
+def _main_tree(root: str) -> str:
+    """Empty for the main tree itself, for a submodule, and where the repository is bare."""
+    private = _pointer(os.path.join(root, ".git"))
+    shared = private and _pointer(os.path.join(private, "commondir"))
+    main = os.path.dirname(shared)
+    return main if shared and shared in (os.path.join(main, ".git"), _pointer(os.path.join(main, ".git"))) else ""
+
+
+def _pointer(file: str) -> str:
+    """The path that one of git's one-line files leads to, or ""."""
+    try:
+        with open(file, "rb") as opened:
+            target = os.fsdecode(opened.readline(4096)).strip().removeprefix("gitdir: ")
+    except (OSError, ValueError):
+        return ""
+    return os.path.normpath(os.path.join(os.path.dirname(file), target)) if target else ""

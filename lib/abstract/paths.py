@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
 from abstract import folders
@@ -16,6 +17,18 @@ def config_dir() -> Path:
 def skills_dir() -> Path:
     """Personal skills, and the observability files that other tools read."""
     return config_dir() / "skills"
+
+
+def plugins_dir() -> Path:
+    """Claude Code's records, clones and copies of plugins."""
+    moved = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR")
+    return Path(os.path.abspath(os.path.expanduser(moved))) if moved else config_dir() / "plugins"
+
+
+def managed_dir() -> Path:
+    """Where an organisation puts settings and skills for everyone on the machine."""
+    places = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
+    return Path(places.get(sys.platform, "/etc/claude-code"))
 
 
 def state_dir(*parts: str) -> Path:
@@ -39,6 +52,11 @@ def project_dir(start: Path | None = None) -> Path:
         if folders.is_work_tree(folder) or any(os.path.exists(folder / mark) for mark in (".claude", ".abstract")):
             return folder
     return start
+
+
+def main_project(start: Path | None = None) -> Path:
+    """What runs are filed under: the work trees of a repository are one project. Write to `project_dir` instead."""
+    return project_dir(Path(folders.in_main_tree(os.path.abspath(start or project_dir()))))
 
 
 def repository_root(path: Path) -> Path | None:

@@ -1,4 +1,9 @@
-from abstract import paths
+import shutil
+
+import pytest
+
+from abstract import folders, paths
+from support.repos import commit_all, git, write
 
 
 def test_the_state_folder_is_private(config):
@@ -24,3 +29,25 @@ def test_an_empty_git_folder_is_no_repository(project):
     (project / ".git").mkdir()
     (project / "app").mkdir()
     assert (paths.repository_root(project / "app"), paths.project_dir(project / "app")) == (None, project / "app")
+
+
+@pytest.mark.parametrize("place", ["../beside", ".claude/worktrees/inside"])
+def test_the_work_trees_of_a_repository_are_one_project(place, project):
+    write(project / "api/.claude/settings.json", "{}")
+    commit_all(project)
+    tree = (project / place).resolve()
+    git(project, "worktree", "add", "-q", tree)
+
+    assert [paths.main_project(tree / each) for each in ("src", "api/src")] == [project, project / "api"]
+    assert paths.project_dir(tree / "src") == tree
+    assert folders.in_each_tree(str(tree / "api")) == [str(project / "api"), str(tree / "api")]
+
+    shutil.rmtree(tree)
+    assert paths.main_project(tree) == (project if "inside" in place else tree)
+
+
+def test_a_bare_repository_has_no_main_work_tree(project, home):
+    commit_all(project)
+    git(home, "clone", "-q", "--bare", project, "bare.git")
+    git(home / "bare.git", "worktree", "add", "-q", home / "tree")
+    assert paths.main_project(home / "tree") == home / "tree"

@@ -44,7 +44,7 @@ def places() -> list[SkillFolder]:
     state = paths.config_dir() / "abstract"
     homes = ((state, _IN_STATE), (paths.skills_dir(), _IN_SKILLS), (paths.project_dir(), _IN_PROJECT))
     wanted = {home / name: about for home, names in homes for name, about in names.items()}
-    for data in sorted((paths.config_dir() / "plugins" / "data").glob("abstract-*/self-improvement")):
+    for data in sorted((paths.plugins_dir() / "data").glob("abstract-*/self-improvement")):
         wanted[data] = ("labels and counts", "until you uninstall")
     found = [SkillFolder(str(path), _size(path), *about) for path, about in wanted.items() if os.path.exists(path)]
     rest = _size(state) - sum(place.bytes for place in found if Path(place.path).parent == state)

@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files
+from abstract import files, folders
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.runs.records import Run
 from abstract.runs.stored import history
-from abstract.skill import discovery
+from abstract.skill import discovery, homes
 from abstract.skill.discovery import Component
 
 
@@ -75,19 +75,23 @@ def _owner(run: Run, candidates: list[Component]) -> Component | None:
     namesake = named(run.skill, candidates)
     if exact or not file:
         return exact or namesake
-    if namesake and (":" in run.skill or "worktrees" in file.parts or _same_text(namesake.path, file)):
+    in_main = folders.in_main_tree(str(file))
+    if twin := next((c for c in candidates if folders.in_main_tree(str(c.path)) == in_main), None):
+        return twin
+    if namesake and (":" in run.skill or _same_text(namesake.path, file)):
         return namesake
-    return discovery.at(file)._replace(name=run.skill)
+    return discovery.at(in_main if os.path.isfile(in_main) else file)._replace(name=run.skill)
 
 
 def _file_that_ran(run: Run) -> Path | None:
     if run.base_dir:
-        file = Path(run.base_dir, "SKILL.md")
+        places = [Path(each, "SKILL.md") for each in (run.base_dir, folders.in_main_tree(run.base_dir))]
     elif run.project and run.kind != "skill":
-        file = Path(run.project, ".claude", f"{run.kind}s", run.skill.replace(":", "/") + ".md")
+        name = run.skill.replace(":", "/") + ".md"
+        places = [Path(level, ".claude", f"{run.kind}s", name) for level in homes.levels(Path(run.project))]
     else:
         return None
-    return file if file.is_absolute() and os.path.isfile(file) else None
+    return next((file for file in places if file.is_absolute() and os.path.isfile(file)), None)
 
 
 def _same_text(one: Path, other: Path) -> bool:

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     with store.connect() as db:
         read = catch_up.catch_up(db)
         current = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-        session = session_choice.choose(history.load(db), args.session, current, paths.project_dir())
+        session = session_choice.choose(history.load(db), args.session, current, paths.main_project())
         query = Query(days=0, top=0, threshold=0, session=session or "none", kind=_KINDS[args.focus])
         found, doubtful = _ranked.ranked(db, query, args.dry_run)
     catch_up.show_skipped(read)

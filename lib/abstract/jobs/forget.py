@@ -17,6 +17,7 @@ from pathlib import Path
 from abstract import files, paths, settings, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
+from abstract.folders import in_each_tree
 from abstract.improve.learnings import file_reader, file_writer, forgetting, recording
 from abstract.jobs import _options
 from abstract.markup import one_line
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.project == "":  # an unset shell variable must not stand for this project
         raise AbstractError("PROJECT is empty", "Give a folder, or leave it out for this project.")
     given = os.path.expanduser(args.project) if args.project else paths.project_dir()
-    folders = None if args.all else sorted({os.path.abspath(given), os.path.realpath(given)})
+    folders = None if args.all else sorted({*in_each_tree(os.path.abspath(given)), os.path.realpath(given)})
     with store.connect() as db, catch_up.locked():
         held = forget.holdings(db, folders)
         if folders and not held.rows and not os.path.isdir(given):

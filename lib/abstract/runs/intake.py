@@ -101,6 +101,10 @@ def _read_session(texts: Texts, path: str) -> _Reading:
     session = registry.read(path, "runs", gates.carries_on)
     traces = [trace for trace in split.traces(session) if _collects(trace.cwd)]
     found = [_judged(texts, trace, session) for trace in traces]
+    if _project(session.cwd) != session.cwd and (cutoffs := forgotten.load()):  # a work tree, by its own path
+        found = [
+            one for one in found if not forgotten.covers(cutoffs, one.run._replace(project=_storable(session.cwd)))
+        ]
     return _Reading(found, session.skipped, one_line(session.host_version, 40))
 
 
@@ -137,7 +141,7 @@ def _judged(texts: Texts, trace: Trace, session: Session) -> _Found:
 @functools.cache
 def _project(cwd: str) -> str:
     cwd = _storable(cwd)
-    return os.fspath(paths.project_dir(Path(cwd))) if os.path.isabs(cwd) else cwd
+    return os.fspath(paths.main_project(Path(cwd))) if os.path.isabs(cwd) else cwd
 
 
 @functools.cache

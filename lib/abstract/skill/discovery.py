@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from abstract import files, paths
 from abstract.errors import AbstractError, UnreadableFile
-from abstract.skill import layout, plugins, strays, walk
+from abstract.skill import homes, layout, plugins, strays, walk
 from abstract.skill.layout import Slot
 from abstract.text import markdown
 
-_PRECEDENCE = ("personal", "project", "plugin", "path")
+_PRECEDENCE = ("managed", "personal", "project", "plugin", "path")
 
 
 class Component(NamedTuple):
@@ -22,19 +22,26 @@ class Component(NamedTuple):
     kind: str  # skill, command or agent
     path: Path  # the Markdown file, absolute; for a link to a skill's folder that leads nowhere, that link
     root: Path  # the skill's folder; for an agent or a command, its file's folder
-    scope: str  # personal, project, plugin, or path if it is in no place that the host knows
+    scope: str  # managed, personal, project, plugin, or path if it is in no place that the host knows
     plugin: str = ""
     misplaced: str = ""  # why the host passes it over: file-name (not exactly SKILL.md), too-deep, or a stray's kind
+    nested: str = ""  # the project's subfolder in which a file must be read before it loads
 
 
 def installed(project: Path | None = None) -> list[Component]:
     """What a session in `project` has, and what was put there for it and fails to load."""
     project = _absolute(project or paths.project_dir())
-    found = _in_folder(paths.config_dir(), "personal")
-    if os.path.realpath(project / ".claude") != os.path.realpath(paths.config_dir()):
-        found += _in_folder(project / ".claude", "project")
+    found: list[Component] = []
+    for home in homes.of(project):
+        taken = {each.name for each in found if each.kind != "agent"} if home.nested else set()
+        for component in _in_folder(home.folder, home.scope):
+            if component.kind in home.kinds:
+                name = f"{home.nested}:{component.name}" if component.name in taken else component.name
+                found.append(component._replace(name=name, nested=home.nested))
+    plain = {each.path for each in found}
     for plugin in plugins.enabled(project):
-        found += [_component(slot, "plugin", plugin.name) for slot in layout.of_plugin(plugin)]
+        slots = [slot for slot in layout.of_plugin(plugin) if Path(slot.path) not in plain]
+        found += [_component(slot, "plugin", plugin.name) for slot in slots]
     return found
 
 
@@ -77,7 +84,7 @@ def find(name: str, components: Iterable[Component]) -> Component | None:
     candidates = list(components)
     matches = [component for component in candidates if component.name == name]
     if not matches:
-        matches = [c for c in candidates if c.plugin and c.name == f"{c.plugin}:{name}"]
+        matches = [c for c in candidates if c.name == f"{c.plugin or layout.SYNCED}:{name}"]
     return min(matches, key=_rank) if len({component.name for component in matches}) == 1 else None
 
 
@@ -94,7 +101,7 @@ class _Places:
     """The folders that the host loads from. Each is read once, however many components lie below it."""
 
     def __init__(self) -> None:
-        self.config = str(paths.config_dir())
+        self.config, self.managed = str(paths.config_dir()), str(paths.managed_dir())
         self.cached = {str(i.cache): i.plugin._replace(root=i.cache) for i in plugins.installs()}
         self.folders: set[str] = set()
         self.claims: dict[str, tuple[Slot, str, str]] = {}  # by path: the slot, its scope and its plugin
@@ -119,7 +126,8 @@ class _Places:
         above, name = os.path.split(folder)
         self.read(above)
         if folder == self.config or name == ".claude":
-            self._claim(folder, layout.of_folder(Path(folder)), "personal" if folder == self.config else "project", "")
+            scope = "personal" if folder == self.config else "managed" if above == self.managed else "project"
+            self._claim(folder, layout.of_folder(Path(folder)), scope, "")
         elif folder in self.cached or os.access(f"{folder}/{plugins.MANIFESTS}/", os.F_OK):  # quicker than isdir
             for plugin in [self.cached[folder]] if folder in self.cached else plugins.declared_in(Path(folder)):
                 self.folders.add(str(plugin.root))
@@ -154,10 +162,11 @@ def _in_folder(folder: Path, scope: str) -> list[Component]:
 
 
 def _too_deep(path: str, skills: str) -> bool:
-    """`skills/a/b/SKILL.md`, where `a` is a mere category and not a skill that bundles `b`."""
+    """`skills/a/b/SKILL.md`, where `a` is a mere category and not a skill or a plugin that bundles `b`."""
     category = os.path.dirname(os.path.dirname(path))
     parent, name = os.path.split(category)
-    return parent == skills and name[0] != "." and not os.path.lexists(os.path.join(category, walk.SKILL_FILE))
+    bundles = any(os.path.lexists(os.path.join(category, mark)) for mark in (walk.SKILL_FILE, plugins.MANIFESTS))
+    return parent == skills and name[0] != "." and not bundles
 
 
 def _component(slot: Slot, scope: str, plugin: str) -> Component:

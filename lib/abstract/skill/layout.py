@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files
+from abstract import files, paths
 from abstract.errors import UnreadableFile
 from abstract.skill import plugins, strays, walk
 from abstract.skill.walk import SKILL_FILE
 from abstract.text import markdown
+
+SYNCED = "anthropic-skills"  # the prefix of the skills that the host downloads from the user's account
 
 _NAME = re.compile(r"""^name:[ \t]+(?:"([^"\n]+)|'([^'\n]+)|([^\s"'#]\S*(?:[ \t]+[^\s#]\S*)*))""", re.MULTILINE)
 
@@ -25,7 +27,8 @@ class Slot(NamedTuple):
 
 def of_folder(folder: Path) -> list[Slot]:
     """A personal or project `.claude` folder."""
-    return [*_skills(folder / "skills"), *_files("command", folder / "commands"), *_files("agent", folder / "agents")]
+    skills = [*_skills(folder / "skills"), *(_synced(folder / "skills/synced") if folder == paths.config_dir() else ())]
+    return [*skills, *_files("command", folder / "commands"), *_files("agent", folder / "agents")]
 
 
 def of_plugin(plugin: plugins.Plugin) -> list[Slot]:
@@ -86,6 +89,14 @@ def _skills(folder: Path) -> Iterator[Slot]:
             yield Slot("skill", os.path.join(entry.path, name), entry.name)
     for path in strays.among(str(folder), listed) if folder.name == "skills" else ():
         yield Slot("skill", path, strays.name_of(path))
+
+
+def _synced(folder: Path) -> Iterator[Slot]:
+    """They lie directly in the folder, or in one for each account."""
+    if not os.path.lexists(folder / SKILL_FILE):
+        accounts = [Path(each.path) for each in walk.entries(folder) if not walk.is_top(each.path)]
+        for slot in (slot for each in (folder, *accounts) if each.name[0] != "." for slot in _skills(each)):
+            yield slot._replace(name=f"{SYNCED}:{slot.name}")
 
 
 def _files(kind: str, folder: Path) -> Iterator[Slot]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import glob
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from abstract import files, paths
 from abstract.errors import UnreadableFile
+from abstract.skill import launch
 
 MANIFESTS = ".claude-plugin"
 
@@ -35,7 +37,7 @@ def installs() -> list[Install]:
     known = marketplaces()
     offers = {name: entries(marketplace.folder) for name, marketplace in known.items()}
     found = []
-    for key, records in _table(read_object(paths.config_dir() / "plugins/installed_plugins.json"), "plugins").items():
+    for key, records in _table(read_object(paths.plugins_dir() / "installed_plugins.json"), "plugins").items():
         name, _, marketplace = key.partition("@")
         entry = offers.get(marketplace, {}).get(name, {})
         source = folder_of(entry, known[marketplace].folder) if entry and known[marketplace].local else None
@@ -49,27 +51,54 @@ def installs() -> list[Install]:
 def enabled(project: Path) -> list[Plugin]:
     """The plugins that a session in `project` loads."""
     switches = host_setting("enabledPlugins", project)
+    same = os.path.realpath(paths.main_project(project))
     chosen = {}
     for install in sorted(installs(), key=lambda install: install.project is not None):
         key = f"{install.plugin.entry['name']}@{install.marketplace}"
-        here = install.project is None or os.path.realpath(install.project) == os.path.realpath(project)
+        here = install.project is None or os.path.realpath(paths.main_project(install.project)) == same
         if switches.get(key, here) and (here or key not in chosen):
             chosen[key] = install.plugin
+    for origin, root in _not_installed(project):
+        plugin = at(root, {"name": root.name})
+        if not switches.get(key := f"{plugin.name}@{origin}", True):
+            continue
+        if origin == "inline":  # which stands in for an installed plugin of its name
+            chosen = {each: other for each, other in chosen.items() if other.name != plugin.name}
+        if all(other.name != plugin.name for other in chosen.values()):
+            chosen[key] = plugin
     return list(chosen.values())
 
 
+def _not_installed(project: Path) -> list[tuple[str, Path]]:
+    """Plugins that load with no install step, each with the word that stands for its marketplace."""
+    variable = "CLAUDE_CODE_PLUGIN_DIRS"
+    listed = str(os.environ.get(variable) or host_setting("env", project).get(variable) or "").split(os.pathsep)
+    given = [*launch.plugin_folders(), *(Path(os.path.expanduser(each)) for each in listed if each)]
+    found = [("inline", root) for root in given if os.path.isdir(root)]
+    for origin, folder, pattern in (
+        ("skills-dir", paths.skills_dir(), "*"),
+        ("skills-dir", project / ".claude/skills", "*"),
+        ("synced", paths.plugins_dir() / "synced", "*"),
+        ("synced", paths.plugins_dir() / "synced", "*/*"),
+    ):
+        manifests = sorted(glob.glob(os.path.join(glob.escape(str(folder)), pattern, MANIFESTS, "plugin.json")))
+        found += [(origin, Path(manifest).parent.parent) for manifest in manifests]
+    return found
+
+
 def host_setting(key: str, project: Path) -> dict[str, Any]:
-    """One of Claude Code's own settings that is a table, with the project's entries over the user's."""
+    """One of Claude Code's own settings that is a table, with the more particular layers over the user's."""
     layers = [
         paths.config_dir() / "settings.json",
         *(project / ".claude" / f"settings{x}.json" for x in ("", ".local")),
+        paths.managed_dir() / "managed-settings.json",
     ]
     return {name: value for layer in layers for name, value in _table(read_object(layer), key).items()}
 
 
 def marketplaces() -> dict[str, Marketplace]:
     found = {}
-    for name, record in read_object(paths.config_dir() / "plugins/known_marketplaces.json").items():
+    for name, record in read_object(paths.plugins_dir() / "known_marketplaces.json").items():
         source = _table(record, "source")
         if folder := _path(record, "installLocation") or _path(source, "path"):
             folder = folder.parent.parent if folder.name == "marketplace.json" else folder
@@ -96,9 +125,14 @@ def manifest(root: Path) -> dict[str, Any]:
 
 
 def entries(marketplace: Path) -> dict[str, dict[str, Any]]:
-    listed = read_object(marketplace / MANIFESTS / "marketplace.json").get("plugins")
-    listed = listed if isinstance(listed, list) else []
-    return {str(entry.get("name")): entry for entry in listed if isinstance(entry, dict)}
+    """By name. A bare `source` lies under the marketplace's `pluginRoot`, and is given here with it."""
+    offer = read_object(marketplace / MANIFESTS / "marketplace.json")
+    found = {str(entry.get("name")): entry for entry in as_list(offer.get("plugins")) if isinstance(entry, dict)}
+    if isinstance(base := _table(offer, "metadata").get("pluginRoot"), str):
+        for entry in found.values():
+            if isinstance(source := entry.get("source"), str) and not source.startswith("."):
+                entry["source"] = f"{base.rstrip('/')}/{source}"
+    return found
 
 
 def folder_of(entry: dict[str, Any], marketplace: Path) -> Path | None:
@@ -123,6 +157,10 @@ def read_object(path: Path) -> dict[str, Any]:
     except UnreadableFile:
         return {}
     return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
 
 
 def _table(record: object, key: str) -> dict[str, Any]:

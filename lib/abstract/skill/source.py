@@ -55,7 +55,7 @@ def locate(path: Path) -> Source:
 
 
 def _synced(path: Path) -> Source | None:
-    for folder in (paths.skills_dir() / "synced", paths.config_dir() / "plugins/synced"):
+    for folder in (paths.skills_dir() / "synced", paths.plugins_dir() / "synced"):
         if _below(path, folder) and not os.path.exists(folder / "SKILL.md"):  # or it is a skill called "synced"
             return Source(None, True, keeper=SYNC)
     return None
@@ -67,7 +67,7 @@ def _installed(path: Path) -> Source | None:
 
 
 def _among_plugins(path: Path) -> Source:
-    store = paths.config_dir() / "plugins"
+    store = paths.plugins_dir()
     known, installs = plugins.marketplaces(), plugins.installs()
     for install in installs:
         is_copy = install.cache != install.plugin.root or _below(install.cache, store) is not None

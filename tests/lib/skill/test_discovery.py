@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from abstract import paths
 from abstract.errors import AbstractError
 from abstract.skill import discovery, source
 from abstract.skill.source import Source
@@ -176,3 +177,34 @@ def test_a_plugin_cloned_from_a_work_tree_here_has_its_source_there(config, home
     assert {editable(url) for url in (tree.as_uri(), str(tree), f"{tree}/.git")} == {tree / "kit/skills"}
     assert {editable(str(tree), ref="v1"), editable(str(home / "bare")), editable("file://far/shop")} == {None}
     assert source.locate(install(config, clone, {"source": "git", "url": str(tree)})).editable == tree / "kit"
+
+
+@pytest.mark.parametrize("account", ["", "an-account/"])
+def test_synced_skills_load_under_the_hosts_prefix(account, config):
+    make(config, f"skills/synced/{account}pdf/SKILL.md", f"skills/synced/{account}pdf/forms/SKILL.md")
+
+    assert seen(discovery.installed()) == [("anthropic-skills:pdf", "skill", "personal")]
+    assert discovery.find("pdf", discovery.installed()) == discovery.at(config / f"skills/synced/{account}pdf")
+
+
+def test_a_managed_skill_outranks_a_personal_one(config, home, monkeypatch):
+    monkeypatch.setattr(paths, "managed_dir", lambda: home / "managed")
+    make(home, "managed/.claude/skills/a/SKILL.md", ".claude/skills/a/SKILL.md")
+
+    winner = discovery.find("a", discovery.installed())
+
+    assert (winner.scope, winner) == ("managed", discovery.at(home / "managed/.claude/skills/a"))
+
+
+def test_the_nearest_level_wins_and_other_repositories_are_left_out(project):
+    make(
+        project, ".git/HEAD", ".claude/commands/a.md", "api/.claude/commands/a.md", "api/web/.claude/skills/b/SKILL.md"
+    )
+    make(
+        project, "api/other/.git/HEAD", "api/other/.claude/skills/c/SKILL.md", "api/fixtures/.claude/skills/d/SKILL.md"
+    )
+
+    found = discovery.installed(project / "api")
+
+    assert [(each.name, each.nested) for each in found] == [("a", ""), ("a", ""), ("b", "web")]
+    assert discovery.find("a", found).root == project / "api/.claude/commands"

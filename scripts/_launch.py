@@ -11,8 +11,9 @@ def launch(script: str) -> None:
         sys.exit(2)
     folder, name = os.path.split(os.path.realpath(script))
     sys.path[:] = [os.path.join(os.path.dirname(folder), "lib"), *(each for each in sys.path if each != folder)]
-    from abstract.cli import run_job
+    from abstract.cli import restart_in_utf8, run_job
 
+    restart_in_utf8(script)
     code = run_job(name[: -len(".py")], sys.argv[1:])
     gc.freeze()  # spares the collector's passes at exit
     sys.exit(code)

@@ -6,7 +6,7 @@
 # A name is not enough: `python3` may be too old, or on Windows a stub that only opens the Store.
 first_python() { #
   for python in ${ABSTRACT_PYTHON:+"$ABSTRACT_PYTHON"} python3 python py python3.15 python3.14 python3.13 python3.12 python3.11 python3.10 python3.9; do #
-    "$python" -I -S "$@" 2>/dev/null && return #
+    "$python" -I -S -X utf8 "$@" 2>/dev/null && return #
   done #
   return 1 #
 } #

@@ -74,7 +74,24 @@ def run_job(name: str, arguments: Sequence[str], program: str | None = None) -> 
     return code
 
 
+def restart_in_utf8(*program: str) -> None:
+    """Hosts name files in UTF-8 whatever the locale. In another, `résumé` on disk would pass for a second skill."""
+    if sys.getfilesystemencoding() != "utf-8":
+        options = ["-I"] * sys.flags.isolated + ["-X", "utf8", *program]
+        os.execv(sys.executable, [*map(os.fsencode, [sys.executable, *options]), *map(_in_utf8, sys.argv[1:])])
+
+
+def _in_utf8(argument: str) -> bytes:
+    """The host's arguments already are; those typed at such a terminal are not."""
+    try:
+        return os.fsencode(argument).decode("utf-8").encode("utf-8")
+    except UnicodeDecodeError:
+        return argument.encode("utf-8", "surrogateescape")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        restart_in_utf8("-m", "abstract")
     first, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if first == "--version":
         print(f"abstract {__version__}")

@@ -71,7 +71,7 @@ def locations(project: Path | None = None) -> tuple[Path, Path]:
 
 
 def load(project: Path | None = None) -> Settings:
-    user, local = (read(path) for path in locations(project))
+    user, local = (_in_our_case(read(path), DEFAULTS) for path in locations(project))
     merged = {
         key: {**default, **user.get(key, {}), **local.get(key, {})}
         if isinstance(default, dict)
@@ -96,8 +96,16 @@ def read(path: Path) -> dict[str, Any]:
     """One file's settings, with their types checked; `doctor` checks the rest against the schema."""
     text = files.read_text(path) if path.is_file() else ""
     values: dict[str, Any] = files.parse_json(text, path) if text.strip() else {}
-    _check_types(values, DEFAULTS, path, "")
+    _check_types(_in_our_case(values, DEFAULTS), DEFAULTS, path, "")
     return values
+
+
+def _in_our_case(values: Any, defaults: Any) -> Any:
+    """`Locked` must protect as `locked` does. The keys of an open-ended setting stay as they are."""
+    if not (isinstance(values, dict) and isinstance(defaults, dict)):
+        return values
+    keys = {key: key.lower() if key.lower() in defaults else key for key in values}
+    return {ours: _in_our_case(values[key], defaults.get(ours)) for key, ours in keys.items()}
 
 
 def _check_types(value: Any, default: Any, path: Path, name: str) -> None:

@@ -58,3 +58,9 @@ def test_the_schema_and_the_defaults_name_the_same_settings():
     published = names(schemas.validator("settings").schema["properties"], lambda node: node.get("properties", {}))
     assert published == names(settings.DEFAULTS, lambda value: value if isinstance(value, dict) else {})
     assert schemas.problems("settings", settings.DEFAULTS) == []
+
+
+def test_a_key_in_another_case_means_the_same():
+    save({}, {"Collect": False, "LOCKED": ["a"], "Improve": {"Top": 3}})
+    chosen = settings.load()
+    assert (chosen["collect"], chosen["locked"], chosen["improve"]["top"]) == (False, ["a"], 3)

@@ -32,12 +32,13 @@ def settings(event: dict[str, Any]) -> dict[str, Any]:
     """Those that hooks use, without defaults. A broken file, which `doctor` names, may hold an opt-out: all is off."""
     project = os.path.abspath(project_path(event))
     try:
+        collect = not opt_out.covers(event.get("transcript_path") or "", project, throughout=True)
         user = quick_json.read_object(state_path("settings.json"))
         local = quick_json.read_object(os.path.join(project, ".abstract", "settings.json"))
         worktask = {**user.get("worktask", {}), **local.get("worktask", {})}
     except (OSError, ValueError, TypeError):
         return {"collect": False, "worktask": {"stakeholder": False}}
-    return {**user, **local, "collect": opt_out.collects(project), "worktask": worktask}
+    return {**user, **local, "collect": collect, "worktask": worktask}
 
 
 def detach(work: Callable[[dict[str, Any]], None], event: dict[str, Any]) -> None:

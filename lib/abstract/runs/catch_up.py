@@ -7,7 +7,7 @@ import sqlite3
 from collections import Counter
 from typing import NamedTuple
 
-from abstract import files, paths, settings, store, terminal
+from abstract import files, opt_out, paths, settings, store, terminal
 from abstract.hosts import registry
 from abstract.runs import marks
 from abstract.runs.stored import files_read
@@ -27,6 +27,8 @@ class Summary(NamedTuple):
 def catch_up(db: sqlite3.Connection) -> Summary:
     """One process reads at a time."""
     if not settings.collects():
+        for source in registry.find():
+            opt_out.covers(source.path, "")  # which remembers the sessions that no hook saw
         return Summary(0, 0, {}, collecting=False)
     with locked():
         on_disk = {files_read.key(source.path): source for source in registry.find()}

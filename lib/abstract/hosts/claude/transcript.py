@@ -46,7 +46,8 @@ def _calls_in(lines: list[bytes], word: str) -> list[Call]:
     return found
 
 
-def first_cwd(path: str) -> str:
-    """Where the session began, from no more of it than it takes to learn that."""
+def opening(path: str) -> tuple[str, str]:
+    """Where the session began, and an id that its forks share, from no more of it than it takes to learn that."""
     records = Lines(path, Counter(), buffer=8192)
-    return next((cwd for record in records if (cwd := string(record.get("cwd")))), "")
+    first = next((record for record in records if string(record.get("cwd"))), {})
+    return string(first.get("cwd")), string(first.get("uuid"))

@@ -32,8 +32,10 @@ def holdings(db: sqlite3.Connection, folders: Sequence[str] | None) -> Holdings:
 
 def erase(db: sqlite3.Connection, folders: Sequence[str] | None) -> None:
     """Call it under `catch_up.locked()`, or a reading under way could put the runs back."""
-    newest = db.execute("SELECT max(started) FROM runs WHERE origin != 'team'").fetchone()[0]
-    forgotten.add(folders, max(clock.stamp(), newest or ""))  # first, so that being killed cannot bring runs back
+    now, held = clock.stamp(), holdings(db, folders)
+    dated_later = db.execute("SELECT id, project FROM runs WHERE started > ? AND origin != 'team'", (now,))
+    # First, so that being killed cannot bring runs back.
+    forgotten.add(folders, now, [run for run, project in dated_later if project in held.projects])
     with store.transaction(db):
         db.execute("PRAGMA defer_foreign_keys = ON")
         held = holdings(db, folders)

@@ -1,4 +1,5 @@
 import json
+import os
 from datetime import timedelta
 
 import pytest
@@ -140,3 +141,24 @@ def test_the_drafts_of_a_project_that_has_no_run_go_too(config, project, job):
     job("forget", project, "--yes")
 
     assert not draft.exists()
+
+
+@pytest.mark.parametrize("read_first", [True, False])
+def test_a_run_dated_in_the_future_stays_forgotten_and_keeps_no_new_run_out(read_first, config, job):
+    odd = Session(config, start=clock.now() + timedelta(days=400)).typed("odd").say()
+    assert not read_first or len(stored_runs()) == 1
+
+    job("forget", "--all", "--yes")
+    if read_first:
+        odd.say()
+    Session(config, start=clock.now()).typed("new").say()
+
+    assert [run.skill for run in stored_runs()] == ["new"]
+
+
+def test_a_cutoff_that_an_earlier_release_put_in_the_future_ends_when_it_was_written(config):
+    os.utime(write(config / "abstract/forgotten.json", '{"all": "2999-01-01T00:00:00.000Z"}'), (1.75e9, 1.75e9))
+    Session(config).typed("old").say()
+    Session(config, start=clock.now()).typed("new").say()
+
+    assert [run.skill for run in stored_runs()] == ["new"]

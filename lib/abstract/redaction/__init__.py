@@ -31,7 +31,7 @@ _known = contextvars.ContextVar[Callable[[], dict[str, str]]]("known", default=d
 
 def redact(text: str) -> str:
     """Mask each secret. Line numbers hold, so redacted text can still be quoted by line."""
-    return _replaced(text, find_secrets(text), lambda value: MASK + "\n" * value.count("\n"))
+    return _replaced(text, find_secrets(text), _masked)
 
 
 def redact_all(record: _Record) -> _Record:
@@ -59,6 +59,12 @@ def knowing(texts: Iterable[str]) -> Iterator[None]:
         _known.reset(token)
 
 
+def masker(values: Iterable[str]) -> Callable[[str], str]:
+    """A function that masks these secrets and no others."""
+    forms = dict.fromkeys(filter(looks.is_distinctive, values), "")
+    return lambda text: _replaced(text, _merged(list(_recurrences(text, forms))), _masked)
+
+
 def find_secrets(text: str) -> list[Secret]:
     """Every secret, in order and with no overlaps."""
     plain = _without_colours(text)
@@ -78,6 +84,10 @@ def _replaced(text: str, found: list[Secret], instead: Callable[[str], str]) -> 
         pieces += [text[position : secret.start], instead(text[secret.start : secret.end])]
         position = secret.end
     return "".join(pieces) + text[position:]
+
+
+def _masked(value: str) -> str:
+    return MASK + "\n" * value.count("\n")
 
 
 def _merged(found: list[Secret]) -> list[Secret]:

@@ -78,6 +78,10 @@ def _open() -> sqlite3.Connection:
         with files.locked(lock):  # SQLite does not wait for a rival while it switches to WAL
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;")
             _migrate(db)
+            if db.execute("SELECT 1 FROM redaction_due").fetchone():
+                from abstract.store import redacting_again
+
+                redacting_again.run(db)
         db.execute("PRAGMA foreign_keys = ON")
         if location().stat().st_size <= _CHECKED_BYTES and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise sqlite3.DatabaseError("database disk image is malformed")

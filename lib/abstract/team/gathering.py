@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from abstract import clock, store, terminal
+from abstract import clock, redaction, store, terminal
 from abstract.changes import ledger
 from abstract.improve.verdicts.model import can_affect_runs
 from abstract.markup import one_line
@@ -60,6 +60,8 @@ def _own(db: sqlite3.Connection, wanted: ExportChoice) -> dict[str, Iterable[Rec
 def _of_type(db: sqlite3.Connection, kind: str, own: Iterable[Record], wanted: ExportChoice) -> list[Record]:
     found, faults = {}, []
     for record in own:
+        if kind == "change" and "text" in record:  # a change's own lines may repeat what its evidence gave away
+            record["text"] = redaction.redact_all(record["text"])
         if fault := validation.problem(record):  # one odd record must not make the whole bundle useless
             faults.append(f"{one_line(record['id'])}: {fault}")
         else:

@@ -12,7 +12,7 @@ from typing import Any
 
 from abstract.changes import ledger
 from abstract.markup import printable
-from abstract.redaction import redact
+from abstract.redaction import redact_all
 from abstract.retro.datasets import labels
 from abstract.runs import marks, team_marks
 from abstract.runs.records import Mark, Rating, Run
@@ -24,11 +24,15 @@ _NOT_SHARED = "(not shared)"
 
 def cleaned(text: Any) -> Any:
     """A record's `text`, held to the same rules as text from a transcript."""
+    return redact_all(_printable(text))
+
+
+def _printable(text: Any) -> Any:
     if isinstance(text, dict):
-        return {printable(key): cleaned(value) for key, value in text.items()}
+        return {printable(key): _printable(value) for key, value in text.items()}
     if isinstance(text, list):
-        return [cleaned(value) for value in text]
-    return redact(printable(text)) if text and isinstance(text, str) else text
+        return [_printable(value) for value in text]
+    return printable(text) if text and isinstance(text, str) else text
 
 
 def save(db: sqlite3.Connection, kind: str, records: Iterable[Record]) -> None:

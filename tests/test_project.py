@@ -40,7 +40,7 @@ ROWS = {
     "improve": ["notices", "drafting", "ranking", "learnings", "verdicts", "opportunity skill_runs rates"],
     "improve.ranking": ["*", "sources"],
     "retro": ["proposals", "*", "owners", "authorship", "datasets"],
-    "runs": ["catch_up intake usage faults locate old_logs", "stored judging", "*"],
+    "runs": ["catch_up intake usage faults locate old_logs", "patterns", "stored judging", "*"],
     "hosts": ["registry", "claude", "skips"],
 }
 PROMPTS = sorted([*ROOT.glob("commands/*.md"), *ROOT.glob("skills/*/SKILL.md"), *ROOT.glob("agents/*.md")])

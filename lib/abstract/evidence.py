@@ -11,6 +11,7 @@ from abstract.terminal import plural
 
 _CITED_RUNS = 3
 _PRINTED = ("kind", "summary", "signature", "runs", "file", "line", "quote", "call", "fix", "cure", "seen")
+_COUNTS = ("of", "sessions")
 
 
 class Signature(NamedTuple):
@@ -65,6 +66,10 @@ class Evidence(NamedTuple):
     culprit: str = ""  # the word in `quote` that is at fault
     traceback: str = ""  # where `file` is a script that crashed
 
+    of: int = 0  # the runs in which it could have happened; 0 where that is every run
+    sessions: int = 0  # those in which it showed
+    suggested: str = ""  # what `quote` should become, where that is plain
+
     @property
     def id(self) -> str:
         return Signature(self.signature).id
@@ -75,7 +80,7 @@ class Evidence(NamedTuple):
         return f"[{self.id}] {self.summary}" + (f" ({plural(len(self.runs), 'run')}: {shown})" if self.runs else "")
 
     def as_json(self) -> dict[str, Any]:
-        return {"id": self.id, **{name: getattr(self, name) for name in _PRINTED}}
+        return {"id": self.id, **{name: getattr(self, name) for name in (*_PRINTED, *_COUNTS)}}
 
 
 def digest(text: str) -> str:

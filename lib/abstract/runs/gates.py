@@ -28,7 +28,7 @@ _NEW_SUBJECT = re.compile(r"(?i)\W*(?:thanks?\b|thank you|now\b|next\b|unrelated
 def carries_on(reply: str, said: str) -> bool:
     """`reply` is the last thing that the run said before the person spoke."""
     ending, opening = reply.rstrip()[-_ENDING:], said[:_ENDING]
-    asks = bool(_QUESTION.search(ending) or _WAITS.search(ending))
+    asks = _asks(ending)
     if not said or _COMMAND.search(opening) or _NEW_SUBJECT.match(opening):
         return False
     if is_go_ahead(opening):
@@ -41,6 +41,11 @@ def carries_on(reply: str, said: str) -> bool:
         return True
     # An offer of more work is not a question that the run needs answered, and a question is seldom an answer.
     return not _OFFER.search(question(reply)) and (short or not _QUESTION.search(opening[-3:]))
+
+
+def waits(reply: str) -> bool:
+    """Whether the run stands at a question that it needs answered, and is not merely offering more."""
+    return _asks(reply.rstrip()[-_ENDING:]) and not _OFFER.search(question(reply))
 
 
 def is_go_ahead(said: str) -> bool:
@@ -59,3 +64,7 @@ def question(reply: str) -> str:
     """The last line that asks something, or else the last line."""
     lines = [line.strip() for line in reply[-3 * _ENDING :].split("\n") if line.strip()] or [""]
     return next((line for line in reversed(lines) if _QUESTION.search(line) or _WAITS.search(line)), lines[-1])
+
+
+def _asks(ending: str) -> bool:
+    return bool(_QUESTION.search(ending) or _WAITS.search(ending))

@@ -15,8 +15,9 @@ from abstract.errors import AbstractError, UnreadableFile
 from abstract.hosts import registry
 from abstract.markup import one_line
 from abstract.redaction import redact
-from abstract.runs import gates, old_logs, split, versions
+from abstract.runs import facts, gates, old_logs, split, versions
 from abstract.runs.judging.judge import judge
+from abstract.runs.patterns import signals
 from abstract.runs.records import Rating, Run, Trace
 from abstract.runs.stored import files_read, forgotten, history, ratings
 from abstract.runs.stored.texts import Texts
@@ -35,6 +36,7 @@ class _Found(NamedTuple):
     text: versions.Text | None = None
     extent: int = 0
     rating: Rating | None = None
+    facts: str = ""
 
 
 class _Reading(NamedTuple):
@@ -62,6 +64,10 @@ def take_in(db: sqlite3.Connection, due: list[SessionFile], edition: int) -> tup
                     continue
                 new += sum(_store(db, texts, one, edition) for one in found if not forgotten.covers(cutoffs, one.run))
                 files_read.save(db, source.path, f"{edition} {source.state}", host, len(found), skipped)
+                if found and not source.is_log:
+                    history.drop_merged(
+                        db, found[0].run.session, {one.run.id for one in found}, edition * _RANKS_PER_EDITION
+                    )
                 read += 1
     return read, new, passed_over
 
@@ -70,7 +76,7 @@ def _store(db: sqlite3.Connection, texts: Texts, found: _Found, edition: int) ->
     run = found.run
     if run.origin == "transcript":
         rank = edition * _RANKS_PER_EDITION + found.extent
-        return history.save(db, [texts.versioned(run, found.text)], {run.id: rank})
+        return history.save(db, [texts.versioned(run, found.text)], {run.id: rank}, {run.id: found.facts})
     twin = old_logs.twin(db, run)
     new = 0 if twin else history.save(db, [run])
     if found.rating:
@@ -110,7 +116,9 @@ def _read_session(texts: Texts, path: str) -> _Reading:
 
 def _judged(texts: Texts, trace: Trace, session: Session) -> _Found:
     project = _project(session.cwd)
-    judgement = judge(texts.for_judging(trace, project))
+    judged = texts.for_judging(trace, project)
+    judgement = judge(judged)
+    observed = signals.observe(judged, judgement.marks, session)
     text = versions.seen_in(trace, session.cwd) if trace.text else None
     run = Run(
         id=trace.id,
@@ -135,7 +143,7 @@ def _judged(texts: Texts, trace: Trace, session: Session) -> _Found:
         turns=trace.turns,
         parent=trace.parent,
     )
-    return _Found(run, text, trace.extent)
+    return _Found(run, text, trace.extent, facts=facts.dumps(observed) if observed else "")
 
 
 @functools.cache

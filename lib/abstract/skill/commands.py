@@ -57,6 +57,17 @@ def of_program(text: str, program: str) -> list[Prescription]:
     ][:_MOST_OF_A_PROGRAM]
 
 
+def in_text(text: str) -> list[Prescription]:
+    """All that reads like a command, whatever its program."""
+    found = ((row, step) for row, snippet in _snippets(text) for step in _template(snippet))
+    return [Prescription(step, row + step.start, row + step.end) for row, step in found]
+
+
+def job_of(step: Step) -> str:
+    """The program with its subcommands, such as `git stash pop`."""
+    return " ".join((step.program, *_subcommands(step)))
+
+
 def akin(text: str, step: Step) -> list[Prescription]:
     """The text's commands with this step's program and subcommand, the closest first."""
     found = [given for given in of_program(text, step.program) if same_job(given.step, step)]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from abstract import clock, store
 from abstract.errors import AbstractError
+from abstract.runs import facts as run_facts
 from abstract.runs import team_marks
+from abstract.runs.facts import Facts
 from abstract.runs.marks import upgraded
 from abstract.runs.records import Mark, Run
 from abstract.runs.stored import answers, ratings
@@ -18,9 +21,9 @@ from abstract.runs.stored.revision import revised
 _MARKS = Run._fields.index("marks")
 _FIELDS_IN_STORE_1 = 10
 _COLUMNS = ", ".join(Run._fields)
-_REPLACED = ", ".join(f"{name} = excluded.{name}" for name in (*Run._fields, "rank") if name != "version")
+_REPLACED = ", ".join(f"{name} = excluded.{name}" for name in (*Run._fields, "rank", "facts") if name != "version")
 _SAVE = f"""
-    INSERT INTO runs ({_COLUMNS}, rank) VALUES ({"?, " * len(Run._fields)} ?)
+    INSERT INTO runs ({_COLUMNS}, rank, facts) VALUES ({"?, " * len(Run._fields)} ?, ?)
     ON CONFLICT (id) DO UPDATE SET {_REPLACED}, version = coalesce(nullif(excluded.version, ''), version)
     WHERE excluded.rank > rank OR excluded.rank = rank AND (excluded.session = session OR origin = 'team')
 """
@@ -48,15 +51,42 @@ def load(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> 
     ]
 
 
-def save(db: sqlite3.Connection, runs: Iterable[Run], ranks: Mapping[str, int] | None = None) -> int:
+def save(
+    db: sqlite3.Connection,
+    runs: Iterable[Run],
+    ranks: Mapping[str, int] | None = None,
+    facts: Mapping[str, str] | None = None,
+) -> int:
     """Store runs, and return how many are new. A teammate's copy never replaces a run that was read here."""
     new = 0
     with store.transaction(db):
         for run in runs:
             new += db.execute("SELECT 1 FROM runs WHERE id = ?", [run.id]).fetchone() is None
             rank = -1 if run.origin == "team" else (ranks or {}).get(run.id, 0)
-            db.execute(_SAVE, (*run[:_MARKS], json.dumps(run.marks), *run[_MARKS + 1 :], rank))
+            db.execute(
+                _SAVE, (*run[:_MARKS], json.dumps(run.marks), *run[_MARKS + 1 :], rank, (facts or {}).get(run.id, ""))
+            )
     return new
+
+
+def facts_of(db: sqlite3.Connection, runs: Sequence[Run]) -> dict[str, Facts]:
+    """By run id, for those of the runs that have them."""
+    wanted, query = (
+        {run.id for run in runs},
+        "SELECT id, facts FROM runs WHERE skill = ? AND started >= ? AND facts != ''",
+    )
+    since = min((run.started for run in runs), default="")
+    rows = (row for skill in {run.skill for run in runs} for row in db.execute(query, (skill, since)))
+    loads = functools.cache(run_facts.loads)  # most runs of a skill go the same way
+    return {row[0]: loads(row[1]) for row in rows if row[0] in wanted}
+
+
+def drop_merged(db: sqlite3.Connection, session: str, kept: Collection[str], below_rank: int) -> None:
+    """Delete what an earlier release took for runs of their own in this session, unless the person spoke of them."""
+    query = """SELECT id FROM runs WHERE session = ? AND origin = 'transcript' AND rank < ? AND route = 'model'
+               AND kind != 'agent' AND id NOT IN (SELECT run FROM ratings UNION SELECT run FROM corrections)"""
+    gone = [(row[0],) for row in db.execute(query, (session, below_rank)) if row[0] not in kept]
+    db.executemany("DELETE FROM runs WHERE id = ?", gone)
 
 
 def recorded_text(db: sqlite3.Connection, version: str) -> str:

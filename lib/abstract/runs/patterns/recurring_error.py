@@ -1,0 +1,202 @@
+"""The same error in several runs, whoever wrote the command."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from abstract.evidence import Evidence
+from abstract.runs import marks
+from abstract.runs.facts import Facts, MetError
+from abstract.runs.judging import shell_errors
+from abstract.runs.patterns import counting
+from abstract.runs.patterns.counting import Seen, SkillText
+from abstract.runs.records import Mark, Trace
+from abstract.session import Call
+from abstract.skill import commands
+from abstract.text import shell
+
+KIND = "recurring-error"
+_SHARE = 0.1
+_SHARE_WITH_NO_LINE = 0.25  # of all its runs; a rarer error that the text never leads to is the project's
+_ALIKE = 0.6
+_MOST, _LINE, _CALL = 8, 240, 300
+_REACH = 6  # calls; past that, the run has moved on
+# A checker that says no has done its job, and so has a search that finds nothing.
+_CHECKS = re.compile(
+    r"(?i)test|lint|check|valid|verif|audit|\b(?:tsc|mypy|ruff|clippy|vet|build|fmt|diff|grep|rg|ci)\b"
+)
+_NOT_ITS_OWN = re.compile(r"(?i)sibling tool call|cancelled: parallel|^exit code \d+$|^no output$|timed out")
+_BY_A_HOOK = re.compile(r"(?i)\bhook\b")
+
+
+def activity(call: Call) -> Iterator[str]:
+    """What the call was at, as coarsely as is needed to ask whether another run was at it too."""
+    if call.action == "shell":
+        yield from map(_doing, shell.steps(call.subject))
+    else:
+        yield _checksum(call.subject if call.action in ("agent", "skill") else call.tool)
+
+
+def observe(trace: Trace, found: Sequence[Mark]) -> list[MetError]:
+    blamed = {_shown(mark.call) for mark in found if mark.kind in marks.IN_THE_TEXT}
+    errors: dict[str, MetError] = {}
+    for index, call in enumerate(trace.calls):
+        if len(errors) < _MOST and call.id not in trace.delegated and (met := error_in(trace.calls, index)):
+            met = met._replace(blamed=met.call in blamed)
+            errors[met.key] = met if met.key not in errors or (met.fix and not errors[met.key].fix) else errors[met.key]
+    return list(errors.values())
+
+
+def error_in(calls: Sequence[Call], index: int) -> MetError | None:
+    """The call's error, unless it is the work's own failure or a slip with an editing tool."""
+    call = calls[index]
+    if call.status not in ("ok", "error", "denied") or not call.output or (call.status, call.action) == ("ok", "read"):
+        return None
+    by_a_hook = call.status != "ok" and bool(_BY_A_HOOK.search(call.output[:200]))
+    if call.action in ("ask", "edit", "write") and not by_a_hook:
+        return None
+    line, doing, particular = (
+        shell_errors.gist(call.output) if call.status != "ok" else "",
+        next(activity(call), ""),
+        "",
+    )
+    if call.action == "shell" and not by_a_hook:
+        line, doing = _of_a_command(call, line)
+    elif call.action in ("read", "search") and not by_a_hook:
+        line, particular = line.partition(" Note: ")[0], shell.basename(call.path)  # any other file is another matter
+    elif call.action in ("agent", "skill"):
+        particular = call.subject
+    if not line or _NOT_ITS_OWN.search(line) or (not by_a_hook and shell_errors.is_circumstance(line)):
+        return None
+    fix = _retry(calls, index, doing) if call.action == "shell" else _reworded(calls, index)
+    key = marks.excerpt(f"{cause_of(line)} {particular}", 200)
+    return MetError(key, marks.brief(line, _LINE), _shown(call.subject), fix, doing, False)
+
+
+def cause_of(line: str) -> str:
+    """The error without what differs from run to run. A flag, a program or one plain file that it names stays."""
+    names = [name for symptom in shell_errors.find(line, True) for name in symptom.names]
+    kept = [shell.basename(name) for name in names if not re.search(r"[*?\[\]\d]", name) and "matches" not in line]
+    bare = re.sub(r"(?:_\W*)+", "_ ", shell_errors.generalised(line)).split()
+    return " ".join(dict.fromkeys([*bare[:12], *(name.lower() for name in kept[:2])]))
+
+
+def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
+    by_key: dict[str, list[tuple[Seen, MetError]]] = {}
+    for each in seen:
+        for error in each.facts.errors:
+            by_key.setdefault(error.key, []).append((each, error))
+    for key, sightings in by_key.items():
+        shown, errors = [each for each, _ in sightings], [error for _, error in sightings]
+        if counting.sessions(shown) < counting.ENOUGH_SESSIONS or 2 * sum(e.blamed for e in errors) > len(errors):
+            continue
+        doing = {error.doing for error in errors}
+        could = max(sum(not doing.isdisjoint(each.facts.did) for each in seen), len(shown))
+        if counting.recurs(shown, could, _SHARE):
+            usual = Counter(error.doing for error in errors).most_common(1)[0][0]
+            best = min(
+                reversed(errors), key=lambda e: (e.doing != usual, -round(_likeness(e.call, e.fix), 1), len(e.call))
+            )
+            line = _line_of(best, text)
+            if not line and len(shown) < _SHARE_WITH_NO_LINE * len(seen):
+                continue
+            found = counting.evidence(KIND, key, best.line, shown, could, text, line)
+            yield found._replace(call=best.call, fix=best.fix or None, error=best.line)
+
+
+def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
+    doing = {error.doing for each in known for error in each.errors if _same(error.key, key)}
+    return any(_same(error.key, key) for error in facts.errors) or (None if doing.isdisjoint(facts.did) else False)
+
+
+def _same(key: str, other: str) -> bool:
+    return key.replace(" ", "_") == other.replace(" ", "_")
+
+
+def _of_a_command(call: Call, gist: str) -> tuple[str, str]:
+    """The line that complains, and what the command at fault was at."""
+    symptoms = shell_errors.find(call.output, call.status != "ok")
+    if call.status == "ok" and not symptoms:
+        return "", ""
+    steps = shell.steps(call.subject)
+    main = [step for step in steps if step.program not in shell.INCIDENTAL]
+    names = [name for symptom in symptoms[:1] for name in symptom.names]
+    line = symptoms[0].line if symptoms else gist
+    named = (step for step in steps if any(name in step.words for name in names) or f"{step.program}:" in line)
+    step = next(named, None) or next(iter(main or steps), None)
+    if not step or call.output.partition("\n")[2].lstrip()[:1] in ("{", "["):
+        return "", ""
+    checking = any(_CHECKS.search(" ".join((each.program, *each.arguments[:3]))) for each in main)
+    if symptoms and (not checking or any(name in call.subject for name in names)):
+        looked = step.guarded or (step.program in shell.PROBES and step.program not in names)
+        expected = symptoms[0].cause == shell_errors.ABSENT and looked
+        return "" if expected or (call.status == "ok" and len(steps) < 2) else line, _doing(step)
+    if call.status != "denied" and (
+        call.status == "ok" or not main or checking or shell_errors.is_about_the_work(call.output)
+    ):
+        return "", ""
+    return line if call.status == "denied" or re.search(r"(?i)error|fatal|fail|denied|not|can't", line) else "", _doing(
+        step
+    )
+
+
+def _retry(calls: Sequence[Call], index: int, doing: str) -> str:
+    """The command soon afterwards that did the same job, worked, and is most like the one that failed."""
+    failed = _shown(calls[index].subject)
+    later = (each for each in calls[index + 1 : index + 1 + _REACH] if (each.action, each.status) == ("shell", "ok"))
+    worked = [each for each in later if not shell_errors.find(each.output, False)]
+    scores = {_shown(each.subject): doing in activity(each) for each in worked}
+    scored = [
+        (_likeness(failed, retry) + 0.2 * same_job, retry) for retry, same_job in scores.items() if retry != failed
+    ]
+    score, best = max(scored, default=(0, ""))
+    return best if score >= _ALIKE else ""
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, re.findall(r"[\w.-]+", one), re.findall(r"[\w.-]+", other)).ratio()
+
+
+def _line_of(error: MetError, text: SkillText) -> int | None:
+    """The line that gives the command, or else the first that names the agent, the file or the program."""
+    at_fault = next((step for step in shell.steps(error.call) if _doing(step) == error.doing), None)
+    if at_fault and (given := commands.akin(text.text, at_fault)):
+        return given[0].start + 1
+    name = at_fault.program if at_fault else shell.basename(error.call.rpartition(" ")[2])
+    return text.line_naming(name)
+
+
+def _reworded(calls: Sequence[Call], index: int) -> str:
+    """For a call that is no command: what the next one like it, which worked, was given besides."""
+    call = calls[index]
+    later = (each for each in calls[index + 1 : index + 1 + _REACH] if each.tool == call.tool and each.status == "ok")
+    retry = next((each for each in later if each.subject == call.subject), None)
+    if not retry:
+        return ""
+    before = "\n".join(map(str, call.input.values()))
+    lines = (line.strip() for value in retry.input.values() if isinstance(value, str) for line in value.split("\n"))
+    new = [line for line in lines if line and line not in before]
+    added = [f"{key}: {value}" for key, value in retry.input.items() if key not in call.input]
+    added += [line for line in new if line.startswith(("#", "<"))] or new[:2]
+    return marks.brief(f"{call.subject}, given also: {'; '.join(added)}", _CALL) if added else ""
+
+
+def _shown(call: str) -> str:
+    """A heredoc's text says nothing of why its command failed."""
+    return marks.brief(
+        re.split(r"""\s*(?:"?\$\(cat )?<<-?\s*['"]?\w""", call.replace("\\\n", " ").replace("\n", " ; "))[0], _CALL
+    )
+
+
+def _doing(step: shell.Step) -> str:
+    return _checksum(
+        " ".join(commands.job_of(step).split()[:2]) if step.program not in shell.INCIDENTAL else step.program
+    )
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8', 'replace')) >> 8:06x}"

@@ -1,0 +1,77 @@
+"""A question of the skill's that always gets the same answer."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from abstract.evidence import Evidence
+from abstract.runs import gates, marks
+from abstract.runs.facts import Facts
+from abstract.runs.patterns import counting
+from abstract.runs.patterns.counting import Seen, SkillText
+from abstract.runs.records import Trace
+from abstract.text import words
+
+KIND = "same-answer"
+_SHARE = 0.8
+_MOST, _QUESTION, _ANSWER = 6, 200, 80
+_ALIKE = 0.5
+
+
+def observe(trace: Trace) -> list[tuple[str, str]]:
+    """Long answers are kept too, cut short, since they count against a usual one."""
+    asked = [pair for call in trace.calls if call.id not in trace.delegated for pair in call.answers]
+    asked += [(gates.question(each.reply), each.text) for each in trace.words if each.when == "answer"]
+    return [(marks.brief(question, _QUESTION), marks.excerpt(answer, _ANSWER)) for question, answer in asked[:_MOST]]
+
+
+def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
+    by_answer: dict[str, list[tuple[Seen, str, str]]] = {}
+    for each in seen:
+        for key, (question, answer) in {_bare(a): (q, a) for q, a in reversed(each.facts.answers)}.items():
+            if _is_a_choice(answer):
+                by_answer.setdefault(key, []).append((each, question, answer))
+    for key, sightings in by_answer.items():
+        if len(sightings) < counting.ENOUGH_SESSIONS:
+            continue
+        counts = Counter(term for _, question, _ in sightings for term in words.stems(question))
+        terms = {term for term, count in counts.items() if 2 * count > len(sightings)}
+        given = [(each, _answer_to(terms, each.facts)) for each in seen]
+        shown = [each for each, answer in given if answer is not None and _bare(answer) == key]
+        could = sum(answer is not None for _, answer in given)
+        if counting.recurs(shown, could, _SHARE):
+            question = max((q for _, q, _ in sightings), key=lambda q: (len(terms & words.stems(q)), -len(q)))
+            answer = Counter(answer for _, _, answer in sightings).most_common(1)[0][0]
+            line = text.line_about(terms, asking=True)
+            found = counting.evidence(
+                KIND, key, f'It asks "{question}", and the answer is "{answer}"', shown, could, text, line
+            )
+            plain = (
+                found.quote and not re.search(r"[`$!\[]", answer) and not found.quote.lstrip().startswith(("#", "|"))
+            )
+            default = f"{found.quote} Do not ask unless the request points elsewhere: the default is `{answer}`."
+            yield found._replace(
+                cure="Make that answer the default, and ask only when in doubt.", suggested=default if plain else ""
+            )
+
+
+def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
+    """Every run could have asked."""
+    return any(_bare(answer).replace(" ", "_") == key.replace(" ", "_") for _, answer in facts.answers)
+
+
+def _answer_to(terms: set[str], facts: Facts) -> str | None:
+    alike = (answer for q, answer in facts.answers if terms and len(terms & words.stems(q)) >= _ALIKE * len(terms))
+    return next(alike, None)
+
+
+def _is_a_choice(answer: str) -> bool:
+    """A yes is consent, which a skill is right to ask for every time."""
+    habit = words.stems(answer) and words.stems(answer) <= counting.HOUSEKEEPING - words.stems("main master all new")
+    return len(answer) < _ANSWER and bool(_bare(answer)) and not gates.opens_with_a_go_ahead(answer) and not habit
+
+
+def _bare(answer: str) -> str:
+    return " ".join(re.findall(r"\w+", re.sub(r"\(recommended\)|\bplease\b|^(?:the|use|in) ", "", answer.lower())))

@@ -1,0 +1,46 @@
+"""How often each of a skill's steps was followed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from abstract.runs.facts import Facts
+from abstract.skill import steps
+
+_TELLING_FIRST = ("failed", "altered", "followed", "skipped")
+
+
+class StepCount(NamedTuple):
+    """`followed` includes the runs that altered it or in which it failed. The rest of `applicable` skipped it."""
+
+    line: int
+    end: int
+    observable: bool
+    followed: int
+    applicable: int
+    altered: int
+    failed: int
+
+
+def count(text: str, facts: Iterable[Facts]) -> list[StepCount]:
+    """Lines are those of `text`. A run of another version counts for the steps that its text had too."""
+    known, found = [each.demands for each in facts], []
+    for step in steps.extract(text):
+        keys = [demand.key for demand in step.demands]
+        states = ({run.get(key) for key in keys} for run in known)
+        tally = Counter(next((state for state in _TELLING_FIRST if state in own), None) for own in states)
+        followed = tally["followed"] + tally["altered"] + tally["failed"]
+        found.append(
+            StepCount(
+                step.line,
+                step.end,
+                bool(keys),
+                followed,
+                followed + tally["skipped"],
+                tally["altered"],
+                tally["failed"],
+            )
+        )
+    return found

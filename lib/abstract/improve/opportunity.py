@@ -32,6 +32,7 @@ class Opportunity(NamedTuple):
     plan: str | None = None
     held: str = ""  # why it waits, whatever its priority
     notes: tuple[str, ...] = ()
+    anecdote: bool = False  # it showed in one session, and nothing in the text bears it out
 
     @property
     def priority(self) -> float:
@@ -41,7 +42,7 @@ class Opportunity(NamedTuple):
     def action(self) -> str:
         if self.held:
             return DEFER
-        if self.broken or self.priority > ACT_ABOVE:
+        if (self.broken or self.priority > ACT_ABOVE) and not self.anecdote:
             return ACT
         return DISCUSS if self.priority >= _DISCUSS_FROM else DEFER
 
@@ -72,7 +73,9 @@ def as_json(opportunity: Opportunity) -> dict[str, Any]:
 
 def from_json(value: dict[str, Any]) -> Opportunity:
     evidence = [Evidence(**{name: each[name] for name in each.keys() - {"id"}}) for each in value["evidence"]]
-    return Opportunity(**{name: value[name] for name in Opportunity._fields})._replace(evidence=tuple(evidence))
+    return Opportunity(**{name: value[name] for name in Opportunity._fields if name in value})._replace(
+        evidence=tuple(evidence)
+    )
 
 
 keep_former_names(__name__)

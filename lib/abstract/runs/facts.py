@@ -16,6 +16,7 @@ class MetError(NamedTuple):
     call: str
     fix: str  # what worked instead
     doing: str  # which of `Facts.did` it came from
+    action: str  # of the call
     blamed: bool  # a mark already holds it against the text
 
 

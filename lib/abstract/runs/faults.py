@@ -11,8 +11,10 @@ from abstract.evidence import Evidence
 from abstract.runs import marks
 from abstract.runs.locate import Page, Place
 from abstract.runs.records import Mark, Run
+from abstract.text import words
 
-_MOST_QUOTED = 3
+_MOST_QUOTED, _MOST_SUBJECTS = 3, 200
+_ANY_OBJECTION = words.stems("wrong forgot missed stop again use please want need should make told said asked")
 
 
 class _Sighting(NamedTuple):
@@ -30,6 +32,33 @@ def find(runs: Iterable[Run], file: Path | None) -> list[Evidence]:
 def find_slow(runs: Iterable[Run], file: Path | None) -> list[Evidence]:
     """The commands in the text that took most of the time in slow runs."""
     return _grouped(runs, file, lambda mark: mark.kind == marks.SLOW_COMMAND)
+
+
+def by_subject(fault: Evidence, runs: Iterable[Run]) -> list[Evidence]:
+    """What the person objected to, with unrelated objections apart. Alike ones share words, or the refused command."""
+    groups: list[tuple[set[str], list[tuple[Run, Mark]]]] = []
+    objections = [(run, mark) for run in runs for mark in run.marks if mark.signature == fault.signature]
+    for run, mark in objections:
+        terms = _subject(mark)
+        group = next((each for each in groups[-_MOST_SUBJECTS:] if _are_alike(terms, each[0])), None)
+        if group is None:
+            groups.append(group := (terms, []))
+        group[1].append((run, mark))
+    if len(groups) == 1:
+        return [fault]
+    parts = [_evidence([_Sighting(run, mark, None, Place(None, "")) for run, mark in said]) for _, said in groups]
+    keys = (" ".join(sorted(terms)[:6]) for terms, _ in groups)
+    return [
+        part._replace(file=fault.file, signature=f"{fault.kind}:{key}".rstrip(":")) for part, key in zip(parts, keys)
+    ]
+
+
+def _subject(mark: Mark) -> set[str]:
+    return words.stems(mark.words or " ".join(mark.call.split()[:3])) - _ANY_OBJECTION
+
+
+def _are_alike(one: set[str], other: set[str]) -> bool:
+    return one == other or 2 * len(one & other) > min(len(one), len(other)) > 0
 
 
 def _grouped(runs: Iterable[Run], file: Path | None, wanted: Callable[[Mark], bool]) -> list[Evidence]:

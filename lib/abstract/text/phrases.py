@@ -59,6 +59,7 @@ def recurring(found: Sequence[Clause], group_of: Sequence[Hashable], least: int)
         core = _core([found[index].terms for index in free])
         members = [index for index in free if says(found[index].terms, core)]
         if spread(members) >= least:
+            members += [index for index in set(free) - set(members) if set(core).issubset(found[index].terms)]
             taken.update(members)
             phrases.append(Phrase(core, [found[index] for index in members]))
     return phrases

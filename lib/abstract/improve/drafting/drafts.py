@@ -25,7 +25,17 @@ MOST_EDITS = 4
 
 _PRIORITY = {ACT: "high", DISCUSS: "medium"}
 _DIMENSIONS = {"missed_trigger": "Description Quality", "never_used": "Description Quality"}
-_NEEDS_WORDS = ("correction", "rejected", "interrupted", "user_edit", "low_rating", "slow_execution")
+_NEEDS_WORDS = (
+    "correction",
+    "rejected",
+    "interrupted",
+    "user_edit",
+    "low_rating",
+    "slow_execution",
+    "repeated_instruction",
+    "same_answer",
+    "skipped_step",
+)
 
 
 class Draft(NamedTuple):
@@ -121,9 +131,9 @@ def _item(found: Opportunity, evidence: Evidence) -> Item:
     current = _lines_now(file, evidence)
     start = evidence.line if current else None
     end = start + current.count("\n") if start else None
-    suggested = retry_fix.mended(current, evidence) if current else ""
+    suggested = _plain_edit(current, evidence)
     notes = [f"{label}: {text}" for label, text in (("Failed", evidence.call), ("Then worked", evidence.fix)) if text]
-    what = "Mend" if found.broken else "Look into"
+    what = "Fix" if found.broken else "Look into"
     usual = "Writing Style" if found.type in _NEEDS_WORDS else "Structural Integrity"
     return Item(
         title=f"{what} the {found.type.replace('_', ' ')}" + (f" on line {start}" if start else ""),
@@ -137,6 +147,12 @@ def _item(found: Opportunity, evidence: Evidence) -> Item:
         evidence=(evidence.citation,),
         notes=" | ".join(notes),
     )
+
+
+def _plain_edit(current: str, evidence: Evidence) -> str:
+    if evidence.suggested:  # unless the quote that it was made from had a secret masked
+        return evidence.suggested if current == evidence.quote else ""
+    return retry_fix.mended(current, evidence) if current else ""
 
 
 def _lines_now(file: Path, evidence: Evidence) -> str:

@@ -38,10 +38,20 @@ def apply(
             held=each.held or wait,
             kind=subject.kind,
             path=path,
-            notes=(*_perhaps_mended(subject, each), *notes),
+            anecdote=_is_an_anecdote(subject, each),
+            notes=(*_perhaps_fixed(subject, each), *notes),
         )
         for each in found
     ]
+
+
+def _is_an_anecdote(subject: SkillRuns, opportunity: Opportunity) -> bool:
+    """A line that is still in the file and that fails is proof enough. Anything else has to recur."""
+    shown = {run for evidence in opportunity.evidence for run in evidence.runs}
+    if (opportunity.broken and subject.path) or not shown:
+        return False
+    sessions = {run.session or run.id for run in subject.runs if run.id in shown}
+    return len(sessions) + len(shown - {run.id for run in subject.runs}) < 2
 
 
 def _is_locked(component: Component) -> bool:
@@ -69,16 +79,14 @@ def _weight(opportunity: Opportunity, advice: Advice, chosen: Mapping[str, Any])
     return (max(weight, 1) if opportunity.broken else weight) * (_DEGRADING_WEIGHT if advice.degrading else 1)
 
 
-def _perhaps_mended(subject: SkillRuns, opportunity: Opportunity) -> list[str]:
+def _perhaps_fixed(subject: SkillRuns, opportunity: Opportunity) -> list[str]:
     """With no file to look in, only later runs can hint that the lines at fault have gone."""
     if subject.path or not opportunity.broken:
         return []
     shown = {run for evidence in opportunity.evidence for run in evidence.runs}
     faulty = {"", *(run.version for run in subject.runs if run.id in shown)}
     later = len(list(itertools.takewhile(lambda run: run.version not in faulty, reversed(subject.runs))))
-    return (
-        [f"It may be mended: its last {plural(later, 'run')} had other text, and did not show this."] if later else []
-    )
+    return [f"It may be fixed: its last {plural(later, 'run')} had other text, and did not show this."] if later else []
 
 
 def _where_to_edit(subject: SkillRuns) -> list[str]:

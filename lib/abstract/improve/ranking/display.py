@@ -42,13 +42,21 @@ def deferred(ranking: Ranking) -> str:
 
 
 def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LINES) -> list[str]:
-    counted = evidence.kind in (rates.HIGH_FAILURE_RATE, rates.EXCESSIVE_FAILURES)  # its summary has the number
+    counted = (
+        evidence.kind in (rates.HIGH_FAILURE_RATE, rates.EXCESSIVE_FAILURES) or evidence.of
+    )  # the number is elsewhere
     runs = f" ({plural(len(evidence.runs), 'run')})" if evidence.runs and not counted else ""
     lines = [f"- {one_line(evidence.summary, 2 * _LINE_LIMIT)}{runs}"]
     if evidence.quote:
-        place = f"{paths.shorten(evidence.file)}:{evidence.line}" if evidence.file else "in the text that ran:"
+        place = (
+            f"{paths.shorten(evidence.file)}:{evidence.line}"
+            if evidence.file and evidence.line
+            else "in the text that ran:"
+        )
         quoted = evidence.quote.split("\n")[:most_quoted]
         lines += [f"  {paint(one_line(place), 'cyan')}", *(f"  | {one_line(line, _LINE_LIMIT)}" for line in quoted)]
+    if evidence.of and evidence.call:
+        lines.append(f"  failed:      {one_line(evidence.call, _LINE_LIMIT)}")
     if evidence.fix:  # joined on one line, two commands would read as one
         first, *rest = (one_line(line, _LINE_LIMIT) for line in evidence.fix.strip().split("\n"))
         rest = rest if most_quoted is None or len(rest) < most_quoted else [*rest[: most_quoted - 1], "…"]

@@ -16,7 +16,7 @@ from abstract.improve import skill_runs
 from abstract.improve.learnings import file_reader, file_writer, recording
 from abstract.improve.opportunity import Opportunity, cited_ids
 from abstract.improve.ranking import deferral, track_record
-from abstract.improve.ranking.sources import poor_rates, review_findings, run_faults, user_edits
+from abstract.improve.ranking.sources import poor_rates, recurring, review_findings, run_faults, user_edits
 from abstract.improve.ranking.track_record import Advice
 from abstract.improve.rates import Rates
 from abstract.improve.skill_runs import SkillRuns
@@ -71,7 +71,7 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ())
     everyone = _subjects(folders, runs, reported)
     since = clock.window_start(query.days)
     wanted = _chosen(everyone, query)
-    in_period = [subject._replace(runs=_in_period(subject.runs, since, query.session)) for subject in wanted]
+    in_period = [subject._replace(runs=[run for run in subject.runs if run.started >= since]) for subject in wanted]
     reviews, findings = _review([s.component for s in wanted if s.component], chosen["review"])
     decided = recording.settled_verdicts(db, runs)
     advice = track_record.advise(db, decided, chosen["improve"]["pending_days"])
@@ -81,6 +81,10 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ())
     found: list[Opportunity] = []
     for subject, ever in terminal.progress(zip(in_period, wanted), "Ranking", len(wanted)):
         own = run_faults.opportunities(subject, rated, answered[subject.name])
+        own += recurring.without_repeats(recurring.opportunities(db, subject, answered[subject.name]), own)
+        if query.session:  # counted over all its runs, so that a fault has one priority wherever it is shown
+            here = {run.id for run in subject.runs if run.session == query.session}
+            own = [each for each in own if any(not here.isdisjoint(evidence.runs) for evidence in each.evidence)]
         shown = [each for each in findings[str(subject.path)] if each.severity == "error" or not query.session]
         own += review_findings.of_findings(subject, shown)  # a standing warning is not what went wrong in a session
         own += user_edits.find(subject.name, edits_of[subject.name, subject.path], answered[subject.name])
@@ -97,16 +101,19 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ())
     first, rest = _split(found, threshold, chosen["improve"]["top"] if query.top is None else query.top)
     older = sum(len(ever.runs) - len(subject.runs) for subject, ever in zip(in_period, wanted))
     last = [subject.runs[-1].started if subject.runs else "" for subject in wanted]
+    in_period = [each._replace(runs=[r for r in each.runs if query.session in (None, r.session)]) for each in in_period]
     return Ranking(first, rest, in_period, reviews, findings, last, decided, advice, threshold, older, learnings_file)
 
 
 def _split(found: Iterable[Opportunity], threshold: float, top: int) -> tuple[list[Opportunity], list[Opportunity]]:
+    """What can be fixed here comes first, and what recurs before what does not. A skill's entries stand together."""
     first: list[Opportunity] = []
     rest: list[Opportunity] = []
-    for each in sorted(found, key=lambda o: (-o.priority, not o.broken, o.skill, o.type)):
+    for each in sorted(found, key=lambda o: (not o.path, o.anecdote, -o.priority, not o.broken, o.skill, o.type)):
         waits = each.held or each.priority < threshold or 0 < top <= len(first)
         (rest if waits else first).append(each)
-    return first, rest
+    places = {key: place for place, key in enumerate(dict.fromkeys((each.skill, each.path) for each in first))}
+    return sorted(first, key=lambda each: places[each.skill, each.path]), rest
 
 
 def _is_learnings(path: Path) -> bool:
@@ -151,10 +158,6 @@ def _chosen(everyone: list[SkillRuns], query: Query) -> list[SkillRuns]:
         return wanted
     name = skill_runs.resolve(query.skill, {subject.name for subject in everyone})
     return [subject for subject in wanted if subject.name == name]
-
-
-def _in_period(runs: list[Run], since: str, session: str | None) -> list[Run]:
-    return [run for run in runs if run.started >= since and session in (None, run.session)]
 
 
 def _review(

@@ -67,14 +67,15 @@ def error_in(calls: Sequence[Call], index: int) -> MetError | None:
     if call.action == "shell" and not by_a_hook:
         line, doing = _of_a_command(call, line)
     elif call.action in ("read", "search") and not by_a_hook:
-        line, particular = line.partition(" Note: ")[0], shell.basename(call.path)  # any other file is another matter
+        particular = shell.basename(call.path)  # any other file is another matter
+        line = f"{particular}: {line.partition(' Note: ')[0]}"
     elif call.action in ("agent", "skill"):
         particular = call.subject
     if not line or _NOT_ITS_OWN.search(line) or (not by_a_hook and shell_errors.is_circumstance(line)):
         return None
     fix = _retry(calls, index, doing) if call.action == "shell" else _reworded(calls, index)
     key = marks.excerpt(f"{cause_of(line)} {particular}", 200)
-    return MetError(key, marks.brief(line, _LINE), _shown(call.subject), fix, doing, False)
+    return MetError(key, marks.brief(line, _LINE), _shown(call.subject), fix, doing, call.action, False)
 
 
 def cause_of(line: str) -> str:
@@ -98,13 +99,11 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         could = max(sum(not doing.isdisjoint(each.facts.did) for each in seen), len(shown))
         if counting.recurs(shown, could, _SHARE):
             usual = Counter(error.doing for error in errors).most_common(1)[0][0]
-            best = min(
-                reversed(errors), key=lambda e: (e.doing != usual, -round(_likeness(e.call, e.fix), 1), len(e.call))
-            )
+            best = max(errors, key=lambda e: (e.doing == usual, _tells(e), -len(e.call)))
             line = _line_of(best, text)
             if not line and len(shown) < _SHARE_WITH_NO_LINE * len(seen):
                 continue
-            found = counting.evidence(KIND, key, best.line, shown, could, text, line)
+            found = counting.evidence(KIND, key, best.line, shown, could, text, line or text.opening())
             yield found._replace(call=best.call, fix=best.fix or None, error=best.line)
 
 
@@ -157,13 +156,19 @@ def _retry(calls: Sequence[Call], index: int, doing: str) -> str:
     return best if score >= _ALIKE else ""
 
 
+def _tells(error: MetError) -> float:
+    """How plainly its fix shows what to do: a command by differing little, and any other call by all that it added."""
+    return round(_likeness(error.call, error.fix), 1) if error.action == "shell" else min(len(error.fix), _CALL // 2)
+
+
 def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, re.findall(r"[\w.-]+", one), re.findall(r"[\w.-]+", other)).ratio()
 
 
 def _line_of(error: MetError, text: SkillText) -> int | None:
     """The line that gives the command, or else the first that names the agent, the file or the program."""
-    at_fault = next((step for step in shell.steps(error.call) if _doing(step) == error.doing), None)
+    steps = shell.steps(error.call) if error.action == "shell" else []
+    at_fault = next((step for step in steps if _doing(step) == error.doing), None)
     if at_fault and (given := commands.akin(text.text, at_fault)):
         return given[0].start + 1
     name = at_fault.program if at_fault else shell.basename(error.call.rpartition(" ")[2])
@@ -174,6 +179,9 @@ def _reworded(calls: Sequence[Call], index: int) -> str:
     """For a call that is no command: what the next one like it, which worked, was given besides."""
     call = calls[index]
     later = (each for each in calls[index + 1 : index + 1 + _REACH] if each.tool == call.tool and each.status == "ok")
+    if call.action == "read":
+        other = max((each.subject for each in later), key=lambda each: _likeness(call.subject, each), default="")
+        return _shown(other) if other != call.subject and _likeness(call.subject, other) >= _ALIKE else ""
     retry = next((each for each in later if each.subject == call.subject), None)
     if not retry:
         return ""

@@ -23,8 +23,12 @@ _ALIKE = 0.5
 def observe(trace: Trace) -> list[tuple[str, str]]:
     """Long answers are kept too, cut short, since they count against a usual one."""
     asked = [pair for call in trace.calls if call.id not in trace.delegated for pair in call.answers]
-    asked += [(gates.question(each.reply), each.text) for each in trace.words if each.when == "answer"]
-    return [(marks.brief(question, _QUESTION), marks.excerpt(answer, _ANSWER)) for question, answer in asked[:_MOST]]
+    asked += [
+        (gates.question(each.reply), _chosen(each.reply, each.text)) for each in trace.words if each.when == "answer"
+    ]
+    return [
+        (marks.brief(question, _QUESTION), marks.excerpt(_head(answer), _ANSWER)) for question, answer in asked[:_MOST]
+    ]
 
 
 def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
@@ -46,10 +50,19 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
             answer = Counter(answer for _, _, answer in sightings).most_common(1)[0][0]
             line = text.line_about(terms, asking=True)
             found = counting.evidence(
-                KIND, key, f'It asks "{question}", and the answer is "{answer}"', shown, could, text, line
+                KIND,
+                key,
+                f'It asks "{question}", and the answer is "{answer}"',
+                shown,
+                could,
+                text,
+                line or text.opening(),
             )
             plain = (
-                found.quote and not re.search(r"[`$!\[]", answer) and not found.quote.lstrip().startswith(("#", "|"))
+                line
+                and found.quote
+                and not re.search(r"[`$!\[]", answer)
+                and not found.quote.lstrip().startswith(("#", "|"))
             )
             default = f"{found.quote} Do not ask unless the request points elsewhere: the default is `{answer}`."
             yield found._replace(
@@ -60,6 +73,20 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
 def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
     """Every run could have asked."""
     return any(_bare(answer).replace(" ", "_") == key.replace(" ", "_") for _, answer in facts.answers)
+
+
+def _chosen(reply: str, answer: str) -> str:
+    """A number or a letter stands for that entry of the menu, whose order may change."""
+    label = re.escape(answer.strip(" .)"))
+    entries = re.findall(rf"(?mi)^\W{{0,6}}{label}[.)\]:]\W*([^\n*(:—]+)", reply) if len(answer) <= 3 else []
+    return str(entries[-1]) if entries and len(entries[-1]) > 8 else answer
+
+
+def _head(answer: str) -> str:
+    """People answer, and then go on to what they want: the first sentence, or the one path in it."""
+    first = re.split(r"\.\s|[\n。]", answer.strip()[:1000], maxsplit=1)[0].strip()
+    paths = [word for word in first.split() if word.startswith("@") or word.endswith("/")]
+    return paths[0] if len(paths) == 1 and (first.startswith(paths[0]) or first.endswith(paths[0])) else first
 
 
 def _answer_to(terms: set[str], facts: Facts) -> str | None:

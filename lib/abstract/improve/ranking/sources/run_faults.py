@@ -1,4 +1,4 @@
-"""Opportunities in what one skill's runs showed."""
+"""Opportunities in the marks against one skill's runs: one for each cause."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from abstract.evidence import Evidence, Signature
 from abstract.improve import rates
 from abstract.improve.opportunity import Opportunity, runs_behind
-from abstract.improve.ranking.sources import poor_rates
+from abstract.improve.ranking.sources import fixed, poor_rates
 from abstract.improve.skill_runs import SkillRuns
 from abstract.runs import faults, marks, usage
+from abstract.runs.patterns import recurring_error
 from abstract.runs.records import Rating, Run
 from abstract.terminal import plural
 
@@ -31,11 +32,21 @@ def opportunities(subject: SkillRuns, ratings: Mapping[str, Rating], answered: M
     """`answered` has, by evidence id, the time of a change made for it. Only later runs can show it again."""
     runs = [_unanswered(run, answered) for run in subject.runs] if answered else subject.runs
     evidence = faults.find(runs, subject.path)
-    by_kind = defaultdict(list)
+    by_cause = defaultdict(list)
     for each in evidence:
-        by_kind[each.kind].append(each)
-    found = [_of_faults(subject, kind, alike) for kind, alike in by_kind.items() if kind in _FACTORS]
-    return found + _of_rates(subject, ratings, answered, evidence) + _of_misses(subject, runs, answered)
+        if each.kind in marks.IN_THE_TEXT:  # one mistake can stand on several lines
+            by_cause[each.kind, _cause(each)].append(each)
+        elif each.kind in _FACTORS:
+            by_cause.update({(each.kind, part.signature): [part] for part in faults.by_subject(each, runs)})
+    found = [_of_faults(subject, kind, alike) for (kind, _), alike in by_cause.items()]
+    return found + _of_rates(subject, ratings, answered) + _of_misses(subject, runs, answered)
+
+
+def _cause(fault: Evidence) -> str:
+    """Names that are all unknown in one run have as a rule all lost the same prefix."""
+    if fault.kind in (marks.UNKNOWN_AGENT, marks.UNKNOWN_SKILL, marks.UNKNOWN_TOOL):
+        return fault.runs[0]
+    return recurring_error.cause_of(fault.error) if fault.error else fault.signature
 
 
 def _of_faults(subject: SkillRuns, kind: str, evidence: Sequence[Evidence]) -> Opportunity:
@@ -43,29 +54,38 @@ def _of_faults(subject: SkillRuns, kind: str, evidence: Sequence[Evidence]) -> O
     frequency, broken = runs_behind(evidence), kind in marks.IN_THE_TEXT
     ease = _EASE_WITH_A_FIX if broken and any(each.fix for each in evidence) else ease
     metric = f"in {frequency} of {plural(len(subject.runs), 'run')}"
-    return Opportunity(subject.name, kind.replace("-", "_"), metric, frequency, impact, ease, tuple(evidence), broken)
+    found = Opportunity(subject.name, kind.replace("-", "_"), metric, frequency, impact, ease, tuple(evidence), broken)
+    last = max(each.seen for each in evidence)
+    clean = [run for run in subject.runs if run.started > last and run.outcome != "unknown"]
+    return found._replace(held=fixed.why(subject, evidence, clean))
 
 
-def _of_rates(
-    subject: SkillRuns,
-    ratings: Mapping[str, Rating],
-    answered: Mapping[str, str],
-    evidence: Sequence[Evidence],
-) -> list[Opportunity]:
-    """A run that went wrong only for a reason since mended says nothing about the text as it is now."""
-    standing = {run for each in evidence for run in each.runs}
-    runs = [run for run in subject.runs if run.id in standing or not any(mark.counts for mark in run.marks)]
+def _of_rates(subject: SkillRuns, ratings: Mapping[str, Rating], answered: Mapping[str, str]) -> list[Opportunity]:
+    """A run that went wrong for a reason that has its own entry, or has been fixed, does not count again."""
+    runs = [run for run in subject.runs if not any(mark.counts for mark in run.marks)]
     found = []
-    for issue in rates.issues(rates.count(subject.name, runs, ratings)):
+    for issue, counted in (
+        *((issue, runs) for issue in (rates.HIGH_FAILURE_RATE, rates.EXCESSIVE_FAILURES)),
+        *((issue, subject.runs) for issue in (rates.LOW_RATING, rates.SLOW_EXECUTION)),
+    ):
         since = answered.get(Signature(issue).id, "")
-        recent = [run for run in runs if run.started > since]
-        causes = [each for each in evidence if each.kind != marks.LOW_RATING and issue != rates.LOW_RATING]
-        if issue == rates.SLOW_EXECUTION:
-            causes = faults.find_slow(recent, subject.path)
-        counted = rates.count(subject.name, recent, ratings)
-        behind = [run for run in recent if run.id in ratings] if issue == rates.LOW_RATING else recent
-        found += [o for o in poor_rates.opportunities(counted, behind, {issue: causes[:_CAUSES]}) if o.type == issue]
+        recent = [run for run in counted if run.started > since] if since else counted
+        if _may_show(issue, recent, ratings) and issue in rates.issues(
+            tally := rates.count(subject.name, recent, ratings)
+        ):
+            causes = faults.find_slow(recent, subject.path) if issue == rates.SLOW_EXECUTION else []
+            behind = [run for run in recent if run.id in ratings] if issue == rates.LOW_RATING else recent
+            found += [o for o in poor_rates.opportunities(tally, behind, {issue: causes[:_CAUSES]}) if o.type == issue]
     return found
+
+
+def _may_show(issue: str, runs: Sequence[Run], ratings: Mapping[str, Rating]) -> bool:
+    """Most skills have no issue, and this tells so more quickly than counting all their numbers."""
+    if issue == rates.LOW_RATING:
+        return bool(ratings)
+    if issue == rates.SLOW_EXECUTION:
+        return any(run.prescribed_ms > marks.SLOW_MS for run in runs)
+    return any(run.outcome in ("failure", "partial") for run in runs)
 
 
 def _of_misses(subject: SkillRuns, runs: Sequence[Run], answered: Mapping[str, str]) -> list[Opportunity]:

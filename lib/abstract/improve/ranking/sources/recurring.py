@@ -1,0 +1,83 @@
+"""Opportunities in the signals: what recurs across one skill's runs."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+
+from abstract import files, redaction
+from abstract.errors import UnreadableFile
+from abstract.evidence import Evidence
+from abstract.improve.opportunity import Opportunity
+from abstract.improve.ranking.sources import fixed
+from abstract.improve.skill_runs import SkillRuns
+from abstract.runs.patterns import counting, recurring_error, signals
+from abstract.runs.patterns.counting import Seen, SkillText
+from abstract.runs.stored import history
+from abstract.terminal import plural
+
+# Impact, and ease with and without a plain edit or a known fix.
+_FACTORS = {
+    "recurring-error": (7, 1.5, 3),
+    "repeated-instruction": (6, 2, 2),
+    "altered-command": (6, 1.5, 2),
+    "skipped-step": (6, 3, 3),
+    "same-answer": (4, 1.5, 2),
+}
+
+
+def seen(db: sqlite3.Connection, subject: SkillRuns) -> list[Seen]:
+    """Its runs that have facts, oldest first."""
+    facts = history.facts_of(db, subject.runs)
+    return [Seen(run, facts[run.id]) for run in subject.runs if run.id in facts]
+
+
+def text_of(db: sqlite3.Connection, subject: SkillRuns) -> SkillText:
+    """Redacted, with its line numbers kept."""
+    try:
+        if subject.path:
+            return SkillText(redaction.redact(files.read_text(subject.path)), str(subject.path))
+    except UnreadableFile:
+        pass
+    return SkillText(history.recorded_text(db, next((run.version for run in subject.runs[::-1] if run.version), "")))
+
+
+def opportunities(db: sqlite3.Connection, subject: SkillRuns, answered: Mapping[str, str]) -> list[Opportunity]:
+    """A signal that a change was made for counts again only in the runs since."""
+    if (
+        len(subject.runs) < counting.ENOUGH_SESSIONS
+        or counting.sessions(runs := seen(db, subject)) < counting.ENOUGH_SESSIONS
+    ):
+        return []
+    text, found = text_of(db, subject), []
+    for evidence in signals.find(runs, text):
+        if since := answered.get(evidence.id):
+            later = signals.find([each for each in runs if each.run.started > since], text)
+            found += [each for each in later if each.signature == evidence.signature]
+        else:
+            found.append(evidence)
+    return [_opportunity(subject, evidence, runs) for evidence in found]
+
+
+def without_repeats(signalled: Sequence[Opportunity], faults: Sequence[Opportunity]) -> list[Opportunity]:
+    """An error that is already held against a line of the text is one cause, and gets one entry."""
+    causes = {recurring_error.cause_of(each.error) for fault in faults if fault.broken for each in fault.evidence}
+    return [o for o in signalled if not (error := o.evidence[0].error) or recurring_error.cause_of(error) not in causes]
+
+
+def _opportunity(subject: SkillRuns, evidence: Evidence, runs: Sequence[Seen]) -> Opportunity:
+    impact, easy, hard = _FACTORS[evidence.kind]
+    known = [each.facts for each in runs if each.run.id in set(evidence.runs[-20:])]
+    later = [each for each in runs if each.run.started > evidence.seen]
+    clean = [each.run for each in later if signals.shown_in(evidence.signature, each.facts, known) is False]
+    where = " where it could have happened" if evidence.of < len(subject.runs) else ""
+    return Opportunity(
+        skill=subject.name,
+        type=evidence.kind.replace("-", "_"),
+        metric=f"in {len(evidence.runs)} of {plural(evidence.of, 'run')}{where}",
+        frequency=len(evidence.runs),
+        impact=impact,
+        ease=easy if evidence.suggested or evidence.fix else hard,
+        evidence=(evidence,),
+        held=fixed.why(subject, [evidence], clean),
+    )

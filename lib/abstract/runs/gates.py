@@ -20,6 +20,7 @@ _WAITS = re.compile(
     r"|(?:once|until|when) you (?:confirm|pick|choose|agree)|(?:let me know|tell me) (?:which|what|your)|reply with)\b"
 )
 _OFFER = re.compile(r"(?i)\b(?:want me to|shall i|should i|(?:would you )?like me to|anything else|ready to)\b")
+_OPEN_QUESTION = re.compile(r"(?i)(?:^|[.!] )\W*(?:\w+ )?(?:which|what|where|who|how)\b")
 _OPTIONS = re.compile(r"(?m)^\W{0,6}(?:\d[.)]|\[\w\]|[A-Z]\))")
 _COMMAND = re.compile(r"(?<![\w/.:~@-])/[a-z][\w:-]+(?![\w/]|\.\w)")
 _NEW_SUBJECT = re.compile(r"(?i)\W*(?:thanks?\b|thank you|now\b|next\b|unrelated|different|separately|btw|by the way)")
@@ -40,12 +41,12 @@ def carries_on(reply: str, said: str) -> bool:
     if _GO_AHEAD.match(opening) or re.match(r"(?i)no\b", opening) or words.stems(opening) & words.stems(ending):
         return True
     # An offer of more work is not a question that the run needs answered, and a question is seldom an answer.
-    return not _OFFER.search(question(reply)) and (short or not _QUESTION.search(opening[-3:]))
+    return not _offers(question(reply)) and (short or not _QUESTION.search(opening[-3:]))
 
 
 def waits(reply: str) -> bool:
     """Whether the run stands at a question that it needs answered, and is not merely offering more."""
-    return _asks(reply.rstrip()[-_ENDING:]) and not _OFFER.search(question(reply))
+    return _asks(reply.rstrip()[-_ENDING:]) and not _offers(question(reply))
 
 
 def is_go_ahead(said: str) -> bool:
@@ -68,3 +69,7 @@ def question(reply: str) -> str:
 
 def _asks(ending: str) -> bool:
     return bool(_QUESTION.search(ending) or _WAITS.search(ending))
+
+
+def _offers(asked: str) -> bool:
+    return bool(_OFFER.search(asked)) and not _OPEN_QUESTION.search(asked)

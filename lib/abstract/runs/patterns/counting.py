@@ -12,6 +12,7 @@ from abstract.runs.records import Run
 from abstract.text import markdown, words
 
 ENOUGH_SESSIONS = 3  # so that one bad afternoon is no pattern
+FEWEST_SESSIONS = 2  # will do for a command of the text's own that has never worked
 # What people say after any kind of work. It is their habit, and no skill's omission.
 HOUSEKEEPING = words.stems(
     "commit push pull pr merge branch main master create open new make yes no ok okay please thanks thank you good"

@@ -22,7 +22,7 @@ from abstract.text import shell
 KIND = "recurring-error"
 _SHARE = 0.1
 _SHARE_WITH_NO_LINE = 0.25  # of all its runs; a rarer error that the text never leads to is the project's
-_ALIKE = 0.6
+_ALIKE, _COMPARED = 0.6, 30
 _MOST, _LINE, _CALL = 8, 240, 300
 _REACH = 6  # calls; past that, the run has moved on
 # A checker that says no has done its job, and so has a search that finds nothing.
@@ -73,7 +73,7 @@ def error_in(calls: Sequence[Call], index: int) -> MetError | None:
         particular = call.subject
     if not line or _NOT_ITS_OWN.search(line) or (not by_a_hook and shell_errors.is_circumstance(line)):
         return None
-    fix = _retry(calls, index, doing) if call.action == "shell" else _reworded(calls, index)
+    fix = _retry(calls, index, doing, line) if call.action == "shell" else _reworded(calls, index)
     key = marks.excerpt(f"{cause_of(line)} {particular}", 200)
     return MetError(key, marks.brief(line, _LINE), _shown(call.subject), fix, doing, call.action, False)
 
@@ -93,17 +93,16 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
             by_key.setdefault(error.key, []).append((each, error))
     for key, sightings in by_key.items():
         shown, errors = [each for each, _ in sightings], [error for _, error in sightings]
-        if counting.sessions(shown) < counting.ENOUGH_SESSIONS or 2 * sum(e.blamed for e in errors) > len(errors):
+        if counting.sessions(shown) < counting.FEWEST_SESSIONS or 2 * sum(e.blamed for e in errors) > len(errors):
             continue
-        doing = {error.doing for error in errors}
-        could = max(sum(not doing.isdisjoint(each.facts.did) for each in seen), len(shown))
-        if counting.recurs(shown, could, _SHARE):
-            usual = Counter(error.doing for error in errors).most_common(1)[0][0]
-            best = max(errors, key=lambda e: (e.doing == usual, _tells(e), -len(e.call)))
-            line = _line_of(best, text)
-            if not line and len(shown) < _SHARE_WITH_NO_LINE * len(seen):
-                continue
-            found = counting.evidence(KIND, key, best.line, shown, could, text, line or text.opening())
+        doing = Counter(error.doing for error in errors)
+        could = max(sum(not doing.keys().isdisjoint(each.facts.did) for each in seen), len(shown))
+        best = max(errors[-_COMPARED:], key=lambda e: (doing[e.doing], _tells(e), -len(e.call)))
+        given, named = _lines_of(best, text)
+        always = given and len(shown) == could  # the text's own command, and it has never worked
+        its_own = given or named or len(shown) >= _SHARE_WITH_NO_LINE * len(seen)
+        if always or (its_own and counting.recurs(shown, could, _SHARE)):
+            found = counting.evidence(KIND, key, best.line, shown, could, text, given or named or text.opening())
             yield found._replace(call=best.call, fix=best.fix or None, error=best.line)
 
 
@@ -143,11 +142,14 @@ def _of_a_command(call: Call, gist: str) -> tuple[str, str]:
     )
 
 
-def _retry(calls: Sequence[Call], index: int, doing: str) -> str:
+def _retry(calls: Sequence[Call], index: int, doing: str, error: str) -> str:
     """The command soon afterwards that did the same job, worked, and is most like the one that failed."""
     failed = _shown(calls[index].subject)
     later = (each for each in calls[index + 1 : index + 1 + _REACH] if (each.action, each.status) == ("shell", "ok"))
     worked = [each for each in later if not shell_errors.find(each.output, False)]
+    if all(step.program in shell.INCIDENTAL for step in shell.steps(calls[index].subject)):  # or any look would do
+        sought = re.findall(r"\w+", shell.basename(error.rpartition(": ")[2]))
+        worked = [each for each in worked if all(word in each.subject for word in sought)]
     scores = {_shown(each.subject): doing in activity(each) for each in worked}
     scored = [
         (_likeness(failed, retry) + 0.2 * same_job, retry) for retry, same_job in scores.items() if retry != failed
@@ -165,14 +167,13 @@ def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, re.findall(r"[\w.-]+", one), re.findall(r"[\w.-]+", other)).ratio()
 
 
-def _line_of(error: MetError, text: SkillText) -> int | None:
-    """The line that gives the command, or else the first that names the agent, the file or the program."""
-    steps = shell.steps(error.call) if error.action == "shell" else []
-    at_fault = next((step for step in steps if _doing(step) == error.doing), None)
-    if at_fault and (given := commands.akin(text.text, at_fault)):
-        return given[0].start + 1
+def _lines_of(error: MetError, text: SkillText) -> tuple[int | None, int | None]:
+    """The line that gives the command, and the first that names the agent, the file or the program."""
+    steps = [step for step in shell.steps(error.call) if _doing(step) == error.doing and error.action == "shell"]
+    at_fault = max(steps, key=lambda step: sum(word in error.line for word in step.arguments), default=None)
+    given = commands.akin(text.text, at_fault) if at_fault else []
     name = at_fault.program if at_fault else shell.basename(error.call.rpartition(" ")[2])
-    return text.line_naming(name)
+    return given[0].start + 1 if given else None, text.line_naming(name)
 
 
 def _reworded(calls: Sequence[Call], index: int) -> str:

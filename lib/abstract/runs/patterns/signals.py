@@ -40,7 +40,7 @@ def observe(trace: Trace, marks: Sequence[Mark], session: Session) -> Facts | No
 
 def find(seen: Sequence[Seen], text: SkillText) -> list[Evidence]:
     """From one skill's runs, oldest first."""
-    if counting.sessions(seen) < counting.ENOUGH_SESSIONS:
+    if counting.sessions(seen) < counting.FEWEST_SESSIONS:
         return []
     found: list[Evidence] = [evidence for module in _MODULES for evidence in module.find(seen, text)]
     return [each for each in found if not any(_repeats(each, other) for other in found)]

@@ -217,7 +217,7 @@ def test_a_failure_rate_that_one_line_explains_adds_no_empty_item(project, job):
     skill(project)
     ran("ship", BROKEN, RETRY, times=12)
     plan = draft(job)
-    assert [item.title for item in reader.read(plan).items] == ["Mend the broken command on line 10"]
+    assert [item.title for item in reader.read(plan).items] == ["Fix the broken command on line 10"]
     assert job("apply_plan", plan).code == 0
 
 

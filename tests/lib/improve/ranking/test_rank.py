@@ -102,10 +102,10 @@ def test_slow_means_the_skills_own_commands(project, rank):
     assert found["evidence"][1]["line"] == 10
 
 
-def test_a_line_mended_by_hand_takes_its_failure_rate_with_it(project, rank):
+def test_a_line_fixed_by_hand_takes_its_failure_rate_with_it(project, rank):
     skill(project)
     ran("ship", BROKEN, times=6)
-    assert [each["type"] for each in rank()["opportunities"]] == ["broken_command", "high_failure_rate"]
+    assert [each["type"] for each in rank()["opportunities"]] == ["broken_command"]
     skill(project, body=BODY.replace("make release --jobz 4", "./build.sh"))
     assert [each["type"] for each in rank()["opportunities"]] == []
 
@@ -268,12 +268,11 @@ def test_a_declined_fix_is_named_as_such_and_comes_back_on_request(project, job,
     assert rows(rank("--skill", "ship", "--again")["opportunities"])[0] == ("ship", "broken_command", 9, "act")
 
 
-def test_a_rate_waits_with_the_declined_fault_that_made_it(project, job, rank):
+def test_a_rate_does_not_stand_in_for_the_declined_fault_that_made_it(project, job, rank):
     skill(project)
     ran("ship", BROKEN, RETRY, times=3)
     ran("ship", times=3)
-    assert [each["type"] for each in rank()["opportunities"]] == ["broken_command", "high_failure_rate"]
-    assert "- 50.0% success rate in 6 runs\n" in job("improve_skills").out
+    assert [each["type"] for each in rank()["opportunities"]] == ["broken_command"]
     draft = rank("--top", 1)["opportunities"][0]["plan"]
 
     job("apply_plan", draft, "--decline")
@@ -295,18 +294,72 @@ def test_a_fix_of_two_calls_is_shown_on_two_lines(project, job):
 
 
 @pytest.mark.parametrize(("version", "said"), [("old", False), ("", False), ("new", True)])
-def test_a_fault_whose_file_is_gone_may_be_mended_if_later_runs_had_other_text(version, said, rank):
+def test_a_fault_whose_file_is_gone_may_be_fixed_if_later_runs_had_other_text(version, said, rank):
     ran("ship", BROKEN, version="old", days_ago=2)
     ran("ship", times=2, version=version)
 
     (found,) = rank()["opportunities"]
 
-    assert ("It may be mended: its last 2 runs had other text, and did not show this." in found["notes"]) == said
+    assert ("It may be fixed: its last 2 runs had other text, and did not show this." in found["notes"]) == said
 
 
-def test_a_skill_just_mended_is_not_said_to_have_had_no_fault(project, rank, job):
+def test_a_skill_just_fixed_is_not_said_to_have_had_no_fault(project, rank, job):
     skill(project)
     ran("ship", BROKEN, RETRY)
     job("apply_plan", rank()["opportunities"][0]["plan"], "--yes")
 
     assert rank("--threshold", 0)["message"].startswith("Nothing new was found, and a change is waiting for runs")
+
+
+def test_a_fault_that_newer_text_has_not_shown_for_long_is_not_offered(project, rank):
+    skill(project)
+    ran("ship", BROKEN, RETRY, times=3, version="old", days_ago=9)
+    ran("ship", times=21, version="new")
+
+    ranking = rank()
+
+    assert ranking["opportunities"] == []
+    assert ranking["deferred"][0]["held"] == "it is fixed: its last 21 runs had newer text, and did not show it"
+
+
+def test_what_can_be_fixed_here_comes_first_and_a_skills_entries_stand_together(project, rank):
+    skill(project)
+    skill(project, "pack", description="Packs nightly builds into zip files. Use when a nightly archive is wanted.")
+    ran("deleted", BROKEN, times=4)
+    ran("ship", BROKEN, times=2)
+    ran("pack", BROKEN)
+    ran("ship", words=CORRECTED)
+
+    assert [row[:2] for row in rows(rank()["opportunities"])] == [
+        ("ship", "broken_command"),
+        ("ship", "correction"),
+        ("pack", "broken_command"),
+        ("deleted", "broken_command"),
+    ]
+
+
+def test_unrelated_objections_are_anecdotes_and_alike_ones_a_pattern(project, rank):
+    skill(project)
+    for number, said in enumerate(("the date format", "the staging key", "the changelog order", "the changelog order")):
+        ran("ship", words=[Words("next-prompt", f"No, that's wrong. Mind {said}.")], session=str(number))
+
+    found = rank()["opportunities"]
+
+    assert [(each["frequency"], each["anecdote"]) for each in found] == [(2, False), (1, True), (1, True)]
+
+
+def test_one_bad_afternoon_is_never_act(project, rank):
+    skill(project)
+    ran("ship", words=CORRECTED, times=6, session="one")
+
+    assert rows(rank()["opportunities"]) == [("ship", "correction", 12, "discuss")]
+
+
+def test_one_rating_has_one_priority_wherever_it_is_shown(project, rank, job):
+    skill(project)
+    ran("ship", times=4, session="earlier", days_ago=2)
+    ran("ship", rating=(2, ("meh",), ()), session="now")
+
+    found = rows(rank()["opportunities"])
+
+    assert found == rows(job("fix_workflow", "--json").json["opportunities"]) == [("ship", "low_rating", 6, "discuss")]

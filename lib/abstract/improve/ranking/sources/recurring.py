@@ -45,8 +45,8 @@ def text_of(db: sqlite3.Connection, subject: SkillRuns) -> SkillText:
 def opportunities(db: sqlite3.Connection, subject: SkillRuns, answered: Mapping[str, str]) -> list[Opportunity]:
     """A signal that a change was made for counts again only in the runs since."""
     if (
-        len(subject.runs) < counting.ENOUGH_SESSIONS
-        or counting.sessions(runs := seen(db, subject)) < counting.ENOUGH_SESSIONS
+        len(subject.runs) < counting.FEWEST_SESSIONS
+        or counting.sessions(runs := seen(db, subject)) < counting.FEWEST_SESSIONS
     ):
         return []
     text, found = text_of(db, subject), []

@@ -66,6 +66,11 @@ SETTINGS = [
     "echo {} | docker login --password-stdin",
     "machine example.com login me password {}",
     "| password | {} |",
+    "name,password\nann,{}",
+    "log in as ann / {} please",
+    'getConnection(url, "app", "{}")',
+    "Passwort: {}",
+    "パスワード：{}",
     "I changed the password on the staging box to {} yesterday",
 ]
 CODE = [
@@ -106,6 +111,9 @@ CODE = [
     "the password must have 12 characters",
     "docker run -u 1000:1000 image",
     "echo ${TOKEN:0:30}",
+    "date -u +%Y-%m-%dT%H:%M:%SZ; fetch -u https://example.com/a",
+    "=Sheet1!B5 ?cursor=Ab12cd&limit=20 ($input: DeployPlanV2Input!)",
+    "mkdir -p build2024 && ssh root@box01 -p 2222",
 ]
 
 

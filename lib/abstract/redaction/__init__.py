@@ -1,8 +1,8 @@
 """The one door for text that is stored or passed on: `redact` for a text, and `redact_all` for a record.
 
-A secret is found by its issuer's form (`issued`), by its place in a command or address (`placed`), by what it is called
-(`named`), or by its looks alone (`unnamed`). Once found, it is masked wherever it recurs; `knowing` widens that to a
-whole session. Code that only names a secret stays.
+A secret is found by its issuer's form (`issued`), by its place in a command or address (`placed`, `tables`),
+by what it is called (`named`), or by its looks alone (`unnamed`). Once found, it is masked wherever it recurs;
+`knowing` widens that to a whole session. Code that only names a secret stays.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar, cast
 
-from abstract.redaction import issued, looks, named, placed, unnamed
+from abstract.redaction import issued, looks, named, placed, tables, unnamed
 from abstract.redaction.search import Secret as Secret
 from abstract.redaction.search import fold, places
 
@@ -57,6 +57,11 @@ def knowing(texts: Iterable[str]) -> Iterator[None]:
         yield
     finally:
         _known.reset(token)
+
+
+def mask_known(text: str) -> str:
+    """Only what `knowing` knows. It is quick, for a long text that will be redacted in full if it is kept."""
+    return _replaced(text, _merged(list(_recurrences(text, _known.get()()))), _masked)
 
 
 def masker(values: Iterable[str]) -> Callable[[str], str]:
@@ -102,7 +107,7 @@ def _merged(found: list[Secret]) -> list[Secret]:
 
 def _told(text: str, folded: str) -> list[Secret]:
     """Those that something in the text gives away. Each would pass for ordinary text somewhere else."""
-    return [*placed.find(text, folded), *named.find(text, folded)]
+    return [*placed.find(text, folded), *tables.find(text, folded), *named.find(text, folded)]
 
 
 def _values(text: str, found: list[Secret], wanted: Callable[[str], bool]) -> dict[str, str]:

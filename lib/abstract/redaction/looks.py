@@ -16,14 +16,14 @@ _STAND_IN = (
     r"|missing|invalid|expired|not|the|token|pass|password|secret|write|read|await|new|bool|boolean)\W*$)"
 )
 _CODE = (
-    r"[!&*(]*[A-Za-z_][\w.?:]*(?:\(|<[A-Za-z]|\[[\"'\\]?(?:$|\w*\]))|[!&*]*[A-Za-z_]+(?:\??\.[A-Za-z_]+)+\W*$|\W*$"
+    r"[!&*(]*[A-Za-z_][\w.?:]*(?:\(|<[A-Za-z]|\[str\b|\[[\"'\\]?(?:$|\w*\]))|[!&*]*[A-Za-z_]+(?:\??\.[A-Za-z_]+)+\W*$|\W*$"
     r"|(?:process|os|env|self|this|config|cfg|settings|secrets|args|opts|options|req|request|import)\."
     r"|\w*(?:[a-z]Password|_password|[a-z]Token|_token|[a-z]Secret|_secret|[a-z]Key|_key)\W*$"
     r"|\(?(?:Uint8Array|u?int\d+|[uif]\d\d|bytes32)\W*$"
 )
 # An address, a file, a version, a date, a number with its unit, or the name of an algorithm.
 _ORDINARY = (
-    r"\w+://|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$|[\w@./-]+\.[a-z]{1,5}(?:[:#][\w:-]+)?$|[\w@/.-]*?v?\d+\.\d+[\w.+-]*$"
+    r"-|\w+://|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$|[\w@./-]+\.[a-z]{1,5}(?:[:#][\w:-]+)?$|[\w@/.-]*?v?\d+\.\d+[\w.+-]*$"
     r"|\d{4}-\d\d-\d\d|[\d.,_-]+-?[A-Za-z]{0,7}$|[A-Z]+-\d+$"
     r"|(?i:(?:sha|aes|rsa|hs|rs|es|ed|x|secp|base|utf|argon|pbkdf|oauth|bip|u?int)-?\d+[a-z]?\d?(?:[/-]\w+)*$)"
 )
@@ -34,6 +34,11 @@ _UNSPEAKABLE = r"(?i)^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|[jvwxz][^aeiouyhnprst]|[^a
 def stands_for_one(value: str, bare: bool) -> bool:
     """A placeholder, or code that only names a secret. What is in quotes is no code."""
     return bool(compiled(_STAND_IN).match(value) or (bare and compiled(_CODE).match(value)))
+
+
+def pieces(value: str) -> list[str]:
+    """Its words and numbers, in whatever case it is written."""
+    return compiled(_PIECE).findall(value)
 
 
 def is_ordinary(value: str) -> bool:
@@ -48,6 +53,11 @@ def is_password_like(value: str) -> bool:
         and not is_ordinary(value)
         and not ("/" in value and share_of_words(value) > 0.6)
     )
+
+
+def is_phrase(value: str) -> bool:
+    """Several words run together or joined by hyphens, as people make a long password."""
+    return len(value) >= 15 and bool(compiled(r"[a-z]+(?:(?:-[a-z]{3,}){2,})?$").match(value))
 
 
 def is_opaque(value: str) -> bool:
@@ -65,17 +75,16 @@ def is_opaque(value: str) -> bool:
 
 def is_random(value: str) -> bool:
     """It often changes between letters, capitals and digits, and little of it can be spoken."""
-    pieces = compiled(_PIECE).findall(value)
     turns = len(compiled(r"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])").findall(value))
-    size = sum(map(len, pieces))
+    size = sum(map(len, pieces(value)))
     return size >= 16 and turns >= max(4, size // 8) and share_of_words(value) < (0.5 if size >= 24 else 0.35)
 
 
 def share_of_words(value: str) -> float:
     """Of its letters and digits, the share that stands in what could be words."""
-    pieces, unspeakable = compiled(_PIECE).findall(value), compiled(_UNSPEAKABLE).search
-    spoken = sum(len(piece) for piece in pieces if len(piece) >= 3 and not unspeakable(piece))
-    return spoken / (sum(map(len, pieces)) or 1)
+    parts, unspeakable = pieces(value), compiled(_UNSPEAKABLE).search
+    spoken = sum(len(piece) for piece in parts if len(piece) >= 3 and not unspeakable(piece))
+    return spoken / (sum(map(len, parts)) or 1)
 
 
 def is_worth_following(value: str) -> bool:

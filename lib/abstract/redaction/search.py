@@ -10,6 +10,8 @@ from typing import NamedTuple
 _BARE = r"""(?P<bare>(?:[^\s"'`,;&\\]|[,;&](?=[^\s"'`&\\])(?![\w -]{1,30}=)){3,4000})"""
 QUOTED = r"""(?:\\?"(?P<double>(?:[^"\\\n]|\\[^"\n]){3,4000})|'(?P<single>[^'\n]{3,4000}))"""
 VALUE = f"(?:{QUOTED}|{_BARE})"
+# Letters and a digit, as a person chooses a password, and no part of a path, an address or a call.
+CHOSEN = r"""(?=[^\s"']{0,40}\d)(?=[^\s"']{0,40}[A-Za-z]{3})(?P<bare>[\w!@#$%^&*+-]{7,100})(?![\w/=(-]|[.:]\w)"""
 
 compiled = functools.cache(re.compile)
 
@@ -27,6 +29,10 @@ class CuedPattern(NamedTuple):
     kind: str
     cues: str  # in lower case, parted by `|`; the pattern starts where a cue does
     pattern: str
+
+
+password = functools.partial(CuedPattern, "password")
+token = functools.partial(CuedPattern, "access token")
 
 
 class Patterns:

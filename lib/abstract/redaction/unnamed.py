@@ -22,11 +22,16 @@ _PUBLIC = (
 )
 _CALLED_AN_ID = r"""(?:(?<![A-Za-z])(?i:id|etag|h1|sha256)|[a-z]I[dD])\\?["']?[:= ] ?\\?["']?$"""
 _CALLED_A_HASH = (
-    r"(?i)sha-?\d|md5|hash|digest|sum\b|commit|container|image|blob|object|trace|etag|fingerprint|id\b|\bhead\b|refs/"
+    r"(?i)sha(?![a-z])|md5|hash|digest|sum\b|commit|container|image|blob|object|trace"
+    r"|etag|fingerprint|id\b|\bhead\b|refs/"
 )
 _SIGN = r"[!@#$%^&*](?<=[A-Za-z0-9].)(?![*{(])"
 _CHOSEN = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z0-9][\w!@#$%^&*+?-]{7,39}$"
-_NOT_CHOSEN = r"%[0-9A-F]{2}|[#@]v?\d+$|#L\d|\*\*|&[&#]|-.*-|\$[A-Z_]{3}|^\w+\*$"
+# An escape, a version, a line, emphasis, a title, a cell, a query, a type, a variable or a pattern.
+_NOT_CHOSEN = (
+    r"%[0-9A-F]{2}|[#@]v?\d+$|#L\d|\*\*|&[&#]|-.*-"
+    r"|![A-Z]{1,2}\d+$|&[a-z_]{3,}$|^(?:[A-Z][a-z]+){2}\w*[a-z]!$|\$[A-Z_]{3}|^\w+\*$"
+)
 
 
 def find(text: str) -> Iterator[Secret]:

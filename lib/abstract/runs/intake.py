@@ -10,11 +10,10 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import paths, settings, store, terminal, workers
+from abstract import opt_out, paths, redaction, settings, store, terminal, workers
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.hosts import registry
 from abstract.markup import one_line
-from abstract.redaction import redact
 from abstract.runs import facts, gates, old_logs, split, versions
 from abstract.runs.judging.judge import judge
 from abstract.runs.patterns import signals
@@ -62,7 +61,8 @@ def take_in(db: sqlite3.Connection, due: list[SessionFile], edition: int) -> tup
                 if found is None:
                     passed_over += skipped
                     continue
-                new += sum(_store(db, texts, one, edition) for one in found if not forgotten.covers(cutoffs, one.run))
+                kept = [one for one in found if not forgotten.covers(cutoffs, one.run, source.modified / 1e9)]
+                new += sum(_store(db, texts, one, edition) for one in kept)
                 files_read.save(db, source.path, f"{edition} {source.state}", host, len(found), skipped)
                 if found and not source.is_log:
                     history.drop_merged(
@@ -102,11 +102,14 @@ def _read_log(path: str) -> _Reading:
 
 
 def _read_session(texts: Texts, path: str) -> _Reading:
-    if not _collects(registry.first_cwd(path)):
+    if not all([registry.may_read(path), _collects(registry.first_cwd(path))]):  # one remembers, and the other warns
         return _Reading(None, Counter())
     session = registry.read(path, "runs", gates.carries_on)
-    traces = [trace for trace in split.traces(session) if _collects(trace.cwd)]
-    found = [_judged(texts, trace, session) for trace in traces]
+    traces = split.traces(session)
+    visited = {trace.cwd for trace in traces} - {session.cwd}
+    closed = {cwd for cwd in visited if any([opt_out.covers(path, cwd), not _collects(cwd)])}
+    with redaction.knowing(registry.said_in(session)):
+        found = [_judged(texts, trace, session) for trace in traces if trace.cwd not in closed]
     if _project(session.cwd) != session.cwd and (cutoffs := forgotten.load()):  # a work tree, by its own path
         found = [
             one for one in found if not forgotten.covers(cutoffs, one.run._replace(project=_storable(session.cwd)))
@@ -138,11 +141,13 @@ def _judged(texts: Texts, trace: Trace, session: Session) -> _Found:
         session=one_line(session.id),
         project=project,
         base_dir=_storable(trace.base_dir),
-        prompt=one_line(redact(trace.prompt[: 2 * _PROMPT_LIMIT]), _PROMPT_LIMIT),
+        prompt=one_line(redaction.redact(trace.prompt[: 2 * _PROMPT_LIMIT]), _PROMPT_LIMIT),
         host=session.host,
         turns=trace.turns,
         parent=trace.parent,
     )
+    if text:
+        text = text._replace(body=redaction.mask_known(text.body), inserted=redaction.mask_known(text.inserted))
     return _Found(run, text, trace.extent, facts=facts.dumps(observed) if observed else "")
 
 

@@ -143,7 +143,7 @@ def test_the_drafts_of_a_project_that_has_no_run_go_too(config, project, job):
     assert not draft.exists()
 
 
-@pytest.mark.parametrize("read_first", [True])
+@pytest.mark.parametrize("read_first", [True, False])
 def test_a_run_dated_in_the_future_stays_forgotten_and_keeps_no_new_run_out(read_first, config, job):
     odd = Session(config, start=clock.now() + timedelta(days=400)).typed("odd").say()
     assert not read_first or len(stored_runs()) == 1

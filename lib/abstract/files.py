@@ -18,6 +18,7 @@ from abstract.errors import UnreadableFile
 
 MAX_TEXT_BYTES = 5 * 1024 * 1024  # thirty times the largest public skill
 
+_WINDOWS_PAUSES = (0.01, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
@@ -134,11 +135,20 @@ def write_atomic(path: Path, data: bytes | str, mode: int | None = None) -> None
             file.write(data.encode("utf-8", "replace") if isinstance(data, str) else data)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, target)
+        replace(temporary, target)
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def replace(source: str | Path, target: str | Path) -> None:
+    """`os.replace`. Windows refuses it while a scanner, an editor or a hook has either file open, so wait a little."""
+    for pause in _WINDOWS_PAUSES if sys.platform == "win32" else ():
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    return os.replace(source, target)
 
 
 def write_json(path: Path, value: object, mode: int | None = None) -> None:
@@ -151,7 +161,7 @@ def set_aside(path: Path) -> Path:
     while os.path.lexists(aside):
         number += 1
         aside = path.with_name(f"{path.name}.{number}.corrupt")
-    os.replace(path, aside)
+    replace(path, aside)
     return aside
 
 

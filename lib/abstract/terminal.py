@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -45,6 +45,7 @@ def command(job: str, *arguments: object) -> str:
 
     scripts = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "scripts")
     script = os.path.join(scripts, f"{job}.py")
+    quote: Callable[[str], str] = shlex.quote
     if not os.path.exists(script):
         program = f"abstract {job.replace('_', '-')}"
     elif os.environ.get("ABSTRACT_LAUNCHER") == "run.sh":
@@ -52,9 +53,26 @@ def command(job: str, *arguments: object) -> str:
         launcher = os.path.join(scripts, "run.sh").replace(os.sep, "/")
         quoted = shlex.quote(launcher) if set(launcher) & set('"$`\\!') else f'"{launcher}"'
         program = f"sh {quoted} {job}.py"
+    elif os.environ.get("ABSTRACT_LAUNCHER") == "run.ps1":
+        program, quote = f"& {_in_powershell(os.path.join(scripts, 'run.ps1'))} {job}.py", _in_powershell
+    elif sys.platform == "win32":
+        program, quote = f"python {_on_windows(script)}", _on_windows
     else:
-        program = f"{'python' if sys.platform == 'win32' else 'python3'} {shlex.quote(script)}"
-    return " ".join([program, *(shlex.quote(str(argument)) for argument in arguments)])
+        program = f"python3 {shlex.quote(script)}"
+    return " ".join([program, *(quote(str(argument)) for argument in arguments)])
+
+
+def _in_powershell(word: str) -> str:
+    plain = word.replace("-", "").isalpha()  # `1e5`, which an id can be, would be read as a number
+    return word if plain else "'" + "".join(c * 2 if c in "'‘’‚‛" else c for c in word) + "'"
+
+
+def _on_windows(word: str) -> str:
+    """Double quotes mean the same in cmd, PowerShell and Git Bash, unless they hold what one of those expands."""
+    import shlex
+
+    safe = not set(word) & set('"$`!%“”') and not word.endswith("\\")
+    return f'"{word}"' if safe and shlex.quote(word) != word else shlex.quote(word)
 
 
 def next_step(text: str) -> None:

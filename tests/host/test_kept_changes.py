@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from abstract import store
-from abstract.changes import kept
+from abstract.hooks import updates
 from support.host import CLAUDE
 from support.plans import RINSE, SKILL, STORE, item, plan_file
 from support.repos import commit_all, write
@@ -40,11 +39,13 @@ def test_a_change_lost_to_a_plugin_update_is_reported_and_restored(host, home, j
     plan = plan_file(home, item(*RINSE), skill="larder:jam")
     assert job("apply_plan", plan, "--yes", "--keep").code == 0
 
+    assert updates.handle({}) is None
+
     release(upstream, "1.1.0", SKILL.replace(*STORE))
     assert host.run(CLAUDE, "plugin", "update", "larder@shop").returncode == 0
 
-    with store.connect() as db:
-        assert "discarded 1 kept change to larder:jam" in kept.notice(db)
+    assert "discarded 1 kept change to larder:jam. Restore with: " in updates.handle({})["systemMessage"]
+    assert updates.handle({}) is None
     assert job("undo", "--json").json["changes"][0]["state"] == "lost"
     assert job("reapply", "--yes").code == 0
     sent = host.session("/larder:jam", turns=[say("Done.")]).requests[-1].text

@@ -146,7 +146,7 @@ def _put(step: _Step, copy: str | None) -> None:
         os.unlink(step.path)
     else:
         os.makedirs(os.path.dirname(step.path), exist_ok=True)
-        os.replace(copy, step.path)
+        files.replace(copy, step.path)
 
 
 def _settle(steps: list[_Step], done: bool) -> None:

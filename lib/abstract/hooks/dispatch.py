@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 HANDLERS = {
-    "SessionStart": ("collect", "deliveries", "stakeholder"),
+    "SessionStart": ("collect", "deliveries", "stakeholder", "powershell", "updates"),
     "UserPromptSubmit": ("deliveries",),
+    "PreToolUse": ("consent",),  # hooks.json lets through only the commands that hold `--yes`
     "Stop": ("collect", "deliveries", "stakeholder"),
     "SessionEnd": ("collect", "deliveries"),
 }

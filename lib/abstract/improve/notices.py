@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock, store
-from abstract.changes import kept
 from abstract.improve import skill_runs
 from abstract.improve.learnings import recording
 from abstract.improve.ranking import track_record
@@ -36,8 +35,6 @@ def pending(db: sqlite3.Connection, project: Path) -> Iterator[Notice]:
         yield Notice(f"damaged {copy.name} {copy.lstat().st_mtime_ns}", one_line(line))
     for verdict in regressions.standing(decided):
         yield Notice(f"regression {verdict.change}", regressions.announcement(verdict))
-    if lost := kept.lost(db):
-        yield Notice("lost " + " ".join(f"{change.id}:{change.plugin_folder}" for change in lost), kept.notice(db))
     since = clock.window_start(_RECENT_DAYS)
     hurt = [run for run in runs if run.started >= since and any(m.kind in marks.IN_THE_TEXT for m in run.marks)]
     if not hurt:

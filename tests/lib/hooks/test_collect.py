@@ -40,7 +40,7 @@ def a_day_passes(config):
 
 
 def launch(stdin, root=ROOT, **env):
-    (command,) = {hook["command"] for (entry,) in hooks().values() for hook in entry["hooks"]}
+    (command,) = {hook["command"] for entries in hooks().values() for entry in entries for hook in entry["hooks"]}
     env = {
         **os.environ,
         "PATH": f"{os.path.dirname(sys.executable)}:/usr/bin:/bin",
@@ -70,7 +70,9 @@ def stored_runs():
 
 
 def test_no_hook_runs_per_tool_call_and_each_event_has_handlers():
-    assert set(hooks()) == set(dispatch.HANDLERS) == {"SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"}
+    assert set(hooks()) == set(dispatch.HANDLERS)
+    assert set(hooks()) == {"SessionStart", "UserPromptSubmit", "PreToolUse", "Stop", "SessionEnd"}
+    assert all(hook["if"].endswith("(*--yes*)") for entry in hooks()["PreToolUse"] for hook in entry["hooks"])
 
 
 def test_work_starts_with_a_session_and_rarely_within_one(fire, config):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -27,11 +28,13 @@ PINS = {
     ),
     "git": ("GitPython==3.2.1", "gitdb==4.0.12", "smmap==5.0.3", _TYPING),
 }
+_OLDEST = {"yaml": (5, 1), "jsonschema": (4,), "git": (3, 1, 30)}  # of the user's own copy; else ours is used
+_NO_INSTALLER = "Install uv, or pip for this Python (on Debian and Ubuntu, the package python3-pip), and try again."
 
 
 def require(module: str) -> Any:
     """Import `yaml`, `jsonschema` or `git`."""
-    if module not in sys.modules and not _importable(module):
+    if module not in sys.modules and not _is_usable(module):
         folder = _folder(module)
         if not folder.is_dir():
             _install(module, folder)
@@ -42,13 +45,40 @@ def require(module: str) -> Any:
 
 def available(module: str) -> bool:
     """Whether `require` would succeed without installing."""
-    return _importable(module) or _folder(module).is_dir()
+    return _is_usable(module) or _folder(module).is_dir()
 
 
 def install_command(module: str) -> str:
     import shlex
 
-    return shlex.join(_installer(module, _folder(module)))
+    installer = _installer(module, _folder(module))
+    if installer[0] == "uv" or _importable("pip"):
+        return shlex.join(installer)
+    lender = _folder(module).with_name("pip")
+    return " && ".join(
+        map(shlex.join, ([sys.executable, "-m", "venv", str(lender)], [_python_in(lender), *installer[1:]]))
+    )
+
+
+def cure(module: str) -> str:
+    import shutil
+
+    can_install = shutil.which("uv") or _importable("pip") or _importable("ensurepip")
+    return f"Run: {install_command(module)}" if can_install else _NO_INSTALLER
+
+
+def _is_usable(module: str) -> bool:
+    """By the name of the metadata folder beside it, since `importlib.metadata` is slow to load."""
+    spec = importlib.util.find_spec(module)
+    if spec is None or spec.origin is None or not os.path.isdir(site := Path(spec.origin).parent.parent):
+        return False
+    named = re.compile(rf"{PINS[module][0].partition('==')[0]}-(\d+(?:\.\d+)*).*-info", re.IGNORECASE)
+    versions = (found[1] for found in map(named.fullmatch, os.listdir(site)) if found)
+    return any(tuple(map(int, version.split("."))) >= _OLDEST[module] for version in versions)
+
+
+def _python_in(venv: Path) -> str:
+    return str(venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 
 
 def _importable(module: str) -> bool:
@@ -80,9 +110,8 @@ def _install(module: str, folder: Path) -> None:
     import tempfile
 
     package = PINS[module][0].replace("==", " ")
-    cure = f"Run: {install_command(module)}"
     if os.environ.get("ABSTRACT_NO_INSTALL") == "1":
-        raise AbstractError(f"this job needs {package}, and ABSTRACT_NO_INSTALL is set", cure)
+        raise AbstractError(f"this job needs {package}, and ABSTRACT_NO_INSTALL is set", cure(module))
     terminal.notice(f"installing {package} into {paths.shorten(folder.parent)} (once)")
     with tempfile.TemporaryDirectory(dir=paths.state_dir("packages")) as scratch:
         staged = Path(scratch, "staged")
@@ -91,17 +120,16 @@ def _install(module: str, folder: Path) -> None:
         if installer[0] != "uv" and not _importable("pip"):
             # A venv may have no pip of its own, yet can make another that has.
             subprocess.run([sys.executable, "-m", "venv", f"{scratch}/pip"], capture_output=True)
-            borrowed = Path(scratch, "pip", "Scripts" if os.name == "nt" else "bin", Path(sys.executable).name)
-            installer[0] = str(borrowed) if borrowed.exists() else sys.executable
+            borrowed = _python_in(Path(scratch, "pip"))
+            installer[0] = borrowed if os.path.exists(borrowed) else sys.executable
         # Run from the scratch folder, so that the project's own files cannot stand in for pip or configure uv.
         result = subprocess.run(
             installer, cwd=scratch, env=environment, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
         )
         if result.returncode:
             reason = (result.stderr.strip().splitlines() or ["no reason given"])[-1].strip()
-            if "No module named pip" in reason:
-                cure = f"Install uv or pip, then run: {install_command(module)}"
-            raise AbstractError(f"could not install {package} ({reason})", cure)
+            advice = _NO_INSTALLER if "No module named pip" in reason else cure(module)
+            raise AbstractError(f"could not install {package} ({reason})", advice)
         try:
             staged.rename(folder)
         except OSError:

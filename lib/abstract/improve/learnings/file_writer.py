@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import clock, files, markup, paths, terminal
+from abstract import clock, files, markup, owned, paths
 from abstract.improve import rates
 from abstract.improve.learnings import file_reader as layout
 from abstract.improve.learnings import overview, recording
@@ -42,13 +42,11 @@ def write(db: sqlite3.Connection, days: int) -> Written:
     path, changes = layout.location(), recording.settled_verdicts(db, runs)
     with files.locked(paths.state_dir() / "learnings.lock"):
         old = files.read_text(path) if path.exists() else ""
-        if old.strip() and not is_ours(old):
-            if not runs:
-                return Written(path, tallies, False)
-            backup = paths.state_dir("backups") / f"LEARNINGS-{clock.now():%Y%m%d-%H%M%S}.md"
-            files.write_atomic(backup, files.read_bytes(path))
-            terminal.notice(f"the LEARNINGS.md that another tool wrote is kept as {paths.shorten(backup)}")
-        files.write_atomic(path, render(tallies, days, layout.pinned(old), changes))
+        if old.strip() and not is_ours(old) and not runs:
+            return Written(path, tallies, False)
+        kind = owned.Output("abstract's LEARNINGS.md", is_ours, generated=layout.unpinned)
+        owned.write(path, render(tallies, days, layout.pinned(old), changes), kind, take_over=True)
+    owned.warn_if_shared(path, "your own words and your errors")
     return Written(path, tallies, True)
 
 
@@ -70,7 +68,7 @@ def render(tallies: Sequence[Rates], days: int, pinned: str = "", changes: Seque
         _section(layout.SUMMARY, "", [_summary(tallies)]),
         _section(f"{layout.TRENDS} (Hyperagents)", "", ["\n".join(trends)] if trends else []),
         _section(f"{layout.INSIGHTS} (Hyperagents)", "", _insights(past)),
-        _section("Changes", "Each change, with the runs before it and since.", _changes(changes)),
+        _section(layout.CHANGES, layout.CHANGES_LEAD, _changes(changes)),
     )
     parts = (
         header,

@@ -11,7 +11,7 @@ from abstract.improve.learnings import file_reader, file_writer
 from abstract.improve.rates import Rates
 from abstract.performance_tracker import PerformanceTracker
 from support.ranked import BROKEN, ran, rows, skill
-from support.repos import write
+from support.repos import commit_all, write
 from support.trials import Trial
 
 FOREIGN = """# Skill Performance Learnings
@@ -221,3 +221,47 @@ def test_an_outcome_with_no_summary_is_not_called_none(config, job):
 
     text = file_reader.location().read_text()
     assert "Best strategy: (not described) (+0.350)" in text and "None" not in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Pinned Learnings", "## Pinned Learnings - team\n\n- Ship on weekdays."),
+        ("## Pinned Learnings", "## Pinned Learnings\n\n## Pinned: team\n\n- Ship on weekdays."),
+        ("## Pinned Learnings", "## Pinned Learnings\n\n## Slow Execution (my notes)\n\n- Ship on weekdays."),
+        ("## Pinned Learnings", "## Pinned Learnings\n\n## Changes\n\none\n\n## Performance Trends\n\ntwo"),
+        ("written again.*", "written again.*\n\n## Pinned\n\n- Ship on weekdays."),
+    ],
+)
+def test_pinned_notes_stay_with_their_headings_and_need_no_backup(job, config, path, old, new):
+    ran("pinned", BROKEN, times=11)
+    job("aggregate_logs")
+    write(path, path.read_text().replace(old, new))
+
+    errors = [job("aggregate_logs").err for _ in range(3)]
+
+    lines = path.read_text().split("\n")
+    assert [lines.count(line) for line in new.split("\n")[1:] if line] == [1] * new.count("\n\n")
+    assert (lines.count("### pinned"), "team" in path.read_text()) == (2, "team" in new)
+    assert errors[1:] == ["", ""]
+
+
+def test_an_edit_outside_the_pinned_part_is_backed_up_and_one_inside_is_not(job, config, path):
+    ran("ship")
+    job("aggregate_logs")
+    write(path, path.read_text().replace("## Pinned Learnings", "## Pinned Learnings\n\n- Ship on weekdays."))
+    assert job("aggregate_logs").err == ""
+    edited = write(path, path.read_text() + "\n## To do\n\nAsk about Fridays.\n").read_text()
+
+    assert "has been changed since abstract wrote it" in job("aggregate_logs").err
+    assert [backup.read_text() for backup in config.glob("abstract/backups/LEARNINGS-*")] == [edited]
+
+
+def test_a_notice_says_when_the_file_lands_in_a_repository(job, home, config):
+    commit_all(write(home / "dotfiles/skills/README.md", "").parent.parent)
+    (config / "skills").symlink_to(home / "dotfiles/skills")
+    ran("ship")
+
+    assert "LEARNINGS.md quotes your own words" in job("aggregate_logs").err
+    write(home / "dotfiles/.gitignore", "LEARNINGS.md\n")
+    assert job("aggregate_logs").err == ""

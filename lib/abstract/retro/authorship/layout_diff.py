@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 
 from abstract.text.diff import Block, blocks
 
-_MOST_TOKENS = 1500
+_FEW_TOKENS, _MOST_TOKENS = 60, 1500
 # What a formatter leaves alone: it moves blanks, quotes, commas, semicolons and round brackets.
 _TOKEN = re.compile(r"""\w+|[^\w\s'"`,;()\\]""")
 
@@ -71,7 +71,10 @@ def _cuts(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     if not old or not new or len(old) == len(new) == 1:
         return []
     (old_tokens, old_lines), (new_tokens, new_lines) = _tokens(old), _tokens(new)
-    if max(len(old_tokens), len(new_tokens)) > _MOST_TOKENS:  # then line by line, which is coarser but quick
+    size, shared = max(len(old_tokens), len(new_tokens)), {*old_tokens} & {*new_tokens}
+    # Where little is shared but a sign on every line, as after a sort, the matcher takes cubic time and finds nothing.
+    unrelated = size > _FEW_TOKENS and 2 * len(shared) < min(len({*old_tokens}), len({*new_tokens}))
+    if size > _MOST_TOKENS or unrelated:  # then line by line, which is coarser but quick
         changed = blocks([bare([line]) for line in old], [bare([line]) for line in new])
         return sorted({edge for block in changed for edge in ((block.a, block.c), (block.b, block.d))})
     cuts = set()

@@ -61,3 +61,11 @@ def test_an_edit_can_be_taken_back_from_its_patch_alone():
         result = {"structuredPatch": patch(contents.text_of(old), contents.text_of(new))}
         write = ToolWrite("a", 0, 0, 0, (), tools.file_edit({}, result, ""))
         assert (tool_edits.undo(write, new), tool_edits.redo(write, old)) == (old, new)
+
+
+def test_unrelated_lines_are_not_matched_up_by_a_sign_that_all_share():
+    """Searching them token by token made a sorted file take cubic time."""
+    old, new = [f"old{n} = {n}" for n in range(40)], [f"new{n} = {n + 100}" for n in range(50)]
+    old[20], new[30] = "old20 =", "new30 ="
+
+    assert layout_diff.pieces(old, new) == [(0, 40, 0, 50)]

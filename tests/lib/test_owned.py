@@ -4,6 +4,8 @@ import pytest
 
 from abstract import owned
 from abstract.errors import AbstractError
+from support.plans import make_skill
+from support.repos import write
 
 TALLY = owned.Output("an earlier tally", lambda text: text.startswith("# Tally"))
 COUNT = owned.Output("a count", lambda text: text.strip().isdigit(), disposable=True)
@@ -89,3 +91,17 @@ def test_only_a_folder_of_our_own_is_made_to_ignore_itself(project):
 
     assert [owned.make_ignored(project / name) for name in ("ours", "ours", "theirs")] == [True, True, False]
     assert [path.parent.name for path in project.glob("*/.gitignore")] == ["ours"]
+
+
+@pytest.mark.parametrize(
+    "command", [("report", "--out"), ("export_data", "--out"), ("review", ".", "--write-baseline")], ids=lambda c: c[0]
+)
+def test_a_job_backs_up_an_output_that_was_edited_and_refuses_any_other_file(project, job, backups, command):
+    make_skill(project)
+    out, mine = project / "out.json", write(project / "mine.json", '{"mine": true}')
+    job(*command, out)
+    assert ("kept as" in job(*command, out).err, backups()) == (False, [])
+    edited = write(out, out.read_text() + " \n").read_text()
+
+    assert ("kept as" in job(*command, out).err, backups()) == (True, [edited])
+    assert (job(*command, mine).code, mine.read_text()) == (2, '{"mine": true}')

@@ -39,7 +39,7 @@ def git() -> Iterator[Check]:
 def libraries() -> Iterator[Check]:
     present = []
     for module, use in _USES.items():
-        name, install = packages.PINS[module][0].partition("==")[0], f"Run: {packages.install_command(module)}"
+        name, install = packages.PINS[module][0].partition("==")[0], packages.cure(module)
         if not packages.available(module):
             if os.environ.get("ABSTRACT_NO_INSTALL") == "1":
                 yield Check(PROBLEM, f"{name}, for {use}, is missing, and ABSTRACT_NO_INSTALL is set.", install)

@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from abstract import clock, files, paths, store, terminal
+from abstract import clock, owned, paths, store, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.markup import one_line
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     if path is None:
         sys.stdout.write(text)
         return 0
-    files.write_atomic(path, text, 0o600 if args.include_text else None)
+    owned.write(path, text, _EXPORT, mode=0o600 if args.include_text else None)
     counts = Counter(record["type"] for record in records)
     if args.json:
         result = {"file": str(path), "format": args.format, "includes_text": args.include_text}
@@ -66,16 +66,16 @@ def _destination(args: argparse.Namespace) -> Path | None:
     path = Path(os.path.abspath(os.path.expanduser(args.out)))
     if path.is_dir() or args.out.endswith(("/", os.sep)):
         raise AbstractError(f"--out {args.out!r} is a folder", "Give a file, such as mine.jsonl.")
-    if path.exists() and not (path.is_file() and _is_an_export(path)):
-        raise AbstractError(f"{args.out} exists and is not an export, so it is left as it is", "Give another --out.")
+    owned.check(path, _EXPORT)
     return path
 
 
-def _is_an_export(path: Path) -> bool:
-    with open(path, "rb") as file:
-        start = file.read(500).partition(b"\n")[0]
-    ours = (f'"format":"{bundle.FORMAT}"'.encode(), b'"service.name","value":{"stringValue":"abstract"}')
-    return not path.stat().st_size or any(sign in start for sign in ours)
+def _is_an_export(text: str) -> bool:
+    ours = (f'"format":"{bundle.FORMAT}"', '"service.name","value":{"stringValue":"abstract"}')
+    return any(sign in text[:500].partition("\n")[0] for sign in ours)
+
+
+_EXPORT = owned.Output("an export", _is_an_export, "Give another --out.")
 
 
 def _show(args: argparse.Namespace, path: Path, counts: Counter[str]) -> None:

@@ -11,7 +11,7 @@ import argparse
 import os
 from pathlib import Path
 
-from abstract import files, paths, store, terminal
+from abstract import files, owned, paths, store, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.markup import one_line
@@ -36,7 +36,10 @@ def run(args: argparse.Namespace) -> int:
         read = catch_up.catch_up(db)
         data = survey.gather(db, args.days, read)
     catch_up.show_skipped(read)
-    files.write_atomic(path, page.render(data))
+    if args.out:
+        owned.write(path, page.render(data), page.PAGE)
+    else:
+        files.write_atomic(path, page.render(data))
     skills, first = data["skills"], data["next"]
     period = f"in the last {plural(args.days, 'day')}" if args.days else "on record"
     runs = plural(sum(skill["runs"] for skill in skills), "run")
@@ -64,8 +67,7 @@ def _destination(given: str | None) -> Path:
         raise AbstractError("--out is empty", "Give a file, or leave it out.")
     path = Path(os.path.abspath(os.path.expanduser(given)))
     path = path / _NAME if path.is_dir() or given.endswith(("/", os.sep)) else path
-    if path.exists() and not (path.is_file() and page.may_replace(path)):
-        raise AbstractError(f"{given} exists and is not a report, so it is left as it is", "Give another --out.")
+    owned.check(path, page.PAGE)
     return path
 
 

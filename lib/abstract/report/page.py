@@ -8,11 +8,16 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from abstract import files
+from abstract import files, owned
 from abstract.report import fitting
 
 _ASSETS = Path(__file__).with_name("assets")
-_SIGNS = (b"<title>Skill report</title>", b"require-trusted-types-for")
+_SIGNS = ("<title>Skill report</title>", "require-trusted-types-for")
+PAGE = owned.Output(
+    "a report",
+    lambda text: text.startswith("<!doctype html>") and all(sign in text[:2000] for sign in _SIGNS),
+    "Give another --out.",
+)
 _STYLES = ("base.css", "overview.css", "skill.css")
 _SCRIPTS = (
     "dom.js",
@@ -44,10 +49,7 @@ def render(data: dict[str, Any]) -> str:
 
 
 def may_replace(path: Path) -> bool:
-    """A slip such as `--out index.html` must not cost a file, so only an earlier report or an empty file may go."""
-    with open(path, "rb") as file:
-        start = file.read(2000)
-    return not start or (start.startswith(b"<!doctype html>") and all(sign in start for sign in _SIGNS))
+    return owned.standing(path, PAGE) != "theirs"
 
 
 def _joined(names: tuple[str, ...]) -> str:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from abstract import files
+from abstract import files, owned
 from abstract.errors import AbstractError
 from abstract.review.finding import Finding, Review
-from abstract.skill.walk import in_a_skill
 
 _VERSION = 1
 _NUMBER = re.compile(r"(`[^`]*`)|\d[\d,.]*")  # a count or a line number, but not one in a quoted name
@@ -32,11 +33,13 @@ def fingerprint(finding: Finding, base: str | Path) -> str:
 
 def write(path: Path, findings: Iterable[Finding]) -> None:
     base = os.path.dirname(os.path.abspath(path))
-    if not _may_write(path):
+    if os.path.realpath(path).lower().endswith(".md"):  # it would pass for a command
         raise AbstractError(f"{path} is not a review baseline, so it is left as it is", "Give a new `.json` file.")
     rows = sorted((relative(found.file, base), found.rule, fingerprint(found, base)) for found in findings)
     accepted = [dict(zip(("file", "rule", "fingerprint"), row)) for row in rows]
-    files.write_json(path, {"version": _VERSION, "findings": accepted})
+    owned.write(
+        path, json.dumps({"version": _VERSION, "findings": accepted}, indent=2, ensure_ascii=False) + "\n", _FILE
+    )
 
 
 def apply(path: Path, reviews: list[Review], library: list[Finding]) -> tuple[list[Review], list[Finding], int]:
@@ -55,24 +58,22 @@ def apply(path: Path, reviews: list[Review], library: list[Finding]) -> tuple[li
     return reviews, list(filter(is_new, library)), before - sum(accepted.values())
 
 
-def _may_write(path: Path) -> bool:
-    """An empty file may be a temporary one made for this, but not within a skill. Markdown would pass for a command."""
-    real = Path(os.path.realpath(path))
-    if real.suffix.lower() == ".md":
-        return False
-    if not real.exists():
-        return True
-    if real.is_file() and not real.stat().st_size:
-        return not in_a_skill(real)
+def _is_baseline(text: str) -> bool:
     try:
-        _read(path)
+        _accepted(files.parse_json(text, ""), "")
     except AbstractError:
         return False
     return True
 
 
+_FILE = owned.Output("a review baseline", _is_baseline, "Give a new `.json` file.")
+
+
 def _read(path: Path) -> Counter[str]:
-    stored = files.read_json(path, limit=50 * 2**20)
+    return _accepted(files.read_json(path, limit=50 * 2**20), path)
+
+
+def _accepted(stored: Any, path: object) -> Counter[str]:
     try:
         if stored["version"] == _VERSION:
             return Counter(str(row["fingerprint"]) for row in stored["findings"])

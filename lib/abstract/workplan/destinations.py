@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from abstract import files
+from abstract import files, owned
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.workplan import links
 
@@ -27,9 +27,8 @@ def check_report(plan: Path, out: Path) -> None:
     real = Path(os.path.realpath(out))
     if real.suffix.lower() == ".md" or str(real) == os.path.realpath(plan):
         raise AbstractError(f"{out} is the place for a document, not a report", "Give --out a .json path.")
-    disposable = real.is_file() and (real.name == links.REPORT_NAME or not real.stat().st_size)
-    if real.exists() and not disposable and earlier_report(real) is None:
-        raise AbstractError(f"{out} exists, and is not an earlier report", "Give --out another name.")
+    is_ours = real.name == links.REPORT_NAME or earlier_report(real) is not None
+    owned.check(out, owned.Output("an earlier report", lambda _: is_ours, "Give --out another name.", disposable=True))
 
 
 def check_plan(path: Path) -> None:

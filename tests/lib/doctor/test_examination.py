@@ -150,7 +150,7 @@ def test_missing_programs_are_named(doctor, monkeypatch, project):
 
 def test_a_missing_package_is_not_installed_just_to_look(doctor, monkeypatch, config):
     monkeypatch.delenv("ABSTRACT_NO_INSTALL")
-    monkeypatch.setattr(packages, "_importable", lambda module: False)
+    monkeypatch.setattr(packages, "_is_usable", lambda module: False)
     monkeypatch.setattr(packages, "_install", lambda *_: pytest.fail("installed"))
 
     assert sum("will be installed when it is first needed" in line for line in doctor("note")) == 3

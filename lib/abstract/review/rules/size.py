@@ -20,7 +20,7 @@ _LONG_PARAGRAPH = 160  # characters
 _TOP = 6000  # characters
 _LIST_ITEM = re.compile(r"\n(?:[-*+]|\d+[.)]) (.+)")
 _SECTION = re.compile(r"#(?<=\n#)#+ +(.+)")  # a search for `#` stops less often than one for a newline
-_NOT_FOR_THE_MODEL = re.compile(r"(?i)(?:readme|license|licence|changelog|contributing|notice|third.party)")
+_NOT_FOR_THE_MODEL = re.compile(r"(?i)(?:skill\.md$|readme|license|licence|changelog|contributing|notice|third.party)")
 _SECTIONS = (
     "## Split\nSplit line {n}. ×70\n## Merge\nMerge line {n}. ×70\n## Rotate\nRotate line {n}. ×70\n## Sign\nSign it."
 )

@@ -14,6 +14,10 @@ def config_dir() -> Path:
     return Path(os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")))
 
 
+def codex_dir() -> Path:
+    return Path(os.path.abspath(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")))
+
+
 def skills_dir() -> Path:
     """Personal skills, and the observability files that other tools read."""
     return config_dir() / "skills"

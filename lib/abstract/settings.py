@@ -41,6 +41,7 @@ class WorktaskSettings(TypedDict):
 
 class Settings(TypedDict):
     collect: bool
+    codex: bool
     notices: bool
     locked: list[str]
     token_limit: int
@@ -52,6 +53,7 @@ class Settings(TypedDict):
 
 DEFAULTS: Settings = {
     "collect": True,
+    "codex": True,
     "notices": True,
     "locked": [],
     "token_limit": 2000,
@@ -81,6 +83,7 @@ def load(project: Path | None = None) -> Settings:
     # A cloned repository must not be able to lift the user's own locks or opt-out.
     merged["locked"] = [*user.get("locked", []), *local.get("locked", [])]
     merged["collect"] = opt_out.collects(os.path.abspath(project or paths.project_dir()))
+    merged["codex"] = user.get("codex", True) and local.get("codex", True)
     return cast(Settings, merged)
 
 
@@ -90,6 +93,12 @@ def collects(folder: str | Path = "") -> bool:
         if os.path.isfile(file):
             read(Path(file))
     return opt_out.collects(os.fspath(folder))
+
+
+def uses_codex(folder: str | Path = "") -> bool:
+    """Whether Codex's sessions and skills are read, there or (with no folder) anywhere."""
+    found = filter(os.path.isfile, opt_out.settings_files(os.fspath(folder)))
+    return all(_in_our_case(read(Path(file)), DEFAULTS).get("codex", True) for file in found)
 
 
 def read(path: Path) -> dict[str, Any]:

@@ -12,11 +12,14 @@ from abstract import clock, paths, settings, store, terminal
 from abstract.changes import journal, kept, ledger
 from abstract.doctor.check import NOTE, OK, PROBLEM, Check
 from abstract.errors import AbstractError
-from abstract.hosts import skips
+from abstract.hosts import registry, skips
+from abstract.hosts.codex import session_files as codex_files
 from abstract.improve.learnings import recording
 from abstract.runs import catch_up, intake
 from abstract.runs.stored import files_read
 from abstract.terminal import plural
+
+_MOST_NAMED = 10
 
 
 def obstacle() -> Iterator[Check]:
@@ -57,22 +60,37 @@ def transcripts() -> Iterator[Check]:
     where = paths.shorten(paths.config_dir() / "projects")
     if not summary.collecting:
         yield Check(NOTE, f"Collection is off in {paths.shorten(settings.locations()[0])}, so none is read.")
-    elif summary.found:
-        yield Check(OK, f"Found {plural(summary.found, 'session')} in {where}, old logs included.")
+    elif own := len(registry.CLAUDE_CODE.find()):
+        yield Check(OK, f"Found {plural(own, 'session')} in {where}, old logs included.")
     else:
         yield Check(NOTE, f"None in {where}.", "If Claude Code keeps them elsewhere, set CLAUDE_CONFIG_DIR.")
+    if summary.collecting:
+        yield from _codex()
     if summary.collecting and not settings.collects(paths.project_dir()):
         yield Check(NOTE, "Collection is off in this project.")
     for cause, count in summary.skipped.items():
         if cause == intake.UNREADABLE:
             yield Check(PROBLEM, f"{plural(count, 'file')} could not be read.", f"Check the permissions in {where}.")
-        else:
+        elif cause != skips.COMPRESSED:
             cure = "Update the abstract plugin, if runs are missing." if cause == skips.UNKNOWN_TYPE else ""
             yield Check(NOTE, f"Skipped {plural(count, 'line')}: {cause}.", cure)
     if silent:
         read, versions = plural(sum(host.sessions for host in silent), "session"), ", ".join(h.version for h in silent)
         message = f"No run was found in {read} of Claude Code {versions}, whose transcripts may have a new format."
         yield Check(NOTE, message, "If you used a skill in them, update the abstract plugin, or report this.")
+
+
+def _codex() -> Iterator[Check]:
+    found, where = registry.CODEX.find(), paths.shorten(paths.codex_dir())
+    if found:
+        yield Check(OK, f"Found {plural(len(found), 'session')} of Codex in {where}.")
+    elif paths.codex_dir().is_dir() and not settings.uses_codex():
+        yield Check(NOTE, f"The setting `codex` is off, so nothing in {where} is read.")
+    if closed := [os.path.basename(each.path) for each in found if codex_files.is_closed(each.path)]:
+        more = f" and {len(closed) - _MOST_NAMED:,} older" if len(closed) > _MOST_NAMED else ""
+        message = f"This Python cannot open {plural(len(closed), 'compressed session')}"
+        cure = "Run a job once with Python 3.14 or newer, or unpack them with `zstd -d --rm`."
+        yield Check(NOTE, f"{message}: {', '.join(closed[-_MOST_NAMED:])}{more}.", cure)
 
 
 def changes() -> Iterator[Check]:

@@ -19,7 +19,7 @@ _AT_STAKE = "Without them your edits go unseen, and a run is lost if its transcr
 def firing() -> Iterator[Check]:
     folder = paths.config_dir() / "abstract" / "hooks"
     fired = {event: (folder / event).stat().st_mtime for event in _EVENTS if (folder / event).exists()}
-    active = max((source.modified / 1e9 for source in registry.find() if not source.is_log), default=0.0)
+    active = max((source.modified / 1e9 for source in registry.CLAUDE_CODE.find() if not source.is_log), default=0.0)
     installs = [each for each in plugins.installs() if each.plugin.name == "abstract" and each.cache.exists()]
     installed = min((each.cache.stat().st_mtime for each in installs), default=0.0)
     if fired and active - max(fired.values()) <= _LONGEST_TURN:

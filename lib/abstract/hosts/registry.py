@@ -4,29 +4,73 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Protocol
 
 from abstract import opt_out
-from abstract.hosts.claude import session_files
+from abstract.hosts.claude import session_files as claude_files
+from abstract.hosts.codex import session_files as codex_files
 from abstract.session import Call, Detail, Follows, Prompt, Session, SessionFile, SkillLoaded, Thread, always
 
 
+class Host(Protocol):
+    def find(self) -> list[SessionFile]:
+        """Oldest first, so that a session comes before its forks."""
+
+    def opening(self, path: str) -> tuple[str, str]:
+        """Where the session began, and a name that it shares with its forks, from as little of it as will do."""
+
+    def read(self, path: str, detail: Detail, follows: Follows) -> Session: ...
+
+
+class _ClaudeCode:
+    def find(self) -> list[SessionFile]:
+        return claude_files.find()
+
+    def opening(self, path: str) -> tuple[str, str]:
+        from abstract.hosts.claude import transcript
+
+        return transcript.opening(path)
+
+    def read(self, path: str, detail: Detail, follows: Follows) -> Session:
+        from abstract.hosts.claude import transcript
+
+        return transcript.read(path, detail, follows)
+
+
+class _Codex:
+    def find(self) -> list[SessionFile]:
+        return codex_files.find()
+
+    def opening(self, path: str) -> tuple[str, str]:
+        from abstract.hosts.codex import transcript
+
+        return transcript.opening(path)
+
+    def read(self, path: str, detail: Detail, follows: Follows) -> Session:
+        from abstract.hosts.codex import transcript
+
+        return transcript.read(path, detail)
+
+
+CLAUDE_CODE: Host = _ClaudeCode()
+CODEX: Host = _Codex()
+
+
 def find() -> list[SessionFile]:
-    """Oldest first, so that a session comes before its forks; then the logs, which may repeat what transcripts say."""
-    return session_files.find()
+    """Every host's sessions, and last the old logs, which may repeat what transcripts say."""
+    return [*CODEX.find(), *CLAUDE_CODE.find()]
 
 
 def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     """Empty where the user has opted out, so that no reader can forget to ask."""
-    from abstract.hosts.claude import transcript
-
     if not may_read(path):
         return Session("", "", "", "", [Thread([])], Counter())
-    return transcript.read(path, detail, follows)
+    return _host(path).read(path, detail, follows)
 
 
 def may_read(path: str) -> bool:
     """Whether no opt-out covers the session, nor ever did. A fork repeats its parent's words, so it shares its lot."""
-    cwd, origin = _opening(path)
+    cwd, origin = _host(path).opening(path)
     covered = opt_out.covers(path, cwd, throughout=True)
     if opt_out.is_remembered(path):
         opt_out.remember(origin)
@@ -47,10 +91,8 @@ def said_in(session: Session) -> Iterator[str]:
 
 def first_cwd(path: str) -> str:
     """Where the session began."""
-    return _opening(path)[0]
+    return _host(path).opening(path)[0]
 
 
-def _opening(path: str) -> tuple[str, str]:
-    from abstract.hosts.claude import transcript
-
-    return transcript.opening(path)
+def _host(path: str) -> Host:
+    return CODEX if codex_files.holds(path) else CLAUDE_CODE

@@ -103,7 +103,8 @@ def _row(run: Run) -> tuple[object, ...]:
     minutes, seconds = divmod(round(run.duration_ms / 1000), 60)
     time = f"{minutes}m {seconds:02}s" if minutes else f"{run.duration_ms / 1000:.1f}s"
     why = one_line(_reasons(run)[0], 100) if run.marks and run.outcome != "success" else ""
-    return run.id[:8], started, run.skill, run.route, time, run.tool_calls, run.outcome, why
+    route = f"{run.route} (Codex)" if run.host == "codex" else run.route
+    return run.id[:8], started, run.skill, route, time, run.tool_calls, run.outcome, why
 
 
 def _explain_none(summary: catch_up.Summary, skill: str | None, older: int, days: int) -> None:

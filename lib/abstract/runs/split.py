@@ -154,7 +154,9 @@ class _Walk:
         callers = [each for each in others if each.loaded.route == "typed" or calling.mention(each.loaded.text, name)]
         run.parent = callers[-1] if callers and not stacked else None
         kept = job[: job.index(callers[-1]) + 1] if callers else []
-        for replaced in job[len(kept) :]:
+        if run.loaded.route == "read" and all(each.loaded.route == "read" for each in job[len(kept) :]):
+            kept = others  # reading one skill does not put another aside
+        for replaced in (each for each in job if each not in kept):
             replaced.ending = "finished"
         takes_over = not run.parent or (run.loaded.route != "read" and calling.hands_over(run.parent.loaded.text, name))
         self._listener = run if takes_over else self._listener if self._listener in kept else run.parent

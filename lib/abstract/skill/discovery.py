@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
 import re
 from collections.abc import Iterable
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from abstract import files, paths
 from abstract.errors import AbstractError, UnreadableFile
-from abstract.skill import homes, layout, plugins, strays, walk
+from abstract.skill import codex_homes, homes, layout, plugins, strays, walk
 from abstract.skill.layout import Slot
 from abstract.text import markdown
 
@@ -26,6 +27,7 @@ class Component(NamedTuple):
     plugin: str = ""
     misplaced: str = ""  # why the host passes it over: file-name (not exactly SKILL.md), too-deep, or a stray's kind
     nested: str = ""  # the project's subfolder in which a file must be read before it loads
+    codex_only: bool = False  # its scope is then path, since Claude Code does not load it
 
 
 def installed(project: Path | None = None) -> list[Component]:
@@ -42,7 +44,7 @@ def installed(project: Path | None = None) -> list[Component]:
     for plugin in plugins.enabled(project):
         slots = [slot for slot in layout.of_plugin(plugin) if Path(slot.path) not in plain]
         found += [_component(slot, "plugin", plugin.name) for slot in slots]
-    return found
+    return found + _only_in_codex(project, found)
 
 
 def under(given: Iterable[Path | str]) -> list[Component]:
@@ -150,6 +152,18 @@ def _is_meant_to_load(path: str, top: Path) -> bool:
     except UnreadableFile:
         return True
     return "\nname:" in header or "\ntitle:" not in header
+
+
+def _only_in_codex(project: Path, known: list[Component]) -> list[Component]:
+    """A link to a known skill, or an identical copy of it, is that skill."""
+    found: list[Component] = []
+    for path in codex_homes.skill_files(project):
+        component = _component(Slot("skill", path, Path(path).parent.name), "path", "")
+        namesakes = (each.path for each in (*known, *found) if each.name == component.name)
+        readable = (other for other in namesakes if os.access(other, os.R_OK) and os.access(path, os.R_OK))
+        if not any(filecmp.cmp(other, path, shallow=False) for other in readable):
+            found.append(component._replace(codex_only=True))
+    return found
 
 
 def _in_folder(folder: Path, scope: str) -> list[Component]:

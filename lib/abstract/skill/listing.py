@@ -64,7 +64,7 @@ def host_settings(project: Path) -> list[Mapping[str, object]]:
 
 def entry(component: Component, parsed: Frontmatter | None = None, given: ListingRules | None = None) -> str:
     """Its line in the skill listing, or "". Agents are listed elsewhere, outside that budget."""
-    if component.kind == "agent" or not (parsed := parsed or _read(component)):
+    if component.kind == "agent" or component.codex_only or not (parsed := parsed or _read(component)):
         return ""
     given = given or rules()
     if given.override(component) == "name-only":

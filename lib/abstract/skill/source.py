@@ -46,7 +46,7 @@ def locate(path: Path) -> Source:
     path = Path(os.path.abspath(path))
     found = _among_plugins(path)
     if not found.cached:
-        found = _synced(path) or _installed(path) or found
+        found = _synced(path) or _from_codex(path) or _installed(path) or found
     if found.editable and (made := generated.origin(found.editable)):
         if found.cached:  # the copy's source is generated in its turn
             return found._replace(editable=made.template)
@@ -59,6 +59,13 @@ def _synced(path: Path) -> Source | None:
         if _below(path, folder) and not os.path.exists(folder / "SKILL.md"):  # or it is a skill called "synced"
             return Source(None, True, keeper=SYNC)
     return None
+
+
+def _from_codex(path: Path) -> Source | None:
+    if parts := _below(path, paths.codex_dir() / "plugins" / "cache"):
+        return Source(None, True, upstream=f"Codex's marketplace {parts[0]}", keeper=INSTALLER)
+    bundled = _below(path, paths.codex_dir() / "skills" / ".system")
+    return Source(None, True, upstream="Codex itself", keeper=INSTALLER) if bundled else None
 
 
 def _installed(path: Path) -> Source | None:

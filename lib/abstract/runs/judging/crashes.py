@@ -21,7 +21,7 @@ _NOT_ITS_OWN = re.compile(
 _SYSTEM_CODE = re.compile(r"\[Errno |: E[A-Z]{3,}\b")
 
 
-class Place(NamedTuple):
+class Frame(NamedTuple):
     file: str  # from the skill's folder
     line: int
     source: str
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 class Crash(NamedTuple):
     error: str
-    place: Place | None = None
+    place: Frame | None = None
     traceback: str = ""
 
 
@@ -64,12 +64,12 @@ def _uncaught(trace: Trace, index: int, step: Step, traceback: str) -> str:
     return "" if refused or shell_errors.is_circumstance(error.replace("token", "")) else error
 
 
-def _place(trace: Trace, traceback: str) -> Place | None:
+def _place(trace: Trace, traceback: str) -> Frame | None:
     """The innermost frame that is in one of the skill's files."""
     folder = trace.base_dir.replace("\\", "/")
     for frame in [*_NODE_FRAME.finditer(traceback), *_PYTHON_FRAME.finditer(traceback)][::-1] if folder else ():
         path = frame["path"].replace("\\", "/")
         path = path if path[1:2] == ":" else posixpath.normpath(posixpath.join(trace.cwd, path))
         if missing_names.is_bundled(trace, path) and not re.search(r"/(?:site-packages|node_modules)/", path):
-            return Place(posixpath.relpath(path, folder), int(frame["line"]), frame["source"].strip())
+            return Frame(posixpath.relpath(path, folder), int(frame["line"]), frame["source"].strip())
     return None

@@ -47,7 +47,7 @@ def judge(trace: Trace) -> Judgement:
 
 
 def find(trace: Trace) -> list[Mark]:
-    """Each once, and those that count first."""
+    """Each once, and those that decide the outcome first."""
     found: dict[tuple[str, str], Mark] = {}
     notes: Counter[str] = Counter()
     for mark in (*_ending(trace), *_calls(trace), *reactions.find(trace), *_typed_after(trace)):
@@ -57,7 +57,7 @@ def find(trace: Trace) -> list[Mark]:
             notes[mark.kind] += 1
         elif mark.fix and not found[key].fix:
             found[key] = found[key]._replace(fix=mark.fix)
-    return sorted(found.values(), key=lambda mark: not mark.counts)
+    return sorted(found.values(), key=lambda mark: (not mark.counts, mark.kind not in marks.UNDECIDED))
 
 
 def timing(trace: Trace) -> tuple[int, list[Mark]]:

@@ -105,7 +105,7 @@ def is_bundled(trace: Trace, path: str) -> bool:
     plugin = folder.rpartition("/skills/")[0]
     own = (folder, *([plugin] if plugin and ":" in trace.skill and plugin != _slashed(trace.cwd) else []))
     return bool(folder and path.startswith(tuple(f"{root}/" for root in own))) or bool(
-        re.search(r"\.claude/(?:skills|plugins|commands|agents|scripts)/", path)
+        re.search(r"\.(?:claude|agents|codex)/(?:skills|plugins|commands|agents|scripts)/", path)
     )
 
 

@@ -9,6 +9,7 @@ from abstract.runs.records import Trace
 from abstract.session import Call
 from abstract.text import shell
 
+_PRINTS = re.compile(r"""^(?:cat|sed -n ["']?1,\d+p["']?) """)
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+(?:\t|→|$)")
 
 
@@ -25,8 +26,8 @@ def read_by(trace: Trace, call: Call) -> dict[str, str]:
     if call.action == "read" and (file := name(trace.base_dir, call.path)):
         return {file: _LINE_NUMBER.sub("", call.output.replace("\r\n", "\n"))}
     command = call.subject
-    if call.action == "shell" and command.startswith("cat ") and ".md" in command:
-        words = [word for step in shell.steps(command) for word in step.words]
+    if call.action == "shell" and ".md" in command and _PRINTS.match(command):
+        words = [word for step in shell.steps(_PRINTS.sub("cat ", command)) for word in step.words]
         if len(words) == 2 and (file := name(trace.base_dir, posixpath.join(trace.cwd, words[1]))):
             return {file: call.output}
     return {}

@@ -45,8 +45,8 @@ def skipped(db: sqlite3.Connection) -> Counter[str]:
 
 
 def hosts(db: sqlite3.Connection) -> list[HostVersion]:
-    """Sessions read and runs found for each version of Claude Code, oldest first."""
-    rows = db.execute("SELECT host, count(*), sum(runs) FROM sources WHERE host != '' GROUP BY host")
+    """Sessions read and runs found for each version of Claude Code, oldest first. Other hosts give their name too."""
+    rows = db.execute("SELECT host, count(*), sum(runs) FROM sources WHERE host GLOB '[0-9]*' GROUP BY host")
     return sorted((HostVersion(*row) for row in rows), key=lambda h: [int(n) for n in re.findall(r"\d+", h.version)])
 
 

@@ -41,10 +41,10 @@ class Texts:
         return run
 
     def for_judging(self, trace: Trace, project: str) -> Trace:
-        """Older hosts do not record an agent's text. Its file stands in for it, if that is older than the run."""
-        if trace.text or trace.kind != "agent" or not trace.calls:
+        """An agent's text, or that of a skill read in part, may not be recorded. An older file stands in for it."""
+        if trace.text or not (trace.kind == "agent" or trace.route == "read") or not trace.calls:
             return trace
-        component = self._named(trace.skill, project, ("agent",))
+        component = _in_folder(trace.skill, trace.base_dir) or self._named(trace.skill, project, ("agent",))
         if component and (current := self._read(component.path)) and _is_older(component.path, trace.started):
             return trace._replace(text=current[1].body)
         return trace
@@ -89,13 +89,16 @@ class Texts:
 
     def _component(self, run: Run) -> discovery.Component | None:
         if run.base_dir:
-            folder = Path(run.base_dir)
-            return discovery.Component(run.skill, "skill", folder / "SKILL.md", folder, "path")
+            return _in_folder(run.skill, run.base_dir)
         kinds = ("agent",) if run.kind == "agent" else ("command",) if run.version else ("skill", "command")
         return self._named(run.skill, run.project, kinds)
 
     def _named(self, name: str, project: str, kinds: tuple[str, ...]) -> discovery.Component | None:
         return discovery.find(name, [c for c in self._installed(project) if c.name == name and c.kind in kinds])
+
+
+def _in_folder(name: str, folder: str) -> discovery.Component | None:
+    return discovery.Component(name, "skill", Path(folder, "SKILL.md"), Path(folder), "path") if folder else None
 
 
 def _is_older(path: Path, started: str) -> bool:

@@ -10,7 +10,7 @@ from abstract.runs.stored.revision import revised
 from support.judged import CWD, failed, fenced, ok, run, tool, trace
 
 BROKEN = failed("tab --fast", "error: unknown option '--fast'")
-LEFT_TO_THE_MODEL = ["doubtful-correction", "unfinished"]
+LEFT_TO_THE_MODEL = ["unfinished", "doubtful-correction"]
 REQUEST = "Add a user agent to every request"
 
 
@@ -84,7 +84,7 @@ def test_a_rejection_quotes_the_call_and_the_words():
 
 def test_the_model_is_told_what_doubtful_words_stopped():
     one = trace("Ship.", tool("Bash", status="rejected", command="git push"), words=said("rebase first", "rejection"))
-    assert judge(one).marks[0].reply == "(The person rejected `git push`.)"
+    assert judge(one).marks[1].reply == "(The person rejected `git push`.)"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,95 @@
+"""A session file's records. Those that are large and of no use are told by their opening bytes, and not parsed."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, NamedTuple
+
+from abstract import clock
+from abstract.hosts import skips
+from abstract.hosts.codex.session_files import COMPRESSED
+from abstract.loose_json import Record, mapping, number, string
+
+_MAX_LINE_BYTES = 10 * 1024 * 1024
+_UNUSED = re.compile(
+    rb'\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:compacted|world_state|\w+","payload":\{"type":"'
+    rb'(?:reasoning|agent_reasoning|additional_tools|thread_settings_applied|mcp_tool_call_end))"'
+)
+
+
+class RolloutLine(NamedTuple):
+    kind: str  # such as "turn_context", "response_item message" or "event_msg task_started"
+    time: float
+    ordinal: int
+    payload: Record
+
+
+def read(path: str, skipped: Counter[str]) -> Iterator[RolloutLine]:
+    with _open(path) as file:
+        for raw in _raw_lines(file, skipped):
+            if _UNUSED.match(raw) or raw.isspace():
+                continue
+            try:
+                record = mapping(json.loads(raw.decode("utf-8-sig"), strict=False))
+            except (ValueError, RecursionError) as error:
+                cause = skips.BAD_ENCODING if isinstance(error, UnicodeDecodeError) else skips.JUNK
+                skipped[cause if raw.endswith(b"\n") else skips.CUT] += 1
+                continue
+            if not (kind := string(record.get("type"))):
+                skipped[skips.JUNK] += 1
+                continue
+            payload = mapping(record.get("payload"))
+            kind = f"{kind} {string(payload.get('type'))}".rstrip()
+            yield RolloutLine(kind, _seconds(string(record.get("timestamp"))), number(record.get("ordinal")), payload)
+
+
+def parts(content: object) -> list[str]:
+    """The texts of a message or of a call's output, which is a string or a list."""
+    if isinstance(content, list):
+        return [text for part in content if (text := string(mapping(part).get("text")))]
+    return [content] if isinstance(content, str) else []
+
+
+def decoded(text: str) -> Record:
+    """The object that a string holds, or an empty one."""
+    with contextlib.suppress(ValueError, RecursionError):
+        return mapping(json.loads(text, strict=False))
+    return {}
+
+
+def _open(path: str) -> IO[bytes]:
+    if sys.version_info >= (3, 14) and path.endswith(COMPRESSED):
+        import io
+
+        from compression import zstd
+
+        try:
+            with zstd.open(path) as file:
+                return io.BytesIO(file.read())
+        except (zstd.ZstdError, EOFError) as error:
+            raise OSError(f"{path} cannot be decompressed: {error}") from error
+    return open(path, "rb")
+
+
+def _raw_lines(file: IO[bytes], skipped: Counter[str]) -> Iterator[bytes]:
+    overlong = False
+    for raw in iter(partial(file.readline, _MAX_LINE_BYTES), b""):
+        was_overlong, overlong = overlong, len(raw) == _MAX_LINE_BYTES and not raw.endswith(b"\n")
+        if overlong and not was_overlong:
+            skipped[skips.TOO_LONG] += 1
+        elif not was_overlong:
+            yield raw
+
+
+def _seconds(stamp: str) -> float:
+    try:
+        moment = clock.parse(stamp)
+    except ValueError:
+        return 0.0
+    return moment.timestamp() if 2000 <= moment.year < 9000 else 0.0

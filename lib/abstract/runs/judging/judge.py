@@ -26,7 +26,7 @@ from abstract.text import shell
 
 _INLINE_SHELL = re.compile(r'for pattern "(!`.*?`|```!.*?```)": (?:\[stderr\]\s)?', re.DOTALL)
 _ERROR_TAG = re.compile(r"</?(?:tool_use_error|local-command-stderr)>")
-_QUICK = shell.INCIDENTAL | {"git", "gh", "jq", "sed", "awk", "cp", "mv", "rm"}
+_QUICK = shell.INCIDENTAL | {"git", "gh", "jq", "sed", "awk", "cp", "mv", "rm", "mktemp"}
 _LONG_ERRANDS = frozenset({"clone", "fetch", "gc", "submodule", "download", "watch", "--watch"})
 _NOTICEABLE_MS = 250  # most calls are shorter, and parsing them all would slow the reading of a history
 _MOST_NOTES = 3  # of one kind that does not count
@@ -78,7 +78,7 @@ def _prescribed(trace: Trace, call: Call) -> Prescription | None:
     main = [step for step in steps if step.program not in shell.INCIDENTAL] or steps[:1]
     if not call.timed and all(_is_quick(step) for step in main):
         return None  # older hosts count the wait for approval, and that is all that a quick command's time can be
-    found = [commands.followed(trace.text, step) for step in main]
+    found = [commands.followed(trace.text, step) for step in sorted(main, key=_is_quick)]
     return found[0] if found and all(found) else None
 
 

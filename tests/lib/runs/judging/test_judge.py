@@ -152,6 +152,13 @@ def test_only_the_texts_own_commands_are_timed():
     assert [(mark.kind, mark.summary, mark.line) for mark in marks] == [("slow-command", "`sync.sh` took 12 s", 1)]
 
 
+def test_a_slow_call_is_put_down_to_the_command_that_can_be_slow():
+    command = "f=$(mktemp)\n./sync.sh $f"
+    assert [mark.summary for mark in judge(trace(fenced(command), ok(command, ms=18_000))).marks] == [
+        "`sync.sh` took 18 s"
+    ]
+
+
 def test_a_wait_for_approval_does_not_make_a_quick_command_slow():
     assert judge(trace("Run `git diff`.", ok("git diff", ms=80_000))).prescribed_ms == 0
     assert judge(trace("Run `git clone <url>`.", ok("git clone a", ms=80_000))).prescribed_ms == 80_000

@@ -42,7 +42,7 @@ ROWS = {
     "improve.ranking": ["*", "sources"],
     "retro": ["proposals", "*", "owners", "authorship", "datasets"],
     "runs": ["catch_up intake usage faults locate old_logs", "patterns", "stored judging", "*"],
-    "hosts": ["registry", "claude", "skips"],
+    "hosts": ["registry", "claude codex", "skips"],
 }
 PROMPTS = sorted([*ROOT.glob("commands/*.md"), *ROOT.glob("skills/*/SKILL.md"), *ROOT.glob("agents/*.md")])
 GRANT = re.compile(r'Bash\(sh "\$\{CLAUDE_PLUGIN_ROOT\}/scripts/run\.sh" (\w+)\.py(?: \*)?\)')

@@ -25,6 +25,7 @@ RANDOM = unnamed.KIND
 
 _Record = TypeVar("_Record")
 _COLOUR = r"(?:\x1b|\^\[|\\(?:u001[bB]|x1[bB]|033|e))\[[\d;]{0,30}[mK]"
+_SHORT = 4000
 _MOST_KNOWN = 500  # each costs every text one search
 _known = contextvars.ContextVar[Callable[[], dict[str, str]]]("known", default=dict)
 
@@ -75,12 +76,18 @@ def find_secrets(text: str) -> list[Secret]:
     plain = _without_colours(text)
     if not plain:
         return []
-    folded = fold(plain)
-    found = [*issued.find(plain, folded), *_told(plain, folded)]
-    values = {**_known.get()(), **_values(plain, found, looks.is_worth_following)}
-    found = _merged([*found, *_recurrences(plain, values)])
-    found = _merged([*found, *unnamed.find(_replaced(plain, found, lambda value: " " * len(value)))])
+    own = _by_itself(plain) if len(plain) <= _SHORT else _by_itself.__wrapped__(plain)
+    found = _merged([*own, *_recurrences(plain, _known.get()())])
     return found if len(plain) == len(text) else _among_colours(text, found)
+
+
+@functools.lru_cache(maxsize=1024)  # one command or error is quoted in several fields, and in many runs
+def _by_itself(text: str) -> tuple[Secret, ...]:
+    folded = fold(text)
+    found = [*issued.find(text, folded), *_told(text, folded)]
+    if found:
+        found = _merged([*found, *_recurrences(text, _values(text, found, looks.is_worth_following))])
+    return (*found, *unnamed.find(_replaced(text, found, lambda value: " " * len(value))))
 
 
 def _replaced(text: str, found: list[Secret], instead: Callable[[str], str]) -> str:

@@ -37,11 +37,14 @@ token = functools.partial(CuedPattern, "access token")
 
 class Patterns:
     def __init__(self, *patterns: CuedPattern) -> None:
-        self._by_cue = [(cue, each) for each in patterns for cue in each.cues.split("|")]
+        self._by_cue: dict[str, list[CuedPattern]] = {}
+        for each in patterns:
+            for cue in each.cues.split("|"):
+                self._by_cue.setdefault(cue, []).append(each)
 
     def matches(self, text: str, folded: str) -> Iterator[tuple[str, re.Match[str]]]:
         """Each match, with its kind."""
-        for cue, each in [pair for pair in self._by_cue if pair[0] in folded]:
+        for cue, each in [(cue, each) for cue in self._by_cue if cue in folded for each in self._by_cue[cue]]:
             pattern, position = compiled(each.pattern), 0
             while (position := folded.find(cue, position)) >= 0:
                 if match := pattern.match(text, position):

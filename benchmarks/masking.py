@@ -1,4 +1,4 @@
-"""What redaction does to real errors and prompts: a seeded sample, with each text that it changes, for a reader to judge.
+"""What redaction does to real errors and prompts: a seeded sample, with each text that it changes.
 
     python3 benchmarks/masking.py FOLDER…
 

@@ -111,6 +111,8 @@ CODE = [
     "the password must have 12 characters",
     "docker run -u 1000:1000 image",
     "echo ${TOKEN:0:30}",
+    "pass the token to step-03",
+    "at beginWork$1 (chunk.js:5:3), since myPR#1234",
     "date -u +%Y-%m-%dT%H:%M:%SZ; fetch -u https://example.com/a",
     "=Sheet1!B5 ?cursor=Ab12cd&limit=20 ($input: DeployPlanV2Input!)",
     "mkdir -p build2024 && ssh root@box01 -p 2222",

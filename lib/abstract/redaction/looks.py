@@ -21,10 +21,10 @@ _CODE = (
     r"|\w*(?:[a-z]Password|_password|[a-z]Token|_token|[a-z]Secret|_secret|[a-z]Key|_key)\W*$"
     r"|\(?(?:Uint8Array|u?int\d+|[uif]\d\d|bytes32)\W*$"
 )
-# An address, a file, a version, a date, a number with its unit, or the name of an algorithm.
+# An address, a file, a version, a date, a numbered thing, a number with its unit, or the name of an algorithm.
 _ORDINARY = (
     r"-|\w+://|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$|[\w@./-]+\.[a-z]{1,5}(?:[:#][\w:-]+)?$|[\w@/.-]*?v?\d+\.\d+[\w.+-]*$"
-    r"|\d{4}-\d\d-\d\d|[\d.,_-]+-?[A-Za-z]{0,7}$|[A-Z]+-\d+$"
+    r"|\d{4}-\d\d-\d\d|[\d.,_-]+-?[A-Za-z]{0,7}$|[A-Z]+-\d+$|[A-Za-z]+-\d{1,3}[a-z]?$"
     r"|(?i:(?:sha|aes|rsa|hs|rs|es|ed|x|secp|base|utf|argon|pbkdf|oauth|bip|u?int)-?\d+[a-z]?\d?(?:[/-]\w+)*$)"
 )
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"

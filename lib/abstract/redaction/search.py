@@ -44,7 +44,8 @@ class Patterns:
 
     def matches(self, text: str, folded: str) -> Iterator[tuple[str, re.Match[str]]]:
         """Each match, with its kind."""
-        for cue, each in [(cue, each) for cue in self._by_cue if cue in folded for each in self._by_cue[cue]]:
+        present = [(cue, each) for cue, patterns in self._by_cue.items() if cue in folded for each in patterns]
+        for cue, each in present:
             pattern, position = compiled(each.pattern), 0
             while (position := folded.find(cue, position)) >= 0:
                 if match := pattern.match(text, position):

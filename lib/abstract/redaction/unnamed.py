@@ -29,7 +29,7 @@ _SIGN = r"[!@#$%^&*](?<=[A-Za-z0-9].)(?![*{(])"
 _CHOSEN = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z0-9][\w!@#$%^&*+?-]{7,39}$"
 # An escape, a version, a line, emphasis, a title, a cell, a query, a type, a variable or a pattern.
 _NOT_CHOSEN = (
-    r"%[0-9A-F]{2}|[#@]v?\d+$|#L\d|\*\*|&[&#]|-.*-"
+    r"%[0-9A-F]{2}|[#@]v?\d{1,2}$|[A-Z]#\d+$|\$\d$|#L\d|\*\*|&[&#]|-.*-"
     r"|![A-Z]{1,2}\d+$|&[a-z_]{3,}$|^(?:[A-Z][a-z]+){2}\w*[a-z]!$|\$[A-Z_]{3}|^\w+\*$"
 )
 

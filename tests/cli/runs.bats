@@ -21,3 +21,12 @@ load helpers
 @test "runs names a bad flag" {
   fails_with 2 "not a whole number" runs --days soon
 }
+
+@test "runs reads the sessions in CODEX_HOME" {
+  export CODEX_HOME="$HOME/elsewhere"
+  mkdir "$CODEX_HOME"
+  cp -R "$ROOT/tests/fixtures/codex" "$CODEX_HOME/sessions"
+  run -0 bare_job runs --days 0
+  contains "$output" "typed (Codex)"
+  contains "$output" "6 runs"
+}

@@ -42,7 +42,7 @@ def of_runs(subject: SkillRuns, ratings: Mapping[str, Rating]) -> dict[str, Any]
         "versions": Some(_versions(runs)[::-1], _MOST_VERSIONS),
         "errors": Some(errors, _MOST_ERRORS, _fault),
         "passing": Some(sorted(passing, key=lambda group: -group[0]), _MOST_ERRORS // 2, _passing),
-        "corrections": Some(reactions, _MOST_CORRECTIONS, _correction),
+        "corrections": Some(sorted(reactions, key=lambda group: not group[2].counts), _MOST_CORRECTIONS, _correction),
         "latest": Some(runs[::-1], _MOST_RUNS, _run),
     }
 

@@ -26,7 +26,7 @@ def test_one_fault_in_three_runs_at_its_line_in_the_file(file):
     fix = ok(f"python3 {BASE}/tab.py a.csv")
     runs = [broken("r1", "a.csv", BASE, fix), run(trace(), "r2"), broken("r3", ""), broken("r4", "b c", "/cache/2.0")]
     (fault,) = faults.find(runs, file)
-    assert (fault.runs, fault.str(file), fault.line, fault.quote) == (("r1", "r3", "r4"), str(file), 9, LINE)
+    assert (fault.runs, fault.file, fault.line, fault.quote) == (("r1", "r3", "r4"), str(file), 9, LINE)
     assert (fault.summary, fault.fix) == ("tab.py: error: unrecognized arguments: --fast", fix.input["command"])
 
 

@@ -94,7 +94,7 @@ function skillPage(skill) {
     skill.runs &&
       section(
         "Corrections",
-        size(corrections) ? "Newest first" : "None",
+        size(corrections) ? "Those that count, then the newest" : "None",
         rows(corrections, correction, "correction", "runs"),
       ),
     size(suggestions) &&

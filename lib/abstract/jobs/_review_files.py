@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from functools import reduce
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from abstract import files, paths, terminal
@@ -11,8 +13,8 @@ from abstract.errors import AbstractError
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
 from abstract.quality.fixes import STAGES, Revision
-from abstract.review import engine, reports
-from abstract.review.finding import Review
+from abstract.review import baseline, engine, replacing, reports
+from abstract.review.finding import Finding, Review
 from abstract.review.outcome import LibraryReview
 from abstract.skill.discovery import Component
 from abstract.skill.walk import in_a_skill
@@ -52,31 +54,68 @@ def _check_replaceable(path: Path, title: str, review: Review) -> None:
 
 
 def _plan(component: Component, review: Review, profile: str, rules: Mapping[str, str]) -> Plan:
-    """The quality loop's fixes become edits, each of which stands alone. Moving text between files is left to it."""
+    """Each fix that a script knows becomes edits that stand alone. One that needs another's lines stays advice."""
     draft, edits, left = Revision(component, {}), list[Item](), list(review.findings)
-    for fix in (fix for stage in STAGES for fix in stage):
-        findings = [finding for finding in review.findings if finding.rule in fix.rules]
-        texts = fix.make(draft, findings) if findings else {}
-        if not texts or not all(path.exists() for path in texts):
-            continue
+    taken: set[tuple[str, int]] = set()
+    for title, findings, texts in _fixes(draft, review):
         after = engine.review(component, profile=profile, overlay=texts, rules=rules)
-        if after.score <= review.score:
+        if after.score <= review.score and len(after.findings) >= len(review.findings):
             continue
         gain = max(1, round(after.score100 - review.score100))
-        model = reports.item_for(review, findings[0])._replace(title=fix.title, impact=gain, applicable=True)
-        for path, text in texts.items():
-            edits += _edits(model, path.relative_to(component.path.parent).as_posix(), draft.read(path) or "", text)
-        remaining = {(finding.rule, finding.file) for finding in after.findings}
-        left = [finding for finding in left if finding not in findings or (finding.rule, finding.file) in remaining]
+        model = reports.item_for(review, findings[0])._replace(title=title, impact=gain, applicable=True)
+        items = [
+            item
+            for path, text in texts.items()
+            for item in _edits(model, baseline.relative(str(path), component.path.parent), draft.read(path), text)
+        ]
+        places = (item.file for item in items if item.file and item.file.start and item.file.end)
+        lines = {(place.path, line) for place in places for line in range(place.start or 0, (place.end or 0) + 1)}
+        if taken.isdisjoint(lines):
+            taken, edits = taken | lines, edits + items
+            remaining = {(finding.rule, finding.file) for finding in after.findings}
+            left = [f for f in left if f not in findings or (not f.edit and (f.rule, f.file) in remaining)]
     return reports.improvement_plan(review, edits, left)
 
 
-def _edits(model: Item, name: str, before: str, after: str) -> Iterator[Item]:
-    old, new = before.split("\n"), after.split("\n")
-    for start, end, new_start, new_end in diff.blocks(old, new):
-        current, suggested = old[start:end], new[new_start:new_end]
-        while not (any(current) and any(suggested)) and end < len(old):  # an edit needs text on both sides
-            current, suggested, end = [*current, old[end]], [*suggested, old[end]], end + 1
-        yield model._replace(
-            file=Location(name, start + 1, end), current="\n".join(current), suggested="\n".join(suggested)
-        )
+def _fixes(draft: Revision, review: Review) -> Iterator[tuple[str, list[Finding], Mapping[Path, str]]]:
+    """The rules' own replacements, those of one line together, and then the quality loop's fixes."""
+    by_line = defaultdict(list)
+    for finding in review.findings:
+        if finding.edit:
+            by_line[Path(finding.file), finding.line].append(finding)
+    for (path, _), findings in by_line.items():
+        if text := draft.read(path):
+            yield reports.item_for(review, findings[0]).title, findings, {path: reduce(replacing.applied, findings, text)}
+    for fix in (fix for stage in STAGES for fix in stage):
+        findings = [finding for finding in review.findings if finding.rule in fix.rules]
+        heeded = [finding for finding in review.findings if finding.rule in fix.heeds]
+        if findings and (texts := fix.make(draft, findings + heeded)):
+            yield fix.title, findings, texts
+
+
+def _edits(model: Item, name: str, before: str | None, after: str) -> Iterator[Item]:
+    if before is None:
+        yield model._replace(file=Location(name), current="", suggested=after.removesuffix("\n"), new_file=True)
+        return
+    old, new = (text.removesuffix("\n").split("\n") for text in (before, after))
+    for start, end, new_start, new_end in _anchored(diff.blocks(old, new), old):
+        current, suggested = "\n".join(old[start:end]), "\n".join(new[new_start:new_end])
+        yield model._replace(file=Location(name, start + 1, end), current=current, suggested=suggested)
+
+
+def _anchored(spans: Iterable[tuple[int, int, int, int]], old: list[str]) -> list[list[int]]:
+    """An edit needs text on both sides, so one that only adds or removes takes in the nearest line that has some."""
+    found: list[list[int]] = []
+    for start, end, new_start, new_end in spans:
+        if end - start != new_end - new_start or not any(map(str.strip, old[start:end])):
+            above = next((row for row in reversed(range(start)) if old[row].strip()), None)
+            below = next((row + 1 for row in range(end, len(old)) if old[row].strip()), end)
+            if above is not None:
+                start, new_start = above, new_start - (start - above)
+            else:
+                end, new_end = below, new_end + (below - end)
+        if found and start < found[-1][1]:
+            found[-1][1::2] = end, new_end
+        else:
+            found.append([start, end, new_start, new_end])
+    return found

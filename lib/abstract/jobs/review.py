@@ -21,7 +21,12 @@ EXAMPLE = ".claude/skills --min-score 8"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="a skill, an agent or command, or a folder of them")
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a skill, an agent or command, or a folder of them; or an installed one's name",
+    )
     parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text", help="(text)")
     parser.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
     parser.add_argument("--profile", choices=engine.PROFILES, help="portable is the Agent Skills specification")
@@ -85,6 +90,8 @@ def _next_step(outcome: LibraryReview, given: list[str], plans: list[Path]) -> s
     worst = min(outcome.reviews, key=lambda review: review.score)
     if not worst.findings:
         return f"see how they fare in real runs: {terminal.command('improve_skills', *given)}"
+    if any(finding.edit for finding in worst.findings):
+        return f"write a plan with the exact edits: {terminal.command('review', worst.path, '--out', 'reviews')}"
     if not any(finding.rule in mendable.RULES for finding in worst.findings):
         import shlex
 

@@ -34,7 +34,8 @@ def as_text(outcome: LibraryReview, verbose: bool = False) -> Iterator[str]:
 
 def _headline(review: Review, min_score: float) -> str:
     kind = "" if review.kind == "skill" else f" ({review.kind})"
-    scores = f"{score.shown(review.score)}/10 {score.tier(review.score)}, {review.score100:g}/100 {review.grade}"
+    word = score.verdict(review.score, review.has_error)
+    scores = f"{score.shown(review.score)}/10 {word}, {review.score100:g}/100 {review.grade}"
     below = terminal.paint(f", below {score.shown(min_score)}", "red") if review.score < min_score else ""
     return f"{terminal.paint(one_line(review.name), 'bold')}{kind}  {scores}{below}"
 

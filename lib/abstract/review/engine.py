@@ -14,7 +14,7 @@ from abstract.review.bundle import Document
 from abstract.review.finding import SEVERITIES, Finding, Review
 from abstract.review.library import Library, ListedSkill
 from abstract.review.rule import Check, Hit, Rule
-from abstract.review.rules import COMPONENT_RULES, LIBRARY_RULES, RULES
+from abstract.review.rules import BLOCKING, CLAUDE_CODE_ONLY, COMPONENT_RULES, LIBRARY_RULES, RULES
 from abstract.review.rules.loading import is_stray
 from abstract.review.rules.safety import masked
 from abstract.review.subject import Subject
@@ -102,7 +102,7 @@ def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
     only = "unreadable-file" if subject.unreadable else ""
     if subject.component.misplaced == strays.NO_SKILL_FILE:
         only = "misplaced-skill"
-    active = _active(subject.kind, subject.portable, only, tuple(chosen.items()))
+    active = _active(subject.kind, subject.portable, subject.is_another_hosts, only, tuple(chosen.items()))
     hits = [
         (rule, fixed or hit.severity or rule.severity, hit)
         for rule, check, fixed in active
@@ -112,7 +112,7 @@ def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
 
 
 def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
-    tally, findings, suppressed = score.Tally(), [], 0
+    tally, findings, suppressed, errors = score.Tally(), [], 0, 0
     repeats: dict[str, int] = {}
     for rule, severity, hit in hits:
         path = hit.file or subject.path
@@ -125,9 +125,14 @@ def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
             quote = masked(document.line(line)[:_MAX_QUOTE]) if hit.line else ""
         # Each repeat costs less than the last, so that points remain for one more fault to take.
         repeats[rule.name] = repeats.get(rule.name, 0) + 1
-        costs = tally.charge(rule.costs, hit.scale / repeats[rule.name])
-        message, cure = _shown(hit.message), hit.cure or rule.cure
-        findings.append(Finding(rule.name, severity, path, line, message, cure, quote, costs))
+        overall = 0.0
+        if (hit.severity or rule.severity) == "error":  # as the rule has it: settings change no score
+            errors += 1
+            overall = score.CANNOT_LOAD_SHARE if rule.name in BLOCKING else score.ERROR_SHARE / errors
+        costs = tally.charge(rule.costs, hit.scale / repeats[rule.name], overall)
+        edit = hit.edit if hit.edit and masked(hit.edit[0]) == hit.edit[0] != hit.edit[1] else None
+        message, cure = _shown(hit.message), masked(hit.cure) or rule.cure
+        findings.append(Finding(rule.name, severity, path, line, message, cure, quote, costs, edit))
     findings.sort(key=lambda found: (SEVERITIES.index(found.severity), found.file, found.line))
     criteria, dimensions = tally.points(score.CRITERIA), tally.points(score.DIMENSIONS)
     total = score.out_of_hundred(dimensions)
@@ -136,9 +141,10 @@ def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
 
 
 @cache
-def _active(kind: str, portable: bool, only: str, chosen: tuple[tuple[str, str], ...]) -> list[tuple[Rule, Check, str]]:
+def _active(kind: str, portable: bool, is_another_hosts: bool, only: str, chosen: tuple[tuple[str, str], ...]) -> list[tuple[Rule, Check, str]]:
     """The rules to run, each with the severity that the settings or the profile fix for it, if they do."""
     rules = [RULES[only]] if only else COMPONENT_RULES
+    rules = [rule for rule in rules if not (is_another_hosts and rule.name in CLAUDE_CODE_ONLY)]
     levels = ((rule, dict(chosen).get(rule.name) or (rule.portable if portable else "")) for rule in rules)
     return [
         (rule, rule.check, level) for rule, level in levels if kind in rule.kinds and (level or rule.severity) != "off"

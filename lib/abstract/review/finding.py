@@ -19,6 +19,7 @@ class Finding(NamedTuple):
     cure: str
     quote: str = ""
     costs: Mapping[str, float] = {}
+    edit: tuple[str, str] | None = None  # where the fix is certain: text that starts in the line, and its replacement
 
 
 class Review(NamedTuple):
@@ -34,3 +35,7 @@ class Review(NamedTuple):
     dimensions: dict[str, float]
     findings: list[Finding]
     suppressed: int = 0  # findings silenced by a comment in the file
+
+    @property
+    def has_error(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)

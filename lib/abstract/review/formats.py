@@ -69,11 +69,13 @@ def as_sarif(outcome: LibraryReview, root: Path) -> Iterator[str]:
 def as_github(outcome: LibraryReview, root: Path) -> Iterator[str]:
     """Errors first, since GitHub shows only the first few annotations of a step."""
     for review in outcome.below_minimum:
-        yield _annotation("error", baseline.relative(review.path, root), 1, "min-score", _shortfall(review, outcome))
+        file = baseline.relative(_real(review.path, root), root)
+        yield _annotation("error", file, 1, "min-score", _shortfall(review, outcome))
     for severity in outcome.counts:
         for found in (finding for finding in outcome.findings if finding.severity == severity):
             level = "notice" if severity == "note" else severity
-            yield _annotation(level, baseline.relative(found.file, root), found.line, found.rule, _sentence(found))
+            file = baseline.relative(_real(found.file, root), root)
+            yield _annotation(level, file, found.line, found.rule, _sentence(found))
 
 
 def _shortfall(review: Review, outcome: LibraryReview) -> str:
@@ -94,9 +96,16 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
+def _real(file: str, root: Path) -> str:
+    """A repository shows a linked file only under its real path."""
+    real, top = Path(os.path.realpath(file)), os.path.realpath(root)
+    return os.fspath(root / real.relative_to(top)) if real.is_relative_to(top) and real.exists() else file
+
+
 def _artifact(file: str, root: Path) -> dict[str, str]:
     from urllib.parse import quote
 
+    file = _real(file, root)
     if not Path(file).is_relative_to(root):
         return {"uri": Path(file).as_uri()}
     return {"uri": quote(os.fsencode(baseline.relative(file, root))), "uriBaseId": "SRCROOT"}

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from abstract.review import passages
 from abstract.review.bundle import line_around, line_at
 from abstract.review.subject import Subject
 from abstract.text import fencing
@@ -27,14 +28,14 @@ _PATH_BACKWARDS = re.compile(r"[\w./~${}<>@:-]*", re.ASCII)
 _OWN_FOLDER = re.compile(r"(?i)(?:\$\{?(?:claude_)?skill_(?:dir|root|path)\}?|[{<](?:basedir|skill[-_ ]?\w*)[}>])/")
 _ROOTED = re.compile(r"\$\{CLAUDE_(SKILL_DIR|PLUGIN_ROOT)\}\"?/")
 _READS = re.compile(r"(?i)\b(?:see|read|load|follow|consult|refer to|run|execute|python3?|bash|sh|node):? [`*\"]{0,3}$")
-_ILLUSTRATES = re.compile(r"(?i)\be\.g|for example|examples?\W{0,3}:|such as|\b[wc]ould\b|exists|[├└│❌✅]")
 _WRITES = re.compile(
-    r"(?i)\b(?:like|optional|create|write|save|generate|add|output|put|store|move|place)\b"
+    r"(?i)(?<![\w/.-])(?:like|optional|create|write|save|generate|add|output|put|store|move|place)\b(?![./-]\w)"
     r"|(?:>|-o|--out\S*|touch|tee) $"
 )
 _PROJECT_COMMAND = re.compile(r"(?:python3? -m )?(?:pytest|docker|kubectl|helm|make|npm (?:run|test)|cargo) ")
 _NEIGHBOUR = re.compile(r"`([\w-]+)`|(?<![\w-])([\w-]+)\W{0,3} skill")
-_MAX_MENTIONS = 200
+_LISTED = re.compile(r"(?:[-*|]|\d+\.) (?:`|\*\*`?)([\w-][\w.-]*\.[a-z]\w{0,4})[`* ]")
+_MAX_MENTIONS, _MAX_LISTED = 200, 40
 
 
 class Mention(NamedTuple):
@@ -50,7 +51,7 @@ def missing(subject: Subject) -> Iterator[Mention]:
     if "${CLAUDE_" in text:
         yield from _rooted(subject, start)
     places: dict[str, list[int]] = {folder: [] for folder in _FOLDERS}
-    for match in _FOLDER_END.finditer(text, start) if subject.kind == "skill" else ():
+    for match in _FOLDER_END.finditer(text, start) if subject.has_folder else ():
         folder = match[match.lastindex or 0]
         places[folder].append(match.end() - len(folder))
     for folder in _FOLDERS:
@@ -59,23 +60,45 @@ def missing(subject: Subject) -> Iterator[Mention]:
                 path = subject.bundle.path(name)
                 if not subject.bundle.exists(path) and _is_needed(subject, name, at):
                     yield Mention(name, path, line_at(text, at))
+            elif not rest and text[at - 1] in "` " and text[at + len(folder) : at + len(folder) + 1] in "`:)\n":
+                yield from _listed_under(subject, folder, line_at(text, at))
+
+
+def _listed_under(subject: Subject, folder: str, number: int) -> Iterator[Mention]:
+    """The absent files in a list or table whose heading or lead-in names the folder, as in "Tools in `scripts/`:"."""
+    prose = subject.main.outline.prose
+    lead = prose[number - 1].rstrip("* ")
+    if not (lead.startswith("#") or lead.endswith(":")) or _WRITES.search(lead) or passages.illustrates(lead):
+        return
+    if re.search(r"(?i)project|repo", lead) or passages.teaches_authoring(subject.header.body):
+        return
+    known = {name.rpartition("/")[2] for name in subject.bundled}
+    for line, row in enumerate(prose[number : number + _MAX_LISTED], number + 1):
+        if row[:1] not in ("", " ", "-", "*", "|") and not row[0].isdigit():
+            return
+        if (item := _LISTED.match(row)) and item[1] not in known and not PLACEHOLDER.search(item[1]):
+            name = folder + item[1]
+            if not exists_above(subject, name) and not passages.is_in_doubt(subject.main, line):
+                yield Mention(name, subject.bundle.path(name), line)
 
 
 def exists_above(subject: Subject, name: str) -> bool:
     """Whether the path leads somewhere from a folder around the skill, such as the project where the model works."""
-    return any(os.path.exists(f"{folder}/{name}") for folder in subject.surroundings)
+    return any(subject.bundle.tree.exists(os.path.normpath(f"{folder}/{name}")) for folder in subject.surroundings)
 
 
 def in_neighbour(subject: Subject, name: str, passage: str) -> str:
     """The path to that file in a skill beside this one which the passage names, or nothing."""
     tries = (f"../{one or other}/{name}" for one, other in _NEIGHBOUR.findall(passage))
-    return next((path for path in tries if os.path.exists(subject.bundle.path(path))), "")
+    return next((path for path in tries if subject.bundle.tree.exists(subject.bundle.path(path))), "")
 
 
 def _rooted(subject: Subject, start: int) -> Iterator[Mention]:
     text = subject.main.text
     own = subject.bundle.root if subject.kind == "skill" else ""
-    plugin = subject.plugin_root if subject.component.plugin and not _teaches_authoring(subject) else ""
+    plugin = (
+        subject.plugin_root if subject.component.plugin and not passages.teaches_authoring(subject.header.body) else ""
+    )
     for match in islice(_ROOTED.finditer(text, start), _MAX_MENTIONS):
         root, rest = own if match[1] == "SKILL_DIR" else plugin, _REST.match(text, match.end())
         if not root or not rest or PLACEHOLDER.search(rest[0]):
@@ -85,15 +108,11 @@ def _rooted(subject: Subject, start: int) -> Iterator[Mention]:
             yield Mention(rest[0], path, line_at(text, match.start()))
 
 
-def _before(subject: Subject, at: int) -> str:
-    return subject.main.text[max(0, at - 200) : at].rpartition("\n")[2]
-
-
 def _is_instruction(subject: Subject, at: int) -> bool:
     """Whether the path that starts at `at` is one to use: not an illustration, an output or part of a sample file."""
-    number, before = line_at(subject.main.text, at), _before(subject, at)
+    number, before = line_at(subject.main.text, at), passages.before(subject.main.text, at)
     fence = fencing.around(subject.main.outline.fences, number)
-    if _ILLUSTRATES.search(before) or (_WRITES.search(before) and not _READS.search(before)):
+    if passages.illustrates(before) or (_WRITES.search(before) and not _READS.search(before)):
         return False
     return (
         fence.language in TYPED_AT_A_SHELL and '": ' not in before
@@ -103,16 +122,18 @@ def _is_instruction(subject: Subject, at: int) -> bool:
 
 
 def _is_needed(subject: Subject, name: str, at: int) -> bool:
-    backwards = _PATH_BACKWARDS.match(_before(subject, at)[::-1])
+    backwards = _PATH_BACKWARDS.match(passages.before(subject.main.text, at)[::-1])
     prefix = backwards[0][::-1] if backwards else ""
     start = at - len(prefix)
     claimed = bool(_OWN_FOLDER.fullmatch(prefix)) or prefix.endswith(f"skills/{subject.stem}/")
     if not (claimed or prefix in ("", "./", "@")) or PLACEHOLDER.search(name) or not _is_instruction(subject, start):
         return False
-    if _before(subject, start).endswith(("](", "[", "[`")):  # a link, which is checked as one
+    if passages.before(subject.main.text, start).endswith(("](", "[", "[`")):  # a link, which is checked as one
         return False
     return claimed or not (
-        _is_elsewhere(subject, name, at) or _teaches_authoring(subject) or _is_the_users(subject, name, start)
+        _is_elsewhere(subject, name, at)
+        or passages.teaches_authoring(subject.header.body)
+        or _is_the_users(subject, name, start)
     )
 
 
@@ -131,16 +152,10 @@ def _is_the_users(subject: Subject, name: str, start: int) -> bool:
     if any(other.startswith(f"{folder}/") for other in subject.bundled):
         return _among_project_commands(subject, line_at(text, start))
     theirs = "git clone" in text or "github.com/" in text or re.search(r"project|repo", line_around(text, start))
-    return folder != "scripts" or bool(theirs) or not _READS.search(_before(subject, start))
+    return folder != "scripts" or bool(theirs) or not _READS.search(passages.before(subject.main.text, start))
 
 
 def _among_project_commands(subject: Subject, number: int) -> bool:
     parsed = subject.main.outline
     fence = fencing.around(parsed.fences, number)
     return bool(fence and any(map(_PROJECT_COMMAND.match, parsed.lines[fence.start : fence.end])))
-
-
-def _teaches_authoring(subject: Subject) -> bool:
-    """A skill on writing skills or plugins names files that are not its own."""
-    body = subject.header.body
-    return body.count("SKILL.md") > 3 or "plugin.json" in body or "hooks.json" in body

@@ -16,6 +16,13 @@ def key(name: str, kind: str) -> tuple[bool, str]:
     return (True, "".join(c for c in name.lower() if c not in " -_")) if kind == "agent" else (False, name)
 
 
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The known name that this one may be a slip for, or ""."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(name, [each for each in known if each[:1] == name[:1]], 1, 0.8)), "")
+
+
 class NameIndex:
     def __init__(self, components: Iterable[Component]) -> None:
         self.components = list(components)
@@ -28,6 +35,9 @@ class NameIndex:
             return found
         shared = [len(os.path.commonpath([caller.path, other.path])) for other in found]
         return [other for other, length in zip(found, shared) if length == max(shared)]
+
+    def nearest(self, name: str, kind: str) -> str:
+        return nearest(name, {each.name for each in self.components if (each.kind == "agent") == (kind == "agent")})
 
     @cached_property
     def prefixes(self) -> set[str]:

@@ -10,7 +10,7 @@ from abstract.text.markdown import TYPED_AT_A_SHELL
 
 _ILLUSTRATES = re.compile(r"(?i)\be\.g|for example|examples?\W{0,3}:|such as|\b[wc]ould\b|exists|[├└│❌✅]")
 _DENIES = re.compile(
-    r"(?i)\b(?:never|not|no|don['’]t|avoid|instead of|rather than|without)\b(?! skip| forget)[^.;,—]*$"
+    r"(?i)\b(?:never|not|no|don['’]t|avoid|instead of|rather than|without)\b(?! skip| forget)[^.;,—(]*$"
 )
 _TO_THE_USER = re.compile(
     r"(?i)\b(?:user|they|them|person|human|suggest|recommend|offer|tell|remind|advise|next|can|may|typ(?:e|ing))\w{0,3}\b"
@@ -39,6 +39,11 @@ def illustrates(lead: str) -> bool:
 
 def denies(lead: str) -> bool:
     return bool(_DENIES.search(lead[-50:]))
+
+
+def teaches_authoring(text: str) -> bool:
+    """A skill on writing skills or plugins names files, skills and agents that are not its own."""
+    return text.count("SKILL.md") > 3 or "plugin.json" in text or "hooks.json" in text
 
 
 def is_live(document: Document, line: int, any_code: bool = False) -> bool:

@@ -33,7 +33,7 @@ _STRENGTHS: dict[str, dict[str, tuple[str, ...]]] = {
         )
     },
     "structural_integrity": {
-        "Every link and bundled file is there": ("missing-file", "dead-link", "broken-anchor"),
+        "Every link and bundled file is there": ("missing-file", "dead-link", "broken-anchor", "stale-path"),
         "The frontmatter is valid": ("invalid-yaml", "misspelt-key", "duplicate-key", "invalid-value"),
     },
 }
@@ -57,7 +57,7 @@ def quality_report(review: Review, plan_name: str) -> str:
         f"# Skill Quality Report: {markup.escape(review.name)}\n\n## Executive Summary\n",
         f"- **Overall Score**: {_graded(review.score100)}",
         f"- **Standing**: {score.standing(review.dimensions)}",
-        f"- **Best Practices Score**: {score.shown(review.score)}/10 ({score.tier(review.score)})",
+        f"- **Best Practices Score**: {score.shown(review.score)}/10 ({score.verdict(review.score, review.has_error)})",
         f"- **Evaluated**: {clock.now().astimezone():%Y-%m-%d}",
         f"- **Skill Path**: {markup.code(_target(review))}",
         "\nThe scores measure how the text is written, not whether it helps.\n\n## Dimension Scores",
@@ -101,7 +101,7 @@ def improvement_plan(review: Review, edits: Sequence[Item] = (), left: Collectio
 
 def _without(review: Review, mended: Sequence[Finding]) -> float:
     """The score if those findings went. The others keep their shares, and so take more points from what is restored."""
-    left = dict.fromkeys(score.DIMENSIONS, 100.0)
+    left = {key: part.weight for key, part in score.CRITERIA.items()}
     after = dict(left)
     order = [rule.name for rule in COMPONENT_RULES]
     for finding in sorted(review.findings, key=lambda finding: order.index(finding.rule)):
@@ -109,7 +109,7 @@ def _without(review: Review, mended: Sequence[Finding]) -> float:
             if finding not in mended:
                 after[key] *= 1 - finding.costs[key] / left[key]
             left[key] -= finding.costs[key]
-    return score.out_of_hundred(after)
+    return round(10 * score.out_of_ten(after), 1)
 
 
 def _dimension(review: Review, key: str) -> Iterator[str]:
@@ -131,13 +131,14 @@ def _dimension(review: Review, key: str) -> Iterator[str]:
 def item_for(review: Review, finding: Finding) -> Item:
     """The finding as advice in a plan."""
     dimension = max(score.DIMENSIONS, key=lambda key: finding.costs.get(key, 0))
+    quote = finding.quote if finding.quote.strip("- \t") else ""
     return Item(
         title=markup.one_line(finding.message[:1].upper() + finding.message[1:], 120),
         priority=_priority(finding),
-        file=Location(_name(review, finding), finding.line, finding.line),
+        file=Location(_name(review, finding), *[finding.line] * 2 * bool(quote)),  # a line goes with its text
         dimension=score.DIMENSIONS[dimension].title,
         impact=max(1, round(score.out_of_hundred(finding.costs))),
-        current=finding.quote if finding.quote.strip("- ") else "",
+        current=quote,
         suggested=finding.cure,
         reason=f"Found by the rule `{finding.rule}`.",
         applicable=False,

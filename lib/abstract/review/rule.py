@@ -30,6 +30,7 @@ class Hit(NamedTuple):
     severity: str = ""
     cure: str = ""
     scale: float = 1.0  # of the rule's costs
+    edit: tuple[str, str] | None = None  # text that starts in the line, and what should replace it
 
 
 Check = Callable[[Any], Iterable[Hit]]  # takes a Subject, or for a library rule a Library

@@ -1,4 +1,4 @@
-"""The two scores. A finding takes a share of what is left of each criterion and dimension that its rule names."""
+"""The two scores. A finding takes a share of what is left of its rule's criteria, and as much from its dimensions."""
 
 from __future__ import annotations
 
@@ -33,7 +33,10 @@ DIMENSIONS = {
 
 _GRADES = {"A+": 97, "A": 93, "A-": 90, "B+": 87, "B": 83, "B-": 80, "C+": 77, "C": 73, "C-": 70}
 _GRADES |= {"D+": 67, "D": 63, "D-": 60, "F": 0}
-_TIERS = {"Excellent": 8, "Good": 6, "Fair": 4, "Poor": 0}
+_TIERS = {"Excellent": 8, "Good": 7, "Fair": 6, "Poor": 0}  # so that Good is a C, Fair a D and Poor an F
+# The share of every criterion that an error takes on top of its rule's own costs.
+ERROR_SHARE, CANNOT_LOAD_SHARE = 0.22, 0.42
+_MOST_OF_A_DIMENSION = 0.9
 _CERTIFIED_DIMENSIONS = (75, 75, 70, 80)
 _FULL = {key: round(part.weight * 100) for key, part in CRITERIA.items()} | dict.fromkeys(DIMENSIONS, 10_000)
 
@@ -44,15 +47,28 @@ class Tally:
     def __init__(self) -> None:
         self._left = dict(_FULL)
 
-    def charge(self, shares: Mapping[str, float], scale: float = 1.0) -> dict[str, float]:
-        """Take the shares, never less than a hundredth, and return the points taken."""
-        taken = {}
-        for key, share in shares.items():
-            if self._left[key]:
-                hundredths = max(1, round(self._left[key] * min(1, share * scale)))
-                self._left[key] -= hundredths
-                taken[key] = hundredths / 100
-        return taken
+    def charge(self, shares: Mapping[str, float], scale: float = 1.0, overall: float = 0) -> dict[str, float]:
+        """Take the shares, and `overall` of every criterion, never less than a hundredth. Returns the points taken."""
+        taken, left = {}, self._left
+        for key in CRITERIA if overall else shares:
+            if key in CRITERIA and left[key]:
+                kept = (1 - min(1, shares.get(key, 0) * scale)) * (1 - overall)
+                taken[key] = max(1, round(left[key] * (1 - kept)))
+                left[key] -= taken[key]
+        # The score out of 100 is ten times the other. What the rule's own dimensions cannot bear falls on the rest.
+        for among in ({key: shares[key] for key in DIMENSIONS if key in shares}, dict.fromkeys(DIMENSIONS, 1.0)):
+            owed = sum(left[key] * part.weight for key, part in DIMENSIONS.items()) - 10 * sum(
+                map(left.__getitem__, CRITERIA)
+            )
+            if owed < 1:
+                break
+            held = sum(left[key] * DIMENSIONS[key].weight * share for key, share in among.items())
+            for key, share in among.items():
+                most = 1 if len(among) == len(DIMENSIONS) else _MOST_OF_A_DIMENSION
+                if held and (hundredths := round(left[key] * min(most, share * owed / held))):
+                    left[key] -= hundredths
+                    taken[key] = taken.get(key, 0) + hundredths
+        return {key: hundredths / 100 for key, hundredths in taken.items()}
 
     def points(self, parts: Mapping[str, Part]) -> dict[str, float]:
         return {key: self._left[key] / 100 for key in parts}
@@ -73,6 +89,11 @@ def grade(score100: float) -> str:
 
 def tier(score: float) -> str:
     return next(name for name, lowest in _TIERS.items() if score >= lowest)
+
+
+def verdict(score: float, has_error: bool) -> str:
+    """The word beside a score. However well it is written, what does not work is not called good."""
+    return "Needs fixing" if has_error else tier(score)
 
 
 def standing(dimensions: Mapping[str, float]) -> str:

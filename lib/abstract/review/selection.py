@@ -22,6 +22,7 @@ class Selection(NamedTuple):
 
 def select(given: Sequence[str]) -> Selection:
     """What is at or below the paths; with none, what is installed. Finding nothing is bad input, never a pass."""
+    given = [_path_of(each) for each in given]
     components = discovery.under(given) if given else discovery.installed()
     project = _project(given)
     chosen = settings.load(project)["review"]
@@ -33,6 +34,15 @@ def select(given: Sequence[str]) -> Selection:
         cure = "Give a folder that holds SKILL.md files, or an agent's or command's file."
         raise AbstractError(f"no skills, agents or commands were found {where}", cure)
     return Selection(kept, project, chosen)
+
+
+def _path_of(given: str) -> str:
+    """A path as it is, or the file of the installed skill, command or agent with this name."""
+    if os.path.lexists(os.path.expanduser(given)) or (os.sep in given[1:] and ":" not in given):
+        return given
+    if found := discovery.find(given, discovery.installed()):
+        return os.fspath(found.path if os.path.lexists(found.path) else found.root.parent)
+    raise AbstractError(f"{given} does not exist, and nothing of that name is installed", "Check the path or the name.")
 
 
 def _project(given: Sequence[str]) -> Path:

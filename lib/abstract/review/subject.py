@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,7 @@ MAX_BYTES = 1_000_000  # Claude Code does not list a larger skill
 SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts")
 _CONFIG_SUFFIXES = (".env", ".json", ".yaml", ".yml", ".toml", ".ini", ".pem")
 _PLUGIN_DEPTH = 5
+_ANOTHER_HOST = re.compile(r"/\.(?:agents|codex|cursor|gemini|github|kiro|opencode|pi|windsurf)/(?:skills|agents|commands)/")
 
 
 class Subject:
@@ -40,6 +42,10 @@ class Subject:
         self.description = self.header.text("description")
         self.has_folder = self.kind == "skill" and component.misplaced != strays.LOOSE_FILE
         self.stem = os.path.basename(self.bundle.root if self.has_folder else os.path.splitext(self.path)[0])
+
+    @property
+    def is_another_hosts(self) -> bool:
+        return self.component.scope == "path" and bool(_ANOTHER_HOST.search(self.path))
 
     def line_of(self, key: str) -> int:
         return self.header.key_lines.get(key, 1)

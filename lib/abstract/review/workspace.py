@@ -11,8 +11,10 @@ from abstract.hosts.claude import grants
 from abstract.loose_json import mapping
 from abstract.review import graph
 from abstract.review.names import NameIndex
+from abstract.review.repository import ProjectFiles
+from abstract.review.tasks import ProjectTasks
 from abstract.review.tree import Tree
-from abstract.skill import discovery, listing
+from abstract.skill import discovery, frontmatter, layout, listing
 from abstract.skill.discovery import Component
 
 
@@ -29,6 +31,9 @@ class Workspace:
         self.here = os.fspath(paths.project_dir())
         self.listing_rules = cache(lambda project: listing.rules(Path(project or self.here)))
         self.granted = cache(lambda project: _granted(Path(project or self.here)))
+        self._repository = cache(folders.repository_root)
+        self._files = cache(ProjectFiles)
+        self.tasks_of = cache(lambda project: ProjectTasks(self.files_of(project)))
         self._installed = cache(lambda project: NameIndex(discovery.installed(Path(project or self.here))))
         self._under = cache(
             lambda folder, is_whole: NameIndex(discovery.under([folder] if is_whole else _like(folder)))
@@ -39,16 +44,31 @@ class Workspace:
         """Where a name that it calls may be found: beside it first, then among all that is installed."""
         project = project_of(component)
         if component.scope in ("project", "personal"):
-            above = project and folders.repository_root(project)
+            above = project and self._repository(project)
             return [self._installed(project), *([self._installed(above)] if above and above != project else [])]
         return [self._under(*self._library_of(component)), self._installed("")]
+
+    def files_of(self, folder: str) -> ProjectFiles:
+        return self._files(self._repository(folder) or folder)
+
+    def find(self, name: str, kind: str, caller: Component) -> list[Component]:
+        return next(filter(None, (index.named(name, kind, caller) for index in self.names(caller))), [])
+
+    def why_hidden(self, component: Component, project: str) -> str:
+        """The key or setting that keeps it from the model, or ""."""
+        override = self.listing_rules(project).override(component)
+        if override in ("off", "user-invocable-only"):
+            return f"`{override}` in `skillOverrides`"
+        header = layout.header_of(component.path)
+        is_off = "disable-model" in header and frontmatter.parse(f"---\n{header}---\n").flag("disable-model-invocation")
+        return "`disable-model-invocation`" * is_off
 
     def callers(self, component: Component) -> list[graph.Caller]:
         return self._graph(self.names(component)[0]).get(component.path, [])
 
     def _library_of(self, component: Component) -> tuple[str, bool]:
         """Its repository, marketplace or plugin, all of which is searched; or else merely the folder that it is in."""
-        repository = folders.repository_root(os.fspath(component.root))
+        repository = self._repository(os.fspath(component.root))
         if repository and repository != os.path.expanduser("~"):
             return repository, True
         plugins = [folder for folder in [*component.path.parents][:5] if self.tree.exists(f"{folder}/.claude-plugin")]

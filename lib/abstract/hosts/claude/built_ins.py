@@ -21,6 +21,7 @@ RETIRED_TOOLS = {
     "SlashCommand": "Skill",
     "TodoRead": "TodoWrite",
 }
+UNMISSED = word_set("LS NotebookRead SlashCommand TodoRead")  # a list that has one of these loses nothing by it
 # What other hosts call the same tools, in lower case and without separators.
 _FOREIGN_TOOLS = {
     "Bash": "shell terminal runshellcommand runcommands runinterminal terminalcommand execute executecommand",

@@ -10,7 +10,7 @@ from abstract.hosts.claude.tools import SHELL, SHELL_TOOLS
 from abstract.text import shell
 from abstract.text.vocabulary import word_set
 
-_RULE = re.compile(r"[^\s,()]+(?:\((?:[^()]|\([^()]*\))*\))?")
+_RULE = re.compile(r"""[^\s,()\[\]"']+(?:\((?:[^()]|\([^()]*\))*\))?""")
 _QUOTES = str.maketrans("", "", "\"'")
 # Generous on purpose: a command that is wrongly here is only passed over.
 _READ_ONLY = word_set("""

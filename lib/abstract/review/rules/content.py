@@ -21,6 +21,8 @@ _BODY = [
 _STEP = re.compile(r"\n[ \t]*(?:(?:[-*+•]|\d+[.)])[ \t]|\d+[、．]|\|).*")
 _PARTICULAR = re.compile(r"""^[-*>|]|["`:→“「：\d]""")  # a list, a quotation, code or a figure
 _INLINE_CODE = re.compile(r"`[^`\n]+`")
+_NUMBERED = re.compile(r"(?m)^\d[.)] ")
+_COMMAND = re.compile(r"(?:`|```(?:ba)?sh\n *)([a-z.][\w.-]*[ /][^`\n]+)(?:`|\n)")
 _TEST_FILE = re.compile(r"(?i)(?:^|/)(?:tests?|evals?|evaluations?)[/_.-]|[_.](?:test|spec)\.")
 _HEADER = header("description: Merges PDF files and keeps their bookmarks. Use when asked to combine PDFs.")
 _PROSE = f"""{_HEADER}
@@ -56,8 +58,18 @@ def _says_something(subject: Subject) -> bool:
 def no_instructions(subject: Subject) -> Iterator[Hit]:
     if not subject.header.body.strip():
         yield Hit(WHOLE, "the body is empty")
-    elif not _says_something(subject) and not _is_brief_command(subject):
+    elif not _says_something(subject) and not _is_brief_command(subject) and not _gives_commands(subject):
         yield Hit(WHOLE, "the body says next to nothing about what the name and description promise")
+
+
+def _gives_commands(subject: Subject) -> bool:
+    """A few steps with their commands are whole instructions, though they share no word with the description."""
+    body = subject.header.body[:5000]
+    commands = set(_COMMAND.findall(body))
+    if len(commands) < 2 or len(_NUMBERED.findall(body)) < 2:
+        return False
+    found = words.words(" ".join(commands).lower())
+    return len(words.terms(found)) > 1 and not words.is_noise(found) and not words.is_noise(words.words(body.lower()))
 
 
 def _is_brief_command(subject: Subject) -> bool:
@@ -85,7 +97,9 @@ def thin_instructions(subject: Subject) -> Iterator[Hit]:
     if _HOLLOW <= amount < substance.ENOUGH:
         slight = subject.kind == "skill" and (amount < _SLIGHT or not _has_steps(subject))  # an agent may be a brief
         message = f"the body says {'very ' * slight}little that is specific to the task"
-        yield Hit(WHOLE, message, scale=1 if slight else 0.2)
+        yield Hit(WHOLE, message, scale=1 if slight and not _gives_commands(subject) else 0.2)
+    elif amount < _HOLLOW and _gives_commands(subject):
+        yield Hit(WHOLE, "the body gives its commands, and says little else", scale=0.2)
 
 
 @rule(

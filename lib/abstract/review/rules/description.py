@@ -103,7 +103,8 @@ def description_person(subject: Subject) -> Iterator[Hit]:
 @rule(
     "description-long",
     "warning",
-    summary=f"The listing cuts an entry at {MAX_DESCRIPTION:,} characters; the specification allows {_MAX_PORTABLE:,}.",
+    summary=f"The listing cuts an entry at {MAX_DESCRIPTION:,} characters; the specification allows {_MAX_PORTABLE:,}. "
+    "Losing the words on when to use it is an error.",
     cure="Keep the triggers, and move the rest into the body.",
     source=HOST,
     costs={"description": 0.2, "description_quality": 0.2},
@@ -118,8 +119,11 @@ def description_long(subject: Subject) -> Iterator[Hit]:
     if subject.portable and len(subject.description) > _MAX_PORTABLE:
         message = f"the description has {len(subject.description):,} characters, over the limit of {_MAX_PORTABLE:,}"
         yield Hit(subject.line_of("description"), message)
-    elif not subject.portable and subject.model_invoked and listed > MAX_DESCRIPTION:
-        yield Hit(subject.line_of("description"), f"the listing shows {MAX_DESCRIPTION:,} of its {listed:,} characters")
+    elif not subject.portable and subject.model_invoked and listed > (most := subject.listing_rules.max_description):
+        whole = f"{subject.description} - use when {when}".lower() if when else subject.description.lower()
+        is_cut = whole.find("use when") >= most and not re.search(TRIGGERS["en"], whole[:most])
+        message = f"the listing shows {most:,} of its {listed:,} characters" + ", and not when to use it" * is_cut
+        yield Hit(subject.line_of("description"), message, severity="error" * is_cut)
 
 
 RULES = (description_vague, description_short, description_no_trigger, description_person, description_long)

@@ -54,7 +54,12 @@ def misspelt_key(subject: Subject) -> Iterator[Hit]:
             continue  # a list of something else, such as the products that it suits
         if meant and meant not in subject.header.values:
             message = f"Claude Code ignores `{key}`; the key is `{meant}`"
-            yield Hit(subject.line_of(key), message, cure=f"Rename it to `{meant}`.")
+            yield Hit(subject.line_of(key), message, cure=f"Rename it to `{meant}`.", edit=_renaming(key, meant))
+
+
+def _renaming(key: str, meant: str) -> tuple[str, str] | None:
+    """No script turns on a key that grants tools, or that takes a skill away from its callers."""
+    return None if meant in ("allowed-tools", "disable-model-invocation") else (f"{key}:", f"{meant}:")
 
 
 @lru_cache(maxsize=1000)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from abstract.errors import UnreadableFile
-from abstract.review import named_files
+from abstract.review import named_files, project_paths
 from abstract.review.bundle import Document, line_at
 from abstract.review.rule import COMMONMARK, SKILLS, SPECIFICATION, WHOLE, Hit, rule
 from abstract.review.subject import Subject
@@ -33,7 +33,7 @@ def _dead(subject: Subject, document: Document) -> Iterator[tuple[markdown.Link,
         path = os.path.normpath(os.path.join(os.path.dirname(document.path), target))
         if subject.bundle.exists(path) or subject.bundle.exists(subject.bundle.path(target)):
             continue
-        if target.startswith(".") or not named_files.exists_above(subject, target):
+        if target.startswith("../") or not named_files.exists_above(subject, target):
             yield link, path
 
 
@@ -53,7 +53,7 @@ def _unquoted(target: str) -> str:
 
 
 def _is_bundled(subject: Subject, link: markdown.Link, path: str) -> bool:
-    return subject.kind == "skill" and link.kind != "image" and path.startswith(subject.bundle.root + os.sep)
+    return subject.has_folder and link.kind != "image" and path.startswith(subject.bundle.root + os.sep)
 
 
 @rule(
@@ -104,7 +104,7 @@ def dead_link(subject: Subject) -> Iterator[Hit]:
     for link, path in _dead(subject, subject.main):
         # An agent or a command works in the user's project, where its other paths may exist.
         if not _is_bundled(subject, link, path) and (subject.kind == "skill" or link.target.startswith("../")):
-            yield Hit(link.line, f"`{link.target}` does not exist")
+            yield _moved(subject, link.target, path, link.line) or Hit(link.line, f"`{link.target}` does not exist")
     for name in sorted(set(subject.bundle.dangling) - set(subject.named)) if subject.bundled else ():
         yield Hit(WHOLE, f"`{name}` is a symbolic link that dangles or loops", subject.bundle.path(name))
     for reference in subject.references:
@@ -152,15 +152,31 @@ def _absent(subject: Subject, written: str, path: str, line: int) -> Hit:
     """A file of a skill that the text has just named is one that the model can still find."""
     above = "\n".join(subject.main.outline.lines[max(0, line - _NEARBY_LINES) : line])[-_NEARBY_LENGTH:]
     if found := named_files.in_neighbour(subject, written, above):
-        return Hit(line, f"`{written}` is in another skill", severity="warning", cure=f"Write `{found}`, which exists.")
+        cure = f"Write `{found}`, which exists."
+        return Hit(line, f"`{written}` is in another skill", severity="warning", cure=cure, edit=(written, found))
+    if moved := _moved(subject, written, path, line):
+        return moved
     what = "is a link that leads nowhere" if os.path.islink(path) else "does not exist"
-    return Hit(line, f"`{written}` {what}", cure=_nearest(subject, path))
+    near = _nearest(subject, path)
+    edit = (written, near) if near and subject.bundle.path(written) == path else None
+    return Hit(line, f"`{written}` {what}", cure=near and f"Write `{near}`, which exists.", edit=edit)
+
+
+def _moved(subject: Subject, written: str, path: str, line: int) -> Hit | None:
+    """The new path is given from the same folder as the old, be that the skill's, its plugin's or its project's."""
+    written = written.partition("#")[0]
+    starts = [subject.bundle.root if subject.bundle.path(written) == path else path.removesuffix(written)]
+    for start in (*starts, *filter(None, [subject.project])):
+        if now := project_paths.whereabouts(subject, os.path.normpath(os.path.join(start, written))):
+            new = os.path.relpath(now, start).replace(os.sep, "/")
+            return Hit(line, f"`{written}` has moved to `{new}`", cure=f"Write `{new}`.", edit=(written, new))
+    return None
 
 
 def _nearest(subject: Subject, path: str) -> str:
     base = os.path.basename(path).lower().replace("_", "-")
     alike = (name for name in subject.bundled if name.rpartition("/")[2].lower().replace("_", "-") == base)
-    return next((f"Write `{name}`, which exists." for name in alike if subject.bundle.path(name) != path), "")
+    return next((name for name in alike if subject.bundle.path(name) != path), "")
 
 
 RULES = (broken_anchor, dead_link, missing_file)

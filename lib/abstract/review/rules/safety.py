@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from abstract.review import passages
 from abstract.review.bundle import line_at
 from abstract.review.rule import PRACTICES, Hit, rule
 from abstract.review.subject import Subject
@@ -120,7 +121,7 @@ def personal_path(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
     if subject.component.scope != "personal" and ("/Users/" in text or "/home/" in text):
         match = next((match for match in _HOME.finditer(text) if not _ANYONE.search(match[1]) and not match[2]), None)
-        if match:
+        if match and not passages.illustrates(passages.before(text, match.start())):
             yield Hit(line_at(text, match.start()), f"`{match[0]}` exists only on its author's machine")
 
 

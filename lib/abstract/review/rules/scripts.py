@@ -27,6 +27,8 @@ _JAVASCRIPT = (
 _MANIFESTS = re.compile(
     r"(?:^|/)(?:requirements[\w-]*\.txt|pyproject\.toml|package\.json|setup\.py|environment\.ya?ml)$"
 )
+_LEAD = r"(?:\n(?:\$ )?\"?(?:\./|\$\{CLAUDE_SKILL_DIR\}/)?|`\./)"
+_ARGUMENT = r"""\"?(?: [\w"'$.<\[/~{]| --?\w|[\n`])"""
 _RUN = "Run `python scripts/merge.py`."
 
 
@@ -119,12 +121,11 @@ def script_not_executable(subject: Subject) -> Iterator[Hit]:
         direct = name.endswith(SCRIPT_SUFFIXES) and any(lead + name in text for lead in ("./", "}/", "\n", "$ "))
         if not direct or not os.path.isfile(path := subject.bundle.path(name)) or os.stat(path).st_mode & 0o111:
             continue
-        command = (
-            rf"(?:\n(?:\$ )?\"?(?:\./|\$\{{CLAUDE_SKILL_DIR\}}/)?|`\./){re.escape(name)}\"?(?: [^:#\n-]| --?\w|[\n`])"
-        )
+        command = rf"{_LEAD}{re.escape(name)}{_ARGUMENT}"
         if "chmod" not in text and (match := re.search(command, text)):
             line = line_at(text, match.start() + 1)
-            if match[0][0] == "`" or not subject.main.outline.prose[line - 1]:
+            is_path = "/" in match[0].partition(" -")[0]  # a shell does not look for a bare name in the folder
+            if is_path and (match[0][0] == "`" or not subject.main.outline.prose[line - 1]):
                 yield Hit(line, f"`{name}` is run directly, but is not executable")
 
 

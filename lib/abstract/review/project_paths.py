@@ -1,0 +1,130 @@
+"""The paths into its own project that a text names, and that strong evidence shows to be stale."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from abstract.review import passages
+from abstract.review.bundle import Document, line_at
+from abstract.review.named_files import PLACEHOLDER
+from abstract.review.repository import ProjectFiles
+from abstract.review.subject import Subject
+from abstract.text import fencing
+from abstract.text.shell import SCRIPT
+
+_PATH = re.compile(
+    r"(?:(?<![\w./~$}>\]*@:\\-])(?:\./|@)?|(?<=PROJECT_DIR/)|(?<=PROJECT_DIR[}\"]/))"
+    r"(\.?\w[\w.-]{0,80}(?:(?:/[\w.-]{1,100}){1,12}/?|\.(?:md|sh|py|mjs)))(?![\w/{<$*\[-]|\.[\w{<*])",
+    re.ASCII,
+)
+_FROM_THE_TOP = r"(?:\./|\$\{?CLAUDE_PROJECT_DIR\}?\"?/)"
+_INTERPRETER = r"(?:python3?|node|bash|sh|zsh|tsx|ts-node|bun|(?:bun|deno|uv) run|ruby|Rscript|source)"
+_INTERPRETED = re.compile(rf"(?:^|[\s`(;&|]){_INTERPRETER}(?: --?[\w-]+)* \"?{_FROM_THE_TOP}?$")
+_DIRECTLY = re.compile(rf"(?:^\s*(?:\$ )?\"?{_FROM_THE_TOP}|(?:&& |[Rr]un:? `|!`)\"?{_FROM_THE_TOP}?)$")
+_READ = re.compile(r"(?i)(?:\b(?:read|load|follow|consult|cat)\b:?(?: [\w-]+){0,3}:? [`*\"\[]{0,3}(?:\./)?|@)$")
+_MAKES = re.compile(
+    r"(?i)\b(?:creat|writ|sav|generat|regenerat|output|produc|append|stor|emit|scaffold|add|put|plac|log|record|export"
+    r"|render|copy|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)(?:e|es|s|ed|ing|ten)?\b"
+    r"|(?:>|→|-o|--out\S*) [`\"]?$|作成|生成|出力|保存"
+)
+_CLAUDE_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts", "rules"))
+_MAX_PATHS = 1000
+
+
+class StalePath(NamedTuple):
+    written: str
+    line: int
+    use: str  # run, read or named
+    was: str  # the path that git tracked, or ""
+    now: str  # where it is, from the top of the repository, or ""
+
+
+def stale(subject: Subject, document: Document) -> Iterator[StalePath]:
+    """Each absent path once, at its most telling mention."""
+    project = subject.workspace.files_of(subject.project)
+    for path, places in _absent(subject, document, project).items():
+        leads = [passages.before(document.text, at) for at in places]
+        if any(_MAKES.search(lead) and not _use(lead, path) for lead in leads):
+            continue
+        lines = [line_at(document.text, at) for at in places]
+        uses = [
+            (_use(lead, path) or "named", line)
+            for lead, line in zip(leads, lines)
+            if _is_a_reference(document, line, lead, path)
+        ]
+        if uses and not any(passages.is_in_doubt(document, line) for line in lines):
+            use, line = min(uses, key=lambda pair: pair[0] == "named")
+            if found := _on_evidence(subject, project, StalePath(path, line, use, "", ""), document.text):
+                yield found
+
+
+def whereabouts(subject: Subject, path: str) -> str:
+    """Where git saw an absent file go, as an absolute path, or ""."""
+    project = subject.workspace.files_of(subject.project or subject.bundle.root)
+    name = os.path.relpath(path, project.root).replace(os.sep, "/")
+    now = project.moved_to(name) if project.has_git and name in project.once_ending_in(name) else ""
+    return now and os.path.join(project.root, now)
+
+
+def _absent(subject: Subject, document: Document, project: ProjectFiles) -> dict[str, list[int]]:
+    """The paths are looked up first, since the tests of wording cost far more."""
+    text, tree = document.text, subject.bundle.tree
+    if not project.has_git and not any(f"{name}/" in text for name in tree.listing(subject.project).folders):
+        return {}
+    places: dict[str, list[int]] = {}
+    for match in islice(_PATH.finditer(text, document.body_offset), _MAX_PATHS):
+        places.setdefault(match[1].rstrip("./"), []).append(match.start(1))
+    bases = {subject.project, project.root, subject.bundle.root, os.path.dirname(document.path)}
+    return {
+        path: found
+        for path, found in places.items()
+        if not any(subject.bundle.exists(f"{base}/{path}") for base in bases) and not PLACEHOLDER.search(path)
+    }
+
+
+def _is_a_reference(document: Document, line: int, lead: str, path: str) -> bool:
+    """A block with no language is as often sample output as commands."""
+    fence = fencing.around(document.outline.fences, line)
+    if fence and not fence.language and not _use(lead, path):
+        return False
+    return passages.is_live(document, line) and not passages.illustrates(lead) and not passages.denies(lead)
+
+
+def _use(lead: str, path: str) -> str:
+    if SCRIPT.search(path) and (_INTERPRETED.search(lead) or _DIRECTLY.search(lead)):
+        return "run"
+    return "read" if _READ.search(lead) else ""
+
+
+def _on_evidence(subject: Subject, project: ProjectFiles, found: StalePath, text: str) -> StalePath | None:
+    path, is_file = found.written, "." in found.written.rpartition("/")[2][1:]
+    if "/" not in path and found.use == "named":
+        return None
+    elsewhere, once = project.ending_in(path), project.once_ending_in(path)
+    from_top = os.path.relpath(f"{subject.project}/{path}", project.root).replace(os.sep, "/")
+    was = from_top if from_top in once else once[0] if once and is_file and "/" in path else ""
+    if elsewhere:
+        # In a monorepo it may start in any package. It is stale only if it moved to one that the text never names.
+        is_lost = was == from_top and len(elsewhere) == 1 and "/" in path
+        if not is_lost or elsewhere[0].removesuffix(f"/{path}").rpartition("/")[2] in text:
+            return None
+        if project.moved_to(was) != elsewhere[0]:
+            return None
+    if not (was or _is_surely_needed(subject, found, is_file, text)) or project.is_unseen(was or from_top):
+        return None
+    return found._replace(was=was, now=was and project.moved_to(was))
+
+
+def _is_surely_needed(subject: Subject, found: StalePath, is_file: bool, text: str) -> bool:
+    """With no history to go by: a script in a folder that the project has, or a part of its own setup."""
+    path = found.written
+    if not is_file or "/" not in path or "git clone" in text or passages.teaches_authoring(text):
+        return False
+    if path.startswith(_CLAUDE_FOLDERS):
+        return True
+    is_script = found.use == "run" or (path.startswith(("scripts/", "bin/")) and SCRIPT.search(path))
+    return bool(is_script) and subject.bundle.exists(f"{subject.project}/{path.partition('/')[0]}")

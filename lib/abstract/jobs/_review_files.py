@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from functools import reduce
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 
 from abstract import files, paths, terminal
@@ -80,12 +80,18 @@ def _plan(component: Component, review: Review, profile: str, rules: Mapping[str
 def _fixes(draft: Revision, review: Review) -> Iterator[tuple[str, list[Finding], Mapping[Path, str]]]:
     """The rules' own replacements, those of one line together, and then the quality loop's fixes."""
     by_line = defaultdict(list)
-    for finding in review.findings:
+    for finding in sorted(
+        review.findings, key=lambda each: -len(each.edit[0]) if each.edit else 0
+    ):  # whole lines first
         if finding.edit:
             by_line[Path(finding.file), finding.line].append(finding)
     for (path, _), findings in by_line.items():
         if text := draft.read(path):
-            yield reports.item_for(review, findings[0]).title, findings, {path: reduce(replacing.applied, findings, text)}
+            yield (
+                reports.item_for(review, findings[0]).title,
+                findings,
+                {path: reduce(replacing.applied, findings, text)},
+            )
     for fix in (fix for stage in STAGES for fix in stage):
         findings = [finding for finding in review.findings if finding.rule in fix.rules]
         heeded = [finding for finding in review.findings if finding.rule in fix.heeds]

@@ -21,7 +21,7 @@ from abstract.text import markdown
 
 Texts = Mapping[Path, str]
 
-_BREAKAGES = ("dead-link", "broken-anchor", "missing-file")
+_BREAKAGES = ("dead-link", "broken-anchor", "missing-file", "stale-path", "missing-task", "wrong-flag", "broken-call")
 
 
 class Revision(NamedTuple):

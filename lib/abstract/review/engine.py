@@ -24,6 +24,7 @@ from abstract.skill.discovery import Component
 
 PROFILES = ("claude-code", "portable")
 
+_CANNOT_LOAD = BLOCKING - {"description-cut"}
 _MAX_HITS = 100  # of one rule in one component
 _MAX_QUOTE = 1000
 _WORTH_A_PROCESS = 150  # components; fewer are done before another process has started
@@ -128,7 +129,7 @@ def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
         overall = 0.0
         if (hit.severity or rule.severity) == "error":  # as the rule has it: settings change no score
             errors += 1
-            overall = score.CANNOT_LOAD_SHARE if rule.name in BLOCKING else score.ERROR_SHARE / errors
+            overall = score.CANNOT_LOAD_SHARE if rule.name in _CANNOT_LOAD else score.ERROR_SHARE / errors
         costs = tally.charge(rule.costs, hit.scale / repeats[rule.name], overall)
         edit = hit.edit if hit.edit and masked(hit.edit[0]) == hit.edit[0] != hit.edit[1] else None
         message, cure = _shown(hit.message), masked(hit.cure) or rule.cure
@@ -141,7 +142,9 @@ def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
 
 
 @cache
-def _active(kind: str, portable: bool, is_another_hosts: bool, only: str, chosen: tuple[tuple[str, str], ...]) -> list[tuple[Rule, Check, str]]:
+def _active(
+    kind: str, portable: bool, is_another_hosts: bool, only: str, chosen: tuple[tuple[str, str], ...]
+) -> list[tuple[Rule, Check, str]]:
     """The rules to run, each with the severity that the settings or the profile fix for it, if they do."""
     rules = [RULES[only]] if only else COMPONENT_RULES
     rules = [rule for rule in rules if not (is_another_hosts and rule.name in CLAUDE_CODE_ONLY)]

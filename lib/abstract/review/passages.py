@@ -16,6 +16,7 @@ _TO_THE_USER = re.compile(
     r"(?i)\b(?:user|they|them|person|human|suggest|recommend|offer|tell|remind|advise|next|can|may|typ(?:e|ing))\w{0,3}\b"
     r"|^\s*[>|]|[\"“]"
 )
+_NAMES = re.compile(r"`[^`]*`|(?<![\w./:-])[\w.-]*[/:_-]\w[\w./:-]*")
 _EXAMPLES = re.compile(r"(?i)\b(?:examples?|samples?|templates?)\b|例")
 _PAST = re.compile(
     r"(?i)\b(?:remov|delet|renam|replac|retir|deprecat|supersed|mov|migrat|archiv|dropp)ed\b|no longer|formerly|used to"
@@ -62,23 +63,28 @@ def is_for_the_user(document: Document, line: int, lead: str) -> bool:
 
 def is_in_doubt(document: Document, line: int) -> bool:
     """Whether the text itself allows that what the line names is not there: it is past, optional or an example."""
-    own = document.outline.lines[line - 1][:2000]
+    own = _words_of(document.outline.lines[line - 1])
     if _PAST.search(own) or _OPTIONAL.search(own):
         return True
     title = next((heading.title for heading in reversed(document.outline.headings) if heading.line < line), "")
-    lead = _lead_in(document, line)
+    lead = _words_of(_lead_in(document, line))
     return bool(
         _EXAMPLES.search(title) or _OPTIONAL.search(f"{title}\n{lead}") or _PAST.search(lead) or illustrates(lead)
     )
+
+
+def _words_of(line: str) -> str:
+    """Without names and paths, which may hold any word."""
+    return _NAMES.sub(" ", line[:2000])
 
 
 def _lead_in(document: Document, line: int) -> str:
     """The line that introduces the block or list which this one is in, or the start of its wrapped sentence."""
     prose = document.outline.prose
     if fence := fencing.around(document.outline.fences, line):
-        return next(filter(None, reversed(prose[max(0, fence.start - 3) : fence.start - 1])), "")[:2000]
+        return next(filter(None, reversed(prose[max(0, fence.start - 3) : fence.start - 1])), "")
     if not prose[line - 1].lstrip().startswith(("- ", "* ", "|")):
-        return prose[line - 2][:2000] if line > 1 and not prose[line - 1].lstrip()[:1].isdigit() else ""
+        return prose[line - 2] if line > 1 and not prose[line - 1].lstrip()[:1].isdigit() else ""
     above = (row for row in reversed(prose[max(0, line - 15) : line - 1]) if row[:1] not in ("", "-", "|", " "))
     lead = next((row for row in above if not row.startswith("* ")), "")
-    return lead[:2000] if lead.rstrip("* ").endswith(":") else ""
+    return lead if lead.rstrip("* ").endswith(":") else ""

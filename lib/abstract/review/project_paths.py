@@ -106,7 +106,13 @@ def _on_evidence(subject: Subject, project: ProjectFiles, found: StalePath, text
         return None
     elsewhere, once = project.ending_in(path), project.once_ending_in(path)
     from_top = os.path.relpath(f"{subject.project}/{path}", project.root).replace(os.sep, "/")
-    was = from_top if from_top in once else once[0] if once and is_file and "/" in path else ""
+    was = (
+        from_top
+        if from_top in once
+        else once[0]
+        if once and "/" in path and SCRIPT.search(path) and found.use != "named"
+        else ""
+    )
     if elsewhere:
         # In a monorepo it may start in any package. It is stale only if it moved to one that the text never names.
         is_lost = was == from_top and len(elsewhere) == 1 and "/" in path

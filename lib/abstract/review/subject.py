@@ -13,7 +13,7 @@ from abstract.review import calls
 from abstract.review.bundle import Bundle, Document
 from abstract.review.substance import Substance
 from abstract.review.workspace import Workspace, project_of
-from abstract.skill import frontmatter, strays
+from abstract.skill import frontmatter, lock_files, strays
 from abstract.skill.discovery import Component
 from abstract.skill.listing import MAX_DESCRIPTION, ListingRules
 
@@ -21,7 +21,9 @@ MAX_BYTES = 1_000_000  # Claude Code does not list a larger skill
 SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts")
 _CONFIG_SUFFIXES = (".env", ".json", ".yaml", ".yml", ".toml", ".ini", ".pem")
 _PLUGIN_DEPTH = 5
-_ANOTHER_HOST = re.compile(r"/\.(?:agents|codex|cursor|gemini|github|kiro|opencode|pi|windsurf)/(?:skills|agents|commands)/")
+_ANOTHER_HOST = re.compile(
+    r"/\.(?:agents|codex|cursor|gemini|github|kiro|opencode|pi|windsurf)/(?:skills|agents|commands)/"
+)
 
 
 class Subject:
@@ -46,6 +48,10 @@ class Subject:
     @property
     def is_another_hosts(self) -> bool:
         return self.component.scope == "path" and bool(_ANOTHER_HOST.search(self.path))
+
+    @cached_property
+    def is_installed_copy(self) -> bool:
+        return self.has_folder and lock_files.entry_for(self.component.path) is not None
 
     def line_of(self, key: str) -> int:
         return self.header.key_lines.get(key, 1)

@@ -77,7 +77,7 @@ class ProjectTasks:
 
     @cached_property
     def _packages(self) -> list[dict[str, object]]:
-        names = [name for name in self._project.files if f"/{name}".endswith("/package.json")]
+        names = [name for name in self._project.files if f"/{name}".endswith("/package.json") and name[0] != "."]
         return [plugins.read_object(Path(self._project.root, name)) for name in names[:_MAX_MANIFESTS]]
 
     @cached_property

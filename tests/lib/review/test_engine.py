@@ -33,6 +33,7 @@ def test_any_text_is_reviewed_and_every_lost_point_traces_to_a_finding(project):
         for key, points in {**review.criteria, **review.dimensions}.items():
             assert points + sum(finding.costs.get(key, 0) for finding in review.findings) == pytest.approx(full[key])
         assert review.score == pytest.approx(sum(review.criteria.values()))
+        assert review.score100 == pytest.approx(10 * review.score, abs=0.11)
         assert all(1 <= finding.line <= text.count("\n") + 1 and finding.cure for finding in review.findings)
 
 

@@ -29,8 +29,8 @@ def test_json_follows_its_schema_however_the_path_is_given(job, project, monkeyp
 def test_text_gives_the_place_the_points_and_the_cure(job, project):
     make_skill(project, BROKEN)
     assert job("review", "merge-pdf").out.startswith(
-        "merge-pdf  8.95/10 Excellent, 91.2/100 A-\n"
-        f"  merge-pdf/SKILL.md:{END}: error: `forms.md` does not exist [missing-file, -1.05]\n"
+        "merge-pdf  6.99/10 Needs fixing, 69.9/100 D+\n"
+        f"  merge-pdf/SKILL.md:{END}: error: `forms.md` does not exist [missing-file, -3.01]\n"
         "      Add the file, or correct the path.\n"
     )
 
@@ -67,7 +67,7 @@ def test_sarif_and_annotations_keep_odd_names_as_text(job, project):
     }
     assert job("review", ".", "--format", "github", "--min-score", 9).out.splitlines() == [
         "::error file=a b%2Cc/merge-pdf/SKILL.md,line=1,title=min-score::"
-        "merge-pdf scores 8.95, below the minimum of 9.0.",
+        "merge-pdf scores 6.99, below the minimum of 9.0.",
         f"::error file=a b%2Cc/merge-pdf/SKILL.md,line={END},title=missing-file::`100%2525.md` does not exist. "
         "Add the file, or correct the path.",
     ]

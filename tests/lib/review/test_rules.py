@@ -45,7 +45,7 @@ def test_every_criterion_and_dimension_is_checked_by_a_rule_of_its_own():
         "Link as [title](url), [a file](path/to/file.md) or [the site](/docs/intro).",
         "See https://example.com/references/api.md and `src/references/model.md`.",
         "Read `references/{topic}.md` or `references/*.md`.",
-        "It costs $1 a page, or `$5/month`.",
+        "It costs $1.50 a page, $1,000 a year, or `$5/month`.",
         "```bash\ngh issue view $0 --repo $1\n```",
         "```python\nlimit = 1  # never pay over $1\n```",
         "The key looks like `gh" + "p_" + "x" * 36 + "` or AKIA" + "IOSFODNN7EXAMPLE.",

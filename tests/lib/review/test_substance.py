@@ -91,7 +91,8 @@ def test_a_brief_procedure_passes_whatever_words_describe_it(project, descriptio
 3. Never weaken an assertion to make it pass.
 """
     review = reviewed(project, f"---\ndescription: {description}\n---\n{body}", name="run-tests")
-    assert review.criteria["conciseness"] > 1.3
+    assert {"no-instructions", "no-steps", "no-example"}.isdisjoint(dict(found(review)))
+    assert not any("very little" in finding.message for finding in review.findings)
 
 
 def test_an_empty_file_scores_under_three(project):

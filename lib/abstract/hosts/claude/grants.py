@@ -37,12 +37,17 @@ def rules(value: object) -> list[str]:
 
 
 def unapproved(command: str, granted: Iterable[str]) -> Iterator[shell.Step]:
-    """The steps of a command that need approval and that no rule approves."""
+    """The steps of a command that need approval and that no rule approves, unless `approves_all`."""
     patterns = list(_shell_patterns(granted))
     for step in shell.steps(command):
         written = " ".join(step.words).translate(_QUOTES)
         if not _only_reads(step) and not any(fnmatchcase(written, pattern) for pattern in patterns):
             yield step
+
+
+def cannot_be_checked(command: str) -> bool:
+    """No narrower rule approves a command within another, unless its output is merely echoed."""
+    return bool(re.search(r"\$\((?!\()", re.sub(r"""'[^']*'|echo "[^"]*\"""", "", command)))
 
 
 def approves_all(granted: Iterable[str]) -> bool:

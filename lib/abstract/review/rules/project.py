@@ -18,13 +18,11 @@ _MOSTLY_FOREIGN = 3  # absent tasks, from which a text with fewer present ones i
 
 
 def _documents(subject: Subject) -> list[Document]:
-    """A skill with a licence of its own was installed from elsewhere, and does not describe this project."""
-    is_own = subject.project and "license" not in subject.header.values
-    return (
-        [subject.main, *(each for each in subject.references if "templ" not in each.path[len(subject.bundle.root) :])]
-        if is_own
-        else []
-    )
+    """None for a skill that a licence or a lock file shows to come from elsewhere: it is not about this project."""
+    if not subject.project or "license" in subject.header.values or subject.is_installed_copy:
+        return []
+    own = len(subject.bundle.root)
+    return [subject.main, *(each for each in subject.references if "template" not in each.path[own:].lower())]
 
 
 @rule(
@@ -76,11 +74,6 @@ def _stale(subject: Subject, found: StalePath, file: str, is_main: bool) -> Hit:
 def missing_task(subject: Subject) -> Iterator[Hit]:
     for document in _documents(subject):
         text, absent, present = document.text, dict[str, tuple[tasks.TaskCall, int]](), set()
-        if (
-            "package.json" not in (top := subject.bundle.tree.listing(subject.project)).files
-            and len(top.files) + len(top.folders) < 2
-        ):
-            return
         defined = subject.workspace.tasks_of(subject.project)
         for call in tasks.called(text, document.body_offset):
             if defined.has(call):

@@ -57,7 +57,9 @@ def unreachable(subject: Subject) -> Iterator[Hit]:
 )
 def hides_built_in(subject: Subject) -> Iterator[Hit]:
     name = subject.component.name
-    is_installed = subject.component.scope != "path" or os.path.basename(os.path.dirname(subject.bundle.root)) == "skills"
+    is_installed = (
+        subject.component.scope != "path" or os.path.basename(os.path.dirname(subject.bundle.root)) == "skills"
+    )
     if name in built_ins.COMMANDS and is_installed and not subject.component.misplaced:
         callers = graph.named(subject.workspace.callers(subject.component))
         cure = f"Rename it, and correct its callers: {callers}." if callers else ""

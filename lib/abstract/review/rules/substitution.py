@@ -58,8 +58,8 @@ def substituted_argument(subject: Subject) -> Iterator[Hit]:
                 _SCRIPT.search("\n".join(parsed.lines[fence.start : fence.end]))
             )
         in_code = fence or line.count("`", 0, line.find(match[0])) % 2
-        is_price = _AFTER_A_PRICE.match(text, match.end()) or not in_code and _BEFORE_A_PRICE.search(
-            text[match.start() - 20 : match.start()]
+        is_price = _AFTER_A_PRICE.match(text, match.end()) or (
+            not in_code and _BEFORE_A_PRICE.search(text[match.start() - 20 : match.start()])
         )
         is_comment = re.search(r"(?://|#|--) [^$]*[a-z] \$\d", line) and in_code
         if is_price:

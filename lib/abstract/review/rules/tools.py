@@ -89,6 +89,10 @@ def ungranted_shell(subject: Subject) -> Iterator[Hit]:
     for match in islice(INLINE_SHELL.finditer(text, subject.main.body_offset), _MAX_COMMANDS):
         if passages.before(text, match.start()).count("`") % 2 == 0:  # or the `!` merely ends a code span
             command = match[0].strip("`").removeprefix("!").strip("`\n")
+            if grants.cannot_be_checked(command):
+                message = "only a grant of all `Bash` covers the `$(…)` in this inline command, so the load is aborted"
+                yield Hit(line_at(text, match.start()), message, cure="Split it in two, or move it into a script.")
+                return
             refused += [(line_at(text, match.start()), step) for step in grants.unapproved(command, granted)]
     if not refused:
         return

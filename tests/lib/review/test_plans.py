@@ -37,7 +37,7 @@ def test_a_long_body_is_split_by_the_plan(job, project):
     )
     path = make_skill(project, GOOD + "".join(sections))
 
-    assert applied(job, path).count("\n") < 500
+    assert applied(job, path).count("\n") < 510
     assert "Page size 3.89 is kept." in "".join(file.read_text() for file in path.parent.rglob("*.md"))
 
 

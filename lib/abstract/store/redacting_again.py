@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from abstract import files, markup, paths, redaction, terminal
 from abstract.errors import UnreadableFile
+from abstract.redaction import looks
 
 _Mask = Callable[[str], str]
 
@@ -43,7 +44,7 @@ class _Cell(NamedTuple):
 
 def run(db: sqlite3.Connection) -> None:
     """Files come first, since the store is what tells their secrets. Doing it twice does no harm."""
-    missed: dict[str, str] = {}  # the kind of each value
+    missed = dict.fromkeys(_echoes(db), "")  # the kind of each value
 
     @functools.lru_cache(maxsize=4096)
     def note(text: str) -> str:
@@ -72,6 +73,14 @@ def run(db: sqlite3.Connection) -> None:
         terminal.notice(
             "what an earlier release stored was redacted again. Reports and bundles that you kept were not."
         )
+
+
+def _echoes(db: sqlite3.Connection) -> Iterator[str]:
+    """A secret that was masked in a call may stand in its error, where nothing but its looks can tell it now."""
+    for (marks,) in db.execute("SELECT marks FROM runs WHERE instr(marks, ?)", (redaction.MASK,)):
+        for _, _, _, summary, quote, _, call, fix, *_ in json.loads(marks):
+            words = re.findall(r"[\w!@#$%^&*+-]{8,}", summary) if redaction.MASK in call else []
+            yield from (word for word in words if looks.is_password_like(word) and word not in quote + call + fix)
 
 
 def _masker(values: Iterable[str]) -> _Mask:

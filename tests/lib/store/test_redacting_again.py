@@ -60,6 +60,18 @@ def test_no_byte_of_a_missed_secret_is_left(state, config, project, capsys):
     assert "redacted again" in capsys.readouterr().err
 
 
+def test_a_value_that_was_masked_in_a_call_goes_from_the_error_that_repeats_it(state, config):
+    marks = [
+        ["broken-command", True, "x", f"python312: {NAMED} refused", "", 1, "python312 --token [redacted]", "", ""]
+    ]
+    run_sql(state, ("UPDATE runs SET marks = ?", (json.dumps(marks),)))
+
+    with store.connect() as db:
+        assert "python312: [redacted] refused" in db.execute("SELECT marks FROM runs").fetchone()[0]
+
+    assert b"tree9" not in stored_bytes(config)
+
+
 def test_the_users_pinned_notes_stay_as_they_are(state, config):
     run_sql(state, ("UPDATE runs SET prompt = ?", (SAID,)))
     notes = f"## Pinned Learnings\n\n## Keys\n{SAID}\n"

@@ -36,7 +36,7 @@ ROWS = {
         "crashes schemas settings git",
         "packages files opt_out",
         "terminal paths",
-        "errors folders clock markup redaction workers loose_json quick_json interrupts announcements",
+        "errors folders sandbox clock markup redaction workers loose_json quick_json interrupts announcements",
     ],
     "improve": ["notices", "drafting", "ranking", "learnings", "verdicts", "opportunity skill_runs rates"],
     "improve.ranking": ["*", "sources"],

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from abstract import __version__, announcements
+from abstract import __version__, announcements, sandbox
 from abstract.errors import AbstractError
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
@@ -44,15 +44,13 @@ def build_parser(name: str, program: str) -> argparse.ArgumentParser:
 
 
 def run_job(name: str, arguments: Sequence[str], program: str | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a non-UTF-8 console must not end the job
+    _set_up_streams()
     gc.set_threshold(100_000)  # jobs hold many records and make few cycles
     announcements.take()  # those of an earlier caller in this process
     job = _load(name)
     usage_exit = getattr(job, "USAGE_EXIT", 2)
     try:
-        code: int = job.run(build_parser(name, program or f"{name}.py").parse_args(arguments))
+        code = _carry_out(name, build_parser(name, program or f"{name}.py").parse_args(arguments))
         sys.stdout.flush()
         announcements.take()  # the job has told of its writes itself
     except AbstractError as error:
@@ -92,6 +90,7 @@ def _in_utf8(argument: str) -> bytes:
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         restart_in_utf8("-m", "abstract")
+    _set_up_streams()
     first, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if first == "--version":
         print(f"abstract {__version__}")
@@ -106,6 +105,36 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if name not in job_names():
         return _fail(f"there is no job called {first!r}. See `abstract --help`.", 2)
     return run_job(name, rest, f"abstract {name.replace('_', '-')}")
+
+
+def _set_up_streams() -> None:
+    """What reads a pipe expects UTF-8, though Windows would give it cp1252. A console keeps its own encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")  # or one odd character would end the job
+
+
+def _carry_out(name: str, args: argparse.Namespace) -> int:
+    """Every job that takes `--yes` keeps a record in the state folder, so where it cannot, it does not begin."""
+    if getattr(args, "yes", False) and sandbox.confines():
+        raise _stopped(name, "anything, so nothing was changed")
+    try:
+        code: int = _load(name).run(args)
+    except Exception as error:
+        if sandbox.caused(error):
+            file = getattr(error, "filename2", None) or getattr(error, "filename", None)
+            raise _stopped(name, f"in {os.path.dirname(file)}" if file else "what it has to keep") from None
+        raise
+    return code
+
+
+def _stopped(name: str, what: str) -> AbstractError:
+    from abstract import terminal
+
+    problem = f"Claude Code's sandbox stops {name} from writing {what}"
+    return AbstractError(problem, sandbox.cure(terminal.command(name)))
 
 
 def _load(name: str) -> Any:

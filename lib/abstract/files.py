@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from abstract import sandbox
 from abstract.errors import UnreadableFile
 
 MAX_TEXT_BYTES = 5 * 1024 * 1024  # thirty times the largest public skill
@@ -168,6 +169,9 @@ def set_aside(path: Path) -> Path:
 @contextlib.contextmanager
 def locked(lock_file: Path, wait: bool = True) -> Iterator[bool]:
     """Hold an exclusive lock, which the system frees if we are killed. Yields False if busy and not waiting."""
+    if sandbox.confines(lock_file):  # then what it guards cannot be written either
+        yield True
+        return
     lock_file.parent.mkdir(parents=True, exist_ok=True)
     with open(lock_file, "ab") as file:
         while not (held := _try_lock(file.fileno())) and wait:

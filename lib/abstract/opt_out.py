@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from abstract import folders, quick_json
+from abstract import folders, quick_json, sandbox
 
 _IN_A_PROJECT = "/.abstract/settings.json"
 
@@ -96,7 +96,7 @@ def _digest(text: str) -> str:
 
 
 def _mark(name: str) -> None:
-    if name and not os.path.exists(_marker(name)):
+    if name and not os.path.exists(_marker(name)) and not sandbox.confines():  # there, the hooks do it
         os.makedirs(_state(), 0o700, exist_ok=True)
         os.makedirs(_marker(""), exist_ok=True)
         os.close(os.open(_marker(name), os.O_CREAT | os.O_WRONLY, 0o600))

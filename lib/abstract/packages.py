@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from abstract import paths, terminal
+from abstract import paths, sandbox, terminal
 from abstract.errors import AbstractError
 
 # Each pin has a wheel for the Pythons that get it, so no compiler is needed.
@@ -36,6 +36,8 @@ def require(module: str) -> Any:
     """Import `yaml`, `jsonschema` or `git`."""
     if module not in sys.modules and not _is_usable(module):
         folder = _folder(module)
+        if not folder.is_dir() and sandbox.confines():
+            folder = paths.state_dir("packages") / folder.name
         if not folder.is_dir():
             _install(module, folder)
         sys.path.insert(0, str(folder))
@@ -64,7 +66,8 @@ def cure(module: str) -> str:
     import shutil
 
     can_install = shutil.which("uv") or _importable("pip") or _importable("ensurepip")
-    return f"Run: {install_command(module)}" if can_install else _NO_INSTALLER
+    where = "Claude Code's sandbox is on, so use a terminal of your own. " * sandbox.confines()
+    return f"{where}Run: {install_command(module)}" if can_install else _NO_INSTALLER
 
 
 def _is_usable(module: str) -> bool:
@@ -117,6 +120,7 @@ def _install(module: str, folder: Path) -> None:
         staged = Path(scratch, "staged")
         installer = _installer(module, staged)
         environment = {"PIP_RETRIES": "1", **os.environ, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+        environment.update({"UV_NO_CACHE": "1"} if sandbox.is_on() else {})  # where its cache is read-only
         if installer[0] != "uv" and not _importable("pip"):
             # A venv may have no pip of its own, yet can make another that has.
             subprocess.run([sys.executable, "-m", "venv", f"{scratch}/pip"], capture_output=True)

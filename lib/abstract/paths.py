@@ -6,7 +6,9 @@ import os
 import sys
 from pathlib import Path
 
-from abstract import folders
+from abstract import folders, sandbox
+
+_MADE_AGAIN = ("plans", "packets", "previews", "reports", "packages")
 
 
 def config_dir() -> Path:
@@ -36,8 +38,12 @@ def managed_dir() -> Path:
 
 
 def state_dir(*parts: str) -> Path:
-    """A folder in our private state, made on first use."""
+    """A folder in our private state, made on first use. In the sandbox, a scratch one for what can be made again."""
     state = config_dir() / "abstract"
+    if sandbox.confines():
+        if not parts or parts[0] not in _MADE_AGAIN:
+            return state.joinpath(*parts)
+        state = Path(sandbox.scratch())
     state.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder = state.joinpath(*parts)
     folder.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from support import ROOT
 from support.scripted_api import ScriptedAPI
 
-CLAUDE = ROOT / "tests/node_modules/.bin/claude"
+CLAUDE = Path(os.environ.get("TEST_CLAUDE") or ROOT / "tests/node_modules/.bin/claude")
 TIMEOUT_SECONDS = 180
 
 
@@ -74,8 +74,11 @@ class Host:
         return result
 
     def install(self, marketplace, plugin="abstract"):
-        result = self.run(CLAUDE, "plugin", "install", plugin, "--marketplace", marketplace)
-        assert result.returncode == 0, result.stdout + result.stderr
+        """In two steps, which every supported release knows."""
+        name = json.loads((marketplace / ".claude-plugin/marketplace.json").read_text())["name"]
+        for step in (("marketplace", "add", marketplace), ("install", f"{plugin}@{name}")):
+            result = self.run(CLAUDE, "plugin", *step)
+            assert result.returncode == 0, result.stdout + result.stderr
 
     def session(self, *prompts, turns=(), routes=None, allow="Skill,Bash,Agent,Read,Write,Edit", plugins=(), flags=()):
         """One print-mode session. A prompt that is a function is called between turns, as the user's own action."""

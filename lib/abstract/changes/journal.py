@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import announcements, files, interrupts, paths, store, terminal
+from abstract import announcements, files, interrupts, paths, sandbox, store, terminal
 from abstract.changes import ledger
 from abstract.changes.copies import digest as digest
 from abstract.changes.copies import read as read
@@ -84,6 +84,8 @@ def recover() -> None:
 def carry_out(db: sqlite3.Connection, writes: Sequence[Write], change: ledger.Change) -> None:
     """Make the writes and save the change. Call it inside `exclusive`."""
     try:
+        if any(sandbox.confines(write.path.parent) for write in writes):  # not even a rollback would work there
+            raise OSError(errno.EROFS, "Claude Code's sandbox keeps it read-only")
         try:
             _attempt(db, writes, change, paths.state_dir("staging"))
         except OSError as error:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from abstract import files, store
+from abstract import files, sandbox, store
 from abstract.changes import bumping, choosing, editing, gutting, journal, ledger, targets, validation
 from abstract.changes.journal import Write
 from abstract.changes.preview import ItemResult, Preview
@@ -163,12 +163,18 @@ def _lasting_file(target: targets.Target, path: Path) -> Path:
     return targets.file_for(target, str(made.template)) if made else path
 
 
+def _is_read_only(folder: Path, file: Path) -> bool:
+    """What the sandbox protects can still be previewed in it, and applied outside it."""
+    denied = not os.access(folder, os.W_OK) or (file.exists() and not os.access(file, os.W_OK))
+    return denied and not sandbox.confines(folder)
+
+
 def _unwritable(writes: list[Write]) -> Iterable[str]:
     for write in writes:
         folder = write.path.parents[journal.missing_folders(write.path)]
         if not folder.is_dir() or any(other.path in write.path.parents for other in writes):
             yield f"{write.name} cannot be created, because a file has the name of one of its folders."
-        elif not os.access(folder, os.W_OK) or (write.path.exists() and not os.access(write.path, os.W_OK)):
+        elif _is_read_only(folder, write.path):
             yield f"{write.name} is read-only, or its folder is. Check the permissions."
         elif len(write.after or b"") > files.MAX_TEXT_BYTES:
             yield f"{write.name} would be over the limit of {files.MAX_TEXT_BYTES // 2**20} MB. Split it."

@@ -8,7 +8,7 @@ import shlex
 import sqlite3
 from collections.abc import Iterator
 
-from abstract import clock, paths, settings, store, terminal
+from abstract import clock, paths, sandbox, settings, store, terminal
 from abstract.changes import journal, kept, ledger
 from abstract.doctor.check import NOTE, OK, PROBLEM, Check
 from abstract.errors import AbstractError
@@ -26,7 +26,7 @@ def obstacle() -> Iterator[Check]:
     """What keeps the store from being used. It only looks: opening a damaged one as usual would set it aside."""
     path = store.location()
     for each in (path.parent, path):
-        if each.exists() and not os.access(each, os.R_OK | os.W_OK):
+        if each.exists() and not os.access(each, os.R_OK | os.W_OK) and not sandbox.confines():
             raise AbstractError(f"{paths.shorten(each)} cannot be written", "Check its owner and permissions.")
     if damage := path.exists() and _damage():
         aside = f"mv {shlex.quote(str(path))} {shlex.quote(f'{path}.{clock.now():%Y%m%d%H%M%S}.corrupt')}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from abstract.doctor import configuration, data, hooks, tools
+from abstract.doctor import configuration, confinement, data, hooks, tools
 from abstract.doctor.check import PROBLEM, Check
 from abstract.errors import AbstractError
 
@@ -14,6 +14,7 @@ _GENERAL = {
     "git": tools.git,
     "settings": configuration.files,
     "packages": tools.libraries,
+    "sandbox": confinement.limits,
     "hooks": hooks.firing,
 }
 _OF_THE_STORE = {"transcripts": data.transcripts, "store": data.health, "changes": data.changes}

@@ -30,7 +30,7 @@ def catch_up(db: sqlite3.Connection) -> Summary:
         for source in registry.find():
             opt_out.covers(source.path, "")  # which remembers the sessions that no hook saw
         return Summary(0, 0, {}, collecting=False)
-    with locked():
+    with locked(), store.derived(db):
         on_disk = {files_read.key(source.path): source for source in registry.find()}
         known = files_read.states(db)
         due = [source for key, source in on_disk.items() if known.get(key) != f"{_EDITION} {source.state}"]

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from abstract import files, paths, terminal
+from abstract import files, paths, sandbox, terminal
 from abstract.errors import AbstractError
 
 SCHEMA_VERSION = 2
@@ -28,16 +28,19 @@ def damaged_copies() -> list[Path]:
 
 @contextlib.contextmanager
 def connect() -> Iterator[sqlite3.Connection]:
-    """Open the store, up to date and in autocommit mode. Rows can be read by column name."""
+    """Open the store, up to date and in autocommit mode. Rows can be read by column name.
+
+    In the host's sandbox it is a copy in memory, which refuses all writes but those under `derived`.
+    """
     try:
-        db = _open_or_renew()
+        db = _copy() if sandbox.confines() else _open_or_renew()
     except sqlite3.DatabaseError as error:
         raise _unusable(error) from None
     try:
         with contextlib.closing(db):
             yield db
     except sqlite3.DatabaseError as error:
-        if _is_damage(error):
+        if _is_damage(error) and not sandbox.confines():
             _set_aside(error)
             raise AbstractError("the store was damaged", "Run the command again to start a new one.") from None
         if isinstance(error, sqlite3.OperationalError) and "no such" not in str(error) and "syntax" not in str(error):
@@ -58,6 +61,30 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
         db.rollback()
         raise
     db.commit()
+
+
+@contextlib.contextmanager
+def derived(db: sqlite3.Connection) -> Iterator[None]:
+    """For writes that can be worked out again, such as runs from transcripts, and so may go to a passing copy."""
+    before = db.execute("PRAGMA query_only").fetchone()[0]
+    db.execute("PRAGMA query_only = OFF")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA query_only = {before}")
+
+
+def _copy() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    db.row_factory = sqlite3.Row
+    if location().exists():
+        # Without a log beside it, SQLite would want to make one.
+        access = "mode=ro" if os.path.exists(f"{location()}-wal") else "immutable=1"
+        with contextlib.closing(sqlite3.connect(f"{location().as_uri()}?{access}", uri=True, timeout=60)) as stored:
+            stored.backup(db)
+    _migrate(db)
+    db.executescript("PRAGMA foreign_keys = ON; PRAGMA query_only = ON;")
+    return db
 
 
 def _open_or_renew() -> sqlite3.Connection:

@@ -25,7 +25,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 class NameIndex:
     def __init__(self, components: Iterable[Component]) -> None:
-        self.components = list(components)
+        self.components = [each for each in components if not each.codex_only]  # Claude Code cannot call those
         self._by_name = _index((component, component.name) for component in self.components)
 
     def named(self, name: str, kind: str, caller: Component | None = None) -> list[Component]:

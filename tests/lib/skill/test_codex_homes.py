@@ -35,3 +35,9 @@ def test_they_cost_nothing_in_claude_codes_listing_and_can_be_turned_off(home, c
 )
 def test_what_codex_installs_is_a_copy_that_gets_replaced(home, folder, replaced):
     assert source.locate(home / ".codex" / folder / "SKILL.md").cached == replaced
+
+
+def test_a_skill_in_claude_code_cannot_call_one_that_only_codex_loads(project, job):
+    write(project / ".agents/skills/tidy-notes/SKILL.md", TEXT)
+    write(project / ".claude/skills/ship/SKILL.md", f"{TEXT}\n1. Invoke the `tidy-notes` skill.\n")
+    assert "tidy-notes" in job("review", project / ".claude/skills/ship", "--verbose").out

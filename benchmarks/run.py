@@ -26,6 +26,7 @@ PARTS = {
     "hooks": "",
     "review": "skills",
     "plans": "skills",
+    "commits": "",
     "retro": "",
     "workplan": "",
     "scale": "",

@@ -9,7 +9,7 @@ import pytest
 
 from abstract.changes import ledger
 from abstract.improve.learnings import recording
-from support.plans import RINSE, apply, item, make_skill, plan_file, run_apart
+from support.plans import RINSE, SKILL, apply, item, make_skill, plan_file, run_apart
 
 
 def failing(error):
@@ -53,3 +53,16 @@ def test_a_result_that_cannot_be_written(project, home, needs):
 
     with open("/dev/full", "w") as full:
         assert "Change: " in run_apart("apply_plan", plan_file(home, item(*RINSE)), "--yes", stdout=full).stderr
+
+
+def test_a_loop_that_is_killed_during_its_tests_takes_the_round_back_and_says_so(project):
+    skill = make_skill(
+        project, SKILL.replace('"Makes jam from fruit. Use when', "Makes jam. Use: when").replace('."', ".")
+    )
+    original = skill.read_text()
+    test = "grep -q 'description: Makes' SKILL.md || { kill -TERM $PPID; sleep 9; }"
+
+    result = run_apart("quality_loop", skill, "--yes", "--test", test)
+
+    assert (result.returncode, skill.read_text()) == (130, original)
+    assert re.fullmatch(r"Change: (\w+)\nUndone: \1\n", result.stdout)

@@ -45,8 +45,8 @@ def make(root: Path, writes: Sequence[Write], message: str) -> str:
     old = _head(root)
     staged, committed = _staged(root, names), _committed(root, names) if old else {}
     new = [name for name in names if name not in staged]
-    listed = os.fsencode("\0".join(new))
-    if ignored := git.attempt(root, "--no-literal-pathspecs", "check-ignore", "-z", "--stdin", stdin=listed).text:
+    ignoring = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
+    if ignored := git.attempt(root, *ignoring, stdin=os.fsencode("\0".join(new))).text:
         raise Refused(f"git ignores {ignored.split(chr(0))[0]}", "Add it with `git add -f` if you want it committed.")
     texts = {name: _carried(root, name, write, committed.get(name)) for name, write in names.items()}
     if all(text is None and name not in committed for name, text in texts.items()):

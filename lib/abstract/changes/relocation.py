@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 
-from abstract import files, git, paths
+from abstract import files, folders, git, paths
 from abstract.changes import traces
 from abstract.changes.change import Change
 
@@ -15,21 +14,15 @@ _NOTE = "main-project.txt"  # in the backup
 
 def remember(change: Change) -> None:
     """Once a linked work tree is removed, nothing else says whose it was."""
-    root = paths.repository_root(Path(change.project)) if change.project else None
-    if root and (root / ".git").is_file():
-        listed = git.attempt(root, "worktree", "list", "--porcelain", within=10).text
-        main = listed.partition("\n")[0].removeprefix("worktree ")
-        if main and paths.repository_root(Path(main)) == Path(os.path.realpath(main)):  # not bare, nor a submodule's
-            twin = Path(main, os.path.relpath(os.path.realpath(change.project), root))
-            files.write_atomic(Path(change.backup, _NOTE), os.fsencode(twin))
+    if change.project and (main := folders.in_main_tree(change.project)) != change.project:
+        files.write_atomic(Path(change.backup, _NOTE), os.fsencode(main))
 
 
 def followed(change: Change) -> Change:
     if not change.project or os.path.exists(change.path) or os.path.exists(change.project):
         return change
     note = Path(change.backup, _NOTE)
-    nested = re.sub(r"[/\\]\.claude[/\\]worktrees[/\\][^/\\]+", "", change.project)
-    main = os.fsdecode(files.read_bytes(note)) if note.exists() else nested
+    main = os.fsdecode(files.read_bytes(note)) if note.exists() else folders.in_main_tree(change.project)
     there, here = _moved(change, main), _moved(change, str(paths.project_dir()))
     if os.path.isdir(main) and traces.of(there) == "whole":
         return there

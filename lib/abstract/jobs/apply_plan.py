@@ -9,7 +9,7 @@ import argparse
 import contextlib
 from pathlib import Path
 
-from abstract import announcements, markup, paths, store, terminal
+from abstract import announcements, interrupts, markup, paths, store, terminal
 from abstract.changes import applier, bumping, display, journal, patches, targets, update_report
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _options.add_json(parser)
 
 
+@interrupts.as_ctrl_c()
 def run(args: argparse.Namespace) -> int:
     plan = reader.read(args.plan)
     target = targets.find(plan, args.skill, Path(args.plan))

@@ -9,7 +9,7 @@ import argparse
 import sys
 from functools import partial
 
-from abstract import store, terminal
+from abstract import interrupts, store, terminal
 from abstract.errors import AbstractError
 from abstract.improve.learnings import recording
 from abstract.jobs import _options
@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _options.add_json(parser)
 
 
+@interrupts.as_ctrl_c()
 def run(args: argparse.Namespace) -> int:
     components = _components(args)
     plan = reader.read(args.plan) if args.plan else None

@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 
-from abstract import markup, store, terminal
+from abstract import interrupts, markup, store, terminal
 from abstract.changes import display, journal, kept, ledger, reapplying
 from abstract.changes.preview import diff_of
 from abstract.changes.reapplying import Redo
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _options.add_json(parser)
 
 
+@interrupts.as_ctrl_c()
 def run(args: argparse.Namespace) -> int:
     journal.recover()
     with journal.exclusive() if args.yes else contextlib.nullcontext():

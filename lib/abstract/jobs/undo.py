@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from abstract import clock, markup, store, terminal
+from abstract import clock, interrupts, markup, store, terminal
 from abstract.changes import committing, display, journal, kept, ledger, presence, undo
 from abstract.changes.ledger import Change
 from abstract.changes.preview import diff_of
@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _options.add_json(parser)
 
 
+@interrupts.as_ctrl_c()
 def run(args: argparse.Namespace) -> int:
     journal.recover()
     if args.change is None and not args.yes:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from abstract import paths
+from abstract import paths, redaction
 from abstract.changes import targets
 from abstract.errors import Refused
 from abstract.improve import rates
@@ -95,9 +95,16 @@ def _where_to_edit(subject: SkillRuns) -> list[str]:
         absent = "It is not installed here" if ":" in subject.name else "It is built in, or not installed here"
         why = f"It ran from {folder}, which is not on this machine now" if folder else absent
         return [f"{why}, so there is no file to change."]
-    found = source.locate(subject.path) if subject.component and subject.component.plugin else None
+    found = source.locate(subject.path) if subject.component else None
     if not found or not found.cached:
         return []
+    if found.keeper:
+        way = (
+            f"A change goes to {paths.shorten(found.editable)}"
+            if found.editable
+            else "Change its source, or keep a local change"
+        )
+        return [f"It {redaction.redact(found.fate)}. {way}."]
     if found.editable:
         return [f"This is a cached copy. A change goes to its source, {paths.shorten(found.editable)}."]
     return ["It is in the plugin cache, which an update replaces. Send a patch upstream, or keep a local change."]

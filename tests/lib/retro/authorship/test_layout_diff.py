@@ -63,9 +63,9 @@ def test_an_edit_can_be_taken_back_from_its_patch_alone():
         assert (tool_edits.undo(write, new), tool_edits.redo(write, old)) == (old, new)
 
 
-def test_unrelated_lines_are_not_matched_up_by_a_sign_that_all_share():
+def test_unrelated_lines_are_not_matched_up_by_a_word_that_they_share_by_chance():
     """Searching them token by token made a sorted file take cubic time."""
     old, new = [f"old{n} = {n}" for n in range(40)], [f"new{n} = {n + 100}" for n in range(50)]
-    old[20], new[30] = "old20 =", "new30 ="
+    old[20], new[30] = "old20 = same", "new30 = same"
 
     assert layout_diff.pieces(old, new) == [(0, 40, 0, 50)]

@@ -1,7 +1,8 @@
 """Show whether each change to a skill helped, from the runs before and since.
 
-Covers applied plans and any other edit that runs show as a new version. A verdict is improved, regressed,
-no_clear_change or too_few_runs. Nothing is undone: a regression comes with the command that would do it.
+A change is judged by the fault that it aimed at, and any other edit by the faults known before it.
+A verdict is improved, regressed, no_clear_change or too_few_runs.
+Nothing is undone: a regression comes with the command that would do it.
 """
 
 from __future__ import annotations

@@ -53,6 +53,12 @@ def by_subject(fault: Evidence, runs: Iterable[Run]) -> list[Evidence]:
     ]
 
 
+def is_about(address: str, mark: Mark) -> bool:
+    """Whether the mark is one of the objections that `by_subject` gave this signature."""
+    kind, _, key = address.partition(":")
+    return kind == mark.kind and kind in marks.FROM_THE_PERSON and _are_alike(set(key.split("_")), _subject(mark))
+
+
 def _subject(mark: Mark) -> set[str]:
     return words.stems(mark.words or " ".join(mark.call.split()[:3])) - _ANY_OBJECTION
 

@@ -18,6 +18,7 @@ from abstract import clock, files, paths, terminal
 from abstract.changes import ledger
 from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
+from abstract.evidence import Signature
 from abstract.improve.verdicts import comparison, significance
 from abstract.improve.verdicts.model import Verdict, can_affect_runs
 from abstract.improvement_memory import ImprovementMemory, ImprovementOutcome
@@ -79,7 +80,7 @@ def settle(verdicts: Sequence[Verdict], runs: Sequence[Run]) -> None:
         if known.memory_file.exists() or any(verdict.decided for verdict in verdicts):
             known.settle_outcomes(outcomes)
     with _reporting_failure():
-        if scores := _version_scores(runs):
+        if scores := _version_scores(runs, {run for verdict in verdicts for run in verdict.faulty}):
             tracker().settle_generations(scores, source=FROM_RUNS)
 
 
@@ -88,13 +89,17 @@ def _outcome(verdict: Verdict) -> tuple[ImprovementOutcome, dict[str, Any]] | No
     if verdict.verdict == significance.TOO_FEW_RUNS or before.success_rate is None or after.success_rate is None:
         return None
     version, hypothesis = change.release_after or change.version_after, _field(change, "Hypothesis") or None
-    outcome = ImprovementOutcome(version, redact(change.summary), before.success_rate, after.success_rate, hypothesis)
+    scores = before.success_rate, after.success_rate
+    if fault := verdict.fault:  # the share of runs that were free of it
+        scores = round(1 - fault.before / fault.of_before, 4), round(1 - fault.after / fault.of_after, 4)
+    outcome = ImprovementOutcome(version, redact(change.summary), *scores, hypothesis)
     days = (clock.parse(verdict.decided) - clock.parse(verdict.applied)).total_seconds() / 86400
     return outcome, {
         "verdict": verdict.verdict,
         "source": verdict.source,
-        "runs_before": before.runs,
-        "runs_after": after.runs,
+        "measure": Signature(fault.signature).kind if fault else "success",
+        "runs_before": fault.of_before if fault else before.runs,
+        "runs_after": fault.of_after if fault else after.runs,
         "days_to_verdict": round(max(days, 0), 1),
         "kind": _field(change, "Kind of change") or None,
         "issue_type": _issue_type(change),
@@ -102,11 +107,11 @@ def _outcome(verdict: Verdict) -> tuple[ImprovementOutcome, dict[str, Any]] | No
     }
 
 
-def _version_scores(runs: Sequence[Run]) -> list[tuple[str, str, float, dict[str, Any]]]:
-    """In the order in which the versions first ran."""
+def _version_scores(runs: Sequence[Run], faulty: set[str]) -> list[tuple[str, str, float, dict[str, Any]]]:
+    """The share of runs that succeeded and showed no fault that a change is judged by, in the order of first use."""
     judged = [run for run in runs if run.version and run.outcome != "unknown"]
     totals = Counter((run.skill, run.version) for run in judged)
-    successes = Counter((run.skill, run.version) for run in judged if run.outcome == "success")
+    successes = Counter((run.skill, run.version) for run in judged if run.outcome == "success" and run.id not in faulty)
     first = {(run.skill, run.version): run.started for run in reversed(judged)}
     return [
         (*key, round(successes[key] / count, 4), {"runs": count, "first_run": first[key]})
@@ -176,6 +181,6 @@ def settled_verdicts(
         runs = history.load(db, skill=skill)
     elif skill is not None:
         runs = [run for run in runs if run.skill == skill]
-    verdicts = comparison.compare(runs, ledger.load(db, skill))
+    verdicts = comparison.compare(runs, ledger.load(db, skill), db)
     settle(verdicts, runs)
     return verdicts

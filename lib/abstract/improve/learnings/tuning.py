@@ -45,7 +45,7 @@ def remember(memory: ImprovementMemory, kinds: Sequence[Group]) -> None:
     for kind in kinds:
         if kind.changes >= _ENOUGH_OF_A_KIND and kind.name not in (HAND_EDIT, OTHER):
             category = "strategy_success" if kind.effective > kind.regression else "strategy_failure"
-            evidence = [f"mean change in success rate: {kind.mean_gain:+.3f}"]
+            evidence = [f"mean change in the share of good runs: {kind.mean_gain:+.3f}"]
             memory.record_insight(META, category, _record(kind), evidence, key=f"kind:{kind.name}")
 
 

@@ -87,13 +87,13 @@ def _refusals(db: sqlite3.Connection) -> list[tuple[str, str, str, tuple[str, ..
 
 
 def _pending(verdicts: Sequence[Verdict], days: float) -> dict[str, str]:
-    """A hand edit counts only if runs can decide it; else any skill in development would be left alone for good."""
+    """Only a change of ours that runs can decide holds a skill back. Else one in development would wait for good."""
     last = {verdict.skill: verdict for verdict in verdicts}
     wait = timedelta(days=min(max(days, 0), _LONGEST_WAIT_DAYS))
     until = {
         skill: clock.parse(verdict.applied) + wait
         for skill, verdict in last.items()
-        if verdict.pending and (verdict.source == "plan" or verdict.runs_needed is not None)
+        if verdict.pending and verdict.can_improve and verdict.source == "plan"
     }
     return {skill: clock.stamp(moment) for skill, moment in until.items() if moment > clock.now()}
 

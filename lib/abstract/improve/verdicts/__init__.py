@@ -1,7 +1,7 @@
 """Whether a change helped.
 
-`comparison.compare` gives each change its verdict: `periods` finds the runs before and since, and `significance` tests
-the difference.
+`comparison.compare` gives each change its verdict: `periods` finds the runs before and since, `sightings` those in
+which a fault showed, `deciding` says which count decides, and `significance` tests it.
 """
 
 from abstract._moved import keep_former_names

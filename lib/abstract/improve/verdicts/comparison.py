@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from abstract import terminal
 from abstract.changes import ledger
-from abstract.evidence import Signature
-from abstract.improve.verdicts import periods, significance
-from abstract.improve.verdicts.model import Recurrence, Side, Verdict, addressed, can_affect_runs
+from abstract.improve.verdicts import deciding, periods, significance
+from abstract.improve.verdicts.model import Side, Verdict, can_affect_runs
+from abstract.improve.verdicts.sightings import Sightings
 from abstract.markup import one_line
 from abstract.runs.records import Run
 from abstract.terminal import plural
@@ -18,11 +19,12 @@ from abstract.terminal import plural
 BAD_STREAK = (
     "A skill picked for a bad streak tends to recover anyway, so part of any gain may not be the change's doing."
 )
-_OTHER_ERRORS = 3
 
 
-def compare(runs: Sequence[Run], changes: Sequence[ledger.Change]) -> list[Verdict]:
-    """Every change's verdict, oldest first. Nothing is read or written."""
+def compare(
+    runs: Sequence[Run], changes: Sequence[ledger.Change], db: sqlite3.Connection | None = None
+) -> list[Verdict]:
+    """Every change's verdict, oldest first. Signals and lessons are read from `db`, and nothing is written."""
     runs_of: dict[tuple[str, bool], list[Run]] = defaultdict(list)
     changes_of: dict[tuple[str, bool], list[ledger.Change]] = defaultdict(list)
     for run in runs:
@@ -30,10 +32,13 @@ def compare(runs: Sequence[Run], changes: Sequence[ledger.Change]) -> list[Verdi
     for change in filter(can_affect_runs, changes):
         agents, others = (runs_of.get((change.skill, agent), []) for agent in (True, False))
         changes_of[change.skill, _is_to_the_agent(change, agents, others)].append(change)
-    edits = [edit for key in {**runs_of, **changes_of} for edit in periods.edits(runs_of[key], changes_of[key])]
-    return sorted(
-        map(_verdict, terminal.progress(edits, "Judging changes", len(edits))), key=lambda verdict: verdict.applied
-    )
+    verdicts = []
+    skills = {**runs_of, **changes_of}
+    for key in terminal.progress(skills, "Judging changes", len(skills)):
+        if edits := periods.edits(runs_of[key], changes_of[key]):
+            sightings = Sightings(runs_of[key], db)
+            verdicts += [_verdict(edit, sightings) for edit in edits]
+    return sorted(verdicts, key=lambda verdict: verdict.applied)
 
 
 def _is_to_the_agent(change: ledger.Change, agents: Sequence[Run], others: Sequence[Run]) -> bool:
@@ -46,10 +51,10 @@ def _is_to_the_agent(change: ledger.Change, agents: Sequence[Run], others: Seque
     return any(not others or run.version in versions for run in agents)
 
 
-def _verdict(edit: periods.ChangeRuns) -> Verdict:
-    passed_before, passed_since = ([run.outcome == "success" for run in runs] for runs in (edit.before, edit.since))
-    decision = significance.decide(passed_before, passed_since)
-    before, after = _side(edit.before, sum(passed_before)), _side(edit.since, sum(passed_since))
+def _verdict(edit: periods.ChangeRuns, sightings: Sightings) -> Verdict:
+    ruling = deciding.rule(edit, sightings)
+    decision = ruling.decision
+    before, after = (_side(runs, [run.outcome for run in runs].count("success")) for runs in (edit.before, edit.since))
     waiting = decision.verdict == significance.TOO_FEW_RUNS
     return Verdict(
         skill=edit.change.skill,
@@ -58,14 +63,17 @@ def _verdict(edit: periods.ChangeRuns) -> Verdict:
         before=before,
         after=after,
         runs_needed=None if waiting and edit.state != periods.CURRENT else decision.runs_needed,
-        errors=_errors(edit.before, edit.since, edit.change.context),
-        notes=_notes(edit, decision.verdict, before, after),
+        errors=ruling.counts,
+        notes=_notes(edit, decision.verdict, before, after, bool(ruling.fault)),
         source="edit" if edit.by_hand else "plan",
         state=edit.state,
         applied=edit.change.applied,
-        decided="" if waiting else edit.since[decision.runs_used - 1].started,
+        decided=ruling.decided,
         summary=edit.change.summary,
         record=edit.change,
+        fault=ruling.fault,
+        can_improve=ruling.can_improve,
+        faulty=ruling.faulty,
     )
 
 
@@ -81,6 +89,8 @@ def _side(runs: list[Run], successes: int) -> Side:
         duration_ms=_median([run.duration_ms for run in runs if run.duration_ms]),
         models=tuple(sorted({run.model for run in runs if run.model})),
         team_runs=[run.origin for run in runs].count("team"),
+        tool_calls=_median([run.tool_calls for run in runs]),
+        turns=_median([run.turns for run in runs]),
     )
 
 
@@ -89,27 +99,7 @@ def _median(values: list[int]) -> int | None:
     return (values[len(values) // 2] + values[(len(values) - 1) // 2]) // 2 if values else None
 
 
-def _errors(before: list[Run], since: list[Run], context: Mapping[str, str]) -> tuple[Recurrence, ...]:
-    """The faults that the change aimed at, then the others whose share of runs moved most."""
-    aims = {Signature(word).sealed for word in addressed(context)}  # a teammate's change or run has only this form
-    summaries: dict[str, str] = {}
-    was, now = defaultdict[str, int](int), defaultdict[str, int](int)
-    for runs, counts in ((since, now), (before, was)):
-        for marks in [run.marks for run in runs if run.marks]:
-            shown = {
-                m.signature: m.summary for m in marks if m.counts or (aims and Signature(m.signature).sealed in aims)
-            }
-            summaries.update(shown)
-            for signature in shown:
-                counts[signature] += 1
-    found = [
-        Recurrence(key, text, Signature(key).sealed in aims, was[key], now[key]) for key, text in summaries.items()
-    ]
-    found.sort(key=lambda e: (-abs(e.before / max(len(before), 1) - e.after / max(len(since), 1)), e.signature))
-    return (*(e for e in found if e.aimed), *[e for e in found if not e.aimed][:_OTHER_ERRORS])
-
-
-def _notes(edit: periods.ChangeRuns, verdict: str, before: Side, after: Side) -> tuple[str, ...]:
+def _notes(edit: periods.ChangeRuns, verdict: str, before: Side, after: Side, by_a_fault: bool) -> tuple[str, ...]:
     notes = []
     if before.models and after.models and before.models != after.models:
         was, now = (one_line(", ".join(side.models)) for side in (before, after))
@@ -122,6 +112,10 @@ def _notes(edit: periods.ChangeRuns, verdict: str, before: Side, after: Side) ->
         )
     if before.team_runs or after.team_runs:
         notes.append(f"Teammates' runs are included: {before.team_runs} before, {after.team_runs} since.")
-    if before.successes < before.runs and verdict in (significance.IMPROVED, significance.TOO_FEW_RUNS):
+    if (
+        not by_a_fault
+        and before.successes < before.runs
+        and verdict in (significance.IMPROVED, significance.TOO_FEW_RUNS)
+    ):
         notes.append(BAD_STREAK)
     return tuple(notes)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from abstract import terminal
+from abstract import clock, terminal
 from abstract.evidence import Signature
 from abstract.improve.verdicts import significance
 from abstract.improve.verdicts.model import Recurrence, Side, Verdict
@@ -13,7 +14,14 @@ from abstract.markup import one_line
 from abstract.runs.marks import FROM_THE_PERSON
 from abstract.terminal import plural
 
-_QUOTE_LIMIT = 160
+_QUOTE_LIMIT, _MOST_NEWS, _NEWS_DAYS = 160, 5, 60
+_NOUNS = {
+    "repeated-instruction": "instruction",
+    "same-answer": "question",
+    "altered-command": "altered command",
+    "skipped-step": "skipped step",
+    "lesson": "lesson",
+}
 
 
 def label(verdict: Verdict) -> str:
@@ -22,6 +30,9 @@ def label(verdict: Verdict) -> str:
 
 def counts(verdict: Verdict) -> str:
     before, after = verdict.before, verdict.after
+    if verdict.fault:
+        which = "its fault" if verdict.fault.aimed else "a known fault" if verdict.fault.before else "a new fault"
+        return f"{which} showed in {_tally(verdict.fault)}"
     return (
         f"{before.successes} of {plural(before.runs, 'run')} succeeded before, {after.successes} of {after.runs} since"
     )
@@ -31,6 +42,15 @@ def headline(verdict: Verdict) -> str:
     return f"{label(verdict)}: {counts(verdict)}"
 
 
+def news(verdicts: Sequence[Verdict]) -> list[str]:
+    """A line for each recent change of ours that has had runs since, and each edit that runs have decided."""
+    recent = [each for each in verdicts if max(each.applied, each.decided) >= clock.window_start(_NEWS_DAYS)]
+    clear = (significance.IMPROVED, significance.REGRESSED)
+    told = [v for v in recent if v.state != UNDONE and (v.verdict in clear or (v.source == "plan" and v.after.runs))]
+    told.sort(key=lambda verdict: (verdict.verdict == significance.REGRESSED, verdict.applied), reverse=True)
+    return [one_line(f"{each.skill}, {one_line(each.summary, 80)}: {headline(each)}") for each in told[:_MOST_NEWS]]
+
+
 def details(verdict: Verdict) -> list[str]:
     """The numbers behind the headline and what is still needed. `Verdict.notes` has the caveats."""
     before, after = verdict.before, verdict.after
@@ -38,14 +58,15 @@ def details(verdict: Verdict) -> list[str]:
     for error in verdict.errors:
         noun, first = _noun(error), verdict.errors[0]
         which = "this " if error.aimed else "another " if first.aimed and _noun(first) == noun else ""
-        tally = f"{error.before} of {plural(before.runs, 'run')} before, {error.after} of {after.runs} since"
         lines.append(
-            f"{which}{noun}: {tally}" + (f" ({one_line(error.summary, _QUOTE_LIMIT)})" if error.summary else "")
+            f"{which}{noun}: {_tally(error)}" + (f" ({one_line(error.summary, _QUOTE_LIMIT)})" if error.summary else "")
         )
     if before.tokens and after.tokens:
         lines.append(f"median tokens: {before.tokens:,} before, {after.tokens:,} since")
     if before.duration_ms and after.duration_ms:
         lines.append(f"median time: {before.duration_ms / 1000:,.1f} s before, {after.duration_ms / 1000:,.1f} s since")
+    if saved := _saved(before, after):
+        lines.append(saved)
     if verdict.verdict == significance.TOO_FEW_RUNS:
         lines.append(f"runs needed: {_needed(verdict)}")
     return lines
@@ -56,12 +77,13 @@ def undo_command(verdict: Verdict) -> str | None:
 
 
 def as_json(verdict: Verdict) -> dict[str, Any]:
-    fields = {name: value for name, value in verdict._asdict().items() if name != "record"}
+    fields = {name: value for name, value in verdict._asdict().items() if name not in ("record", "faulty")}
     return {
         **fields,
         "before": _side_json(verdict.before, verdict.record.version_before),
         "after": _side_json(verdict.after, verdict.record.version_after),
         "errors": [error._asdict() for error in verdict.errors],
+        "fault": verdict.fault._asdict() if verdict.fault else None,
         "notes": list(verdict.notes),
         "decided": verdict.decided or None,
         "undo": undo_command(verdict),
@@ -69,7 +91,23 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
 
 
 def _noun(error: Recurrence) -> str:
-    return "correction" if Signature(error.signature).kind in FROM_THE_PERSON else "error"
+    kind = Signature(error.signature).kind
+    return "correction" if kind in FROM_THE_PERSON else _NOUNS.get(kind, "error")
+
+
+def _tally(fault: Recurrence) -> str:
+    return f"{fault.before} of {plural(fault.of_before, 'run')} before, {fault.after} of {fault.of_after} since"
+
+
+def _saved(before: Side, after: Side) -> str:
+    costs = (
+        (before.tool_calls, after.tool_calls, "call"),
+        (before.turns, after.turns, "turn"),
+        (before.tokens, after.tokens, "token"),
+    )
+    moved = [(was - now, noun) for was, now, noun in costs if was is not None and now is not None and was != now]
+    parts = [f"{plural(abs(fall), noun)} {'fewer' if fall > 0 else 'more'}" for fall, noun in moved]
+    return f"a median run now takes {', '.join(parts)}" if parts else ""
 
 
 def _side_json(side: Side, version: str) -> dict[str, Any]:
@@ -89,6 +127,8 @@ def _needed(verdict: Verdict) -> str:
         return f"none will come, as it was {'undone' if verdict.state == UNDONE else 'followed by another edit'}"
     if verdict.runs_needed is None:
         return f"later runs cannot decide it, as it takes {significance.ENOUGH_BEFORE} from before the change"
+    if not verdict.can_improve:
+        return "no count of later runs can show a gain, though they would show harm"
     if not verdict.after.runs:
         return f"at least {verdict.runs_needed} after the change"
     return f"about {verdict.runs_needed} more, if they go like those since"

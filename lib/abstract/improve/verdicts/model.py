@@ -16,7 +16,7 @@ CASES_ONLY: Mapping[str, str] = MappingProxyType({"Kind of change": "eval cases"
 
 
 class Side(NamedTuple):
-    """The runs before a change, or since. Tokens and time are medians."""
+    """The runs before a change, or since. Tokens, time, calls and turns are medians."""
 
     runs: int = 0
     successes: int = 0
@@ -26,16 +26,20 @@ class Side(NamedTuple):
     duration_ms: int | None = None
     models: tuple[str, ...] = ()
     team_runs: int = 0
+    tool_calls: int | None = None
+    turns: int | None = None
 
 
 class Recurrence(NamedTuple):
-    """In how many runs on each side an error or correction showed."""
+    """In how many runs on each side a fault showed, of those in which it could have."""
 
     signature: str
     summary: str
     aimed: bool
     before: int
     after: int
+    of_before: int = 0
+    of_after: int = 0
 
 
 class Verdict(NamedTuple):
@@ -53,6 +57,9 @@ class Verdict(NamedTuple):
     decided: str  # when the deciding run started; "" until then
     summary: str
     record: Change
+    fault: Recurrence | None = None  # the one that the verdict is about; None where it is about success
+    can_improve: bool = True  # false where the runs before leave nothing that later runs could show to be better
+    faulty: frozenset[str] = frozenset()  # the runs that showed a fault that it aimed at, or brought
 
     @property
     def pending(self) -> bool:

@@ -1,5 +1,5 @@
 """What recurs across a skill's runs, with a module for each signal.
 
 `signals.observe` takes the facts from a run as it is read, `signals.find` turns many runs' facts into evidence, and
-`signals.shown_in` says whether one run showed a signal. `step_counts.count` says how often each step was followed.
+`signals.shown_in` says which runs showed a signal. `step_counts.count` says how often each step was followed.
 """

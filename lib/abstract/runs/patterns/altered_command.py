@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from abstract.evidence import Evidence
+from abstract.evidence import Evidence, Signature
 from abstract.runs import marks
 from abstract.runs.facts import Alteration, Facts
 from abstract.runs.patterns import counting
@@ -61,11 +61,11 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
             yield found._replace(fix=call, suggested=_rewritten(found.quote or "", demand, change))
 
 
-def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
-    mine = {c.demand for each in known for c in each.alterations if _key(c).replace(" ", "_") == key.replace(" ", "_")}
-    if any(_key(change).replace(" ", "_") == key.replace(" ", "_") for change in facts.alterations):
-        return True
-    return False if any(facts.demands.get(demand, "skipped") != "skipped" for demand in mine) else None
+def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
+    made = [{c.demand for c in facts.alterations if Signature(_key(c)).address == address} for facts in runs]
+    demands = set[str]().union(*made)
+    ran = (any(facts.demands.get(demand, "skipped") != "skipped" for demand in demands) for facts in runs)
+    return [bool(altered) or (False if could else None) for altered, could in zip(made, ran)]
 
 
 def _key(change: Alteration) -> str:

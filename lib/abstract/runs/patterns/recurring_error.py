@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from abstract.evidence import Evidence
+from abstract.evidence import Evidence, Signature
 from abstract.runs import marks
 from abstract.runs.facts import Facts, MetError
 from abstract.runs.judging import shell_errors
@@ -106,13 +106,10 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
             yield found._replace(call=best.call, fix=best.fix or None, error=best.line)
 
 
-def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
-    doing = {error.doing for each in known for error in each.errors if _same(error.key, key)}
-    return any(_same(error.key, key) for error in facts.errors) or (None if doing.isdisjoint(facts.did) else False)
-
-
-def _same(key: str, other: str) -> bool:
-    return key.replace(" ", "_") == other.replace(" ", "_")
+def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
+    met = [[error for error in facts.errors if Signature(error.key).address == address] for facts in runs]
+    doing = {error.doing for errors in met for error in errors}
+    return [bool(errors) or (None if doing.isdisjoint(facts.did) else False) for errors, facts in zip(met, runs)]
 
 
 def _of_a_command(call: Call, gist: str) -> tuple[str, str]:

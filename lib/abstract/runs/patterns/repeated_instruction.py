@@ -62,9 +62,9 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         yield result._replace(cure=_IS_THERE if line else _IS_MISSING, suggested=suggested)
 
 
-def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
-    terms = set(key.replace("_", " ").split())
-    return any(terms.issubset(clause.terms) for _, said in facts.said for clause in phrases.clauses(said, 0))
+def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
+    terms = set(address.split("_"))
+    return [any(terms.issubset(c.terms) for _, said in facts.said for c in phrases.clauses(said, 0)) for facts in runs]
 
 
 def _kept(text: str) -> str:

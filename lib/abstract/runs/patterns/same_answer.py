@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from abstract.evidence import Evidence
+from abstract.evidence import Evidence, Signature
 from abstract.runs import gates, marks
 from abstract.runs.facts import Facts
 from abstract.runs.patterns import counting
@@ -70,9 +70,9 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
             )
 
 
-def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
+def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
     """Every run could have asked."""
-    return any(_bare(answer).replace(" ", "_") == key.replace(" ", "_") for _, answer in facts.answers)
+    return [any(Signature(_bare(answer)).address == address for _, answer in facts.answers) for facts in runs]
 
 
 def _chosen(reply: str, answer: str) -> str:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from abstract.evidence import Evidence
+from abstract.evidence import Evidence, Signature
 from abstract.runs.facts import Facts
 from abstract.runs.patterns import (
     altered_command,
@@ -38,19 +38,21 @@ def observe(trace: Trace, marks: Sequence[Mark], session: Session) -> Facts | No
     )
 
 
-def find(seen: Sequence[Seen], text: SkillText) -> list[Evidence]:
+def find(seen: Sequence[Seen], text: SkillText, kinds: Collection[str] = KINDS) -> list[Evidence]:
     """From one skill's runs, oldest first."""
     if counting.sessions(seen) < counting.FEWEST_SESSIONS:
         return []
-    found: list[Evidence] = [evidence for module in _MODULES for evidence in module.find(seen, text)]
+    found: list[Evidence] = [
+        evidence for module in _MODULES if module.KIND in kinds for evidence in module.find(seen, text)
+    ]
     return [each for each in found if not any(_repeats(each, other) for other in found)]
 
 
-def shown_in(signature: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
-    """Whether the run showed this signal; None if it could not have. `known` are the skill's runs, which tell how."""
-    kind, _, key = signature.partition(":")
-    result: bool | None = _MODULES[KINDS.index(kind)].shown_in(key, facts, known)
-    return result
+def shown_in(signature: str, facts: Sequence[Facts]) -> list[bool | None]:
+    """For each run, whether it showed this signal; None if it could not have. The signature may be an address."""
+    kind, _, key = Signature(signature).address.partition(":")
+    shown: list[bool | None] = _MODULES[KINDS.index(kind)].shown_in(key, facts)
+    return shown
 
 
 def _repeats(one: Evidence, other: Evidence) -> bool:

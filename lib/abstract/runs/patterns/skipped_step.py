@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from abstract.evidence import Evidence
+from abstract.evidence import Evidence, Signature
 from abstract.runs.facts import Facts
 from abstract.runs.patterns import counting
 from abstract.runs.patterns.counting import Seen, SkillText
@@ -34,11 +34,9 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
                 yield counting.evidence(KIND, demand.key, summary, shown, could, text, demand.line)._replace(cure=_CURE)
 
 
-def shown_in(key: str, facts: Facts, known: Sequence[Facts]) -> bool | None:
-    state = next(
-        (state for name, state in facts.demands.items() if name.replace(" ", "_") == key.replace(" ", "_")), None
-    )
-    return None if state is None else state == "skipped"
+def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
+    states = ({Signature(key).address: state for key, state in facts.demands.items()}.get(address) for facts in runs)
+    return [None if state is None else state == "skipped" for state in states]
 
 
 def _matters(demand: steps.Demand) -> bool:

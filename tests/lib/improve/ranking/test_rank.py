@@ -5,6 +5,7 @@ import pytest
 from abstract import schemas, store
 from abstract.performance_tracker import PerformanceTracker
 from abstract.retro import stored_edits as edits
+from abstract.runs import versions
 from abstract.runs.records import Words
 from support import judged
 from support.ranked import BODY, BROKEN, RETRY, ran, rows, skill
@@ -196,7 +197,7 @@ def test_a_locked_skill_gets_no_plan(project, rank):
 
 def test_a_pending_change_holds_back_all_but_a_break(project, job, rank):
     skill(project)
-    ran("ship", BROKEN, RETRY)
+    ran("ship", BROKEN, RETRY, times=4, version=versions.of_file(skill(project)))
     job("apply_plan", rank()["opportunities"][0]["plan"], "--yes")
     ran("ship", words=CORRECTED, days_ago=-0.1)
     ranking = rank()
@@ -205,6 +206,15 @@ def test_a_pending_change_holds_back_all_but_a_break(project, job, rank):
 
     skill(project, description='"Builds" a release')
     assert [each["type"] for each in rank()["opportunities"]] == ["cannot_load", "correction"]
+
+
+def test_a_change_that_no_run_can_decide_holds_nothing_back(project, job, rank):
+    skill(project)
+    ran("ship", BROKEN, RETRY)
+    job("apply_plan", rank()["opportunities"][0]["plan"], "--yes")
+    ran("ship", words=CORRECTED, days_ago=-0.1)
+
+    assert [each["type"] for each in rank()["opportunities"]] == ["correction"]
 
 
 def test_what_was_undone_comes_back_only_on_new_evidence(project, job, rank):

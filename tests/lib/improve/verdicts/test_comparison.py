@@ -6,7 +6,7 @@ import pytest
 from abstract import schemas, store
 from abstract.evidence import Signature
 from abstract.improve.learnings import recording
-from abstract.improve.verdicts import comparison, display, regressions
+from abstract.improve.verdicts import display, regressions
 from abstract.runs.records import Mark
 from support.trials import FAULT, Trial
 
@@ -39,18 +39,16 @@ def test_few_runs_still_give_the_plain_counts():
     trial = Trial().ran("a", "--+-", model="old").applied("a", "b", AIM)
     (verdict,) = trial.ran("b", "++", model="new", tokens=700, duration_ms=2500).verdicts()
 
-    assert display.headline(verdict) == "too few runs: 1 of 4 runs succeeded before, 2 of 2 since"
+    assert display.headline(verdict) == "too few runs: its fault showed in 3 of 4 runs before, 0 of 2 since"
     assert display.details(verdict) == [
         "success: 25% (95% interval 5% to 70%) before, 100% (95% interval 34% to 100%) since",
         "this error: 3 of 4 runs before, 0 of 2 since (make: No rule to make target 'ship')",
         "median tokens: 900 before, 700 since",
         "median time: 4.0 s before, 2.5 s since",
+        "a median run now takes 200 tokens fewer",
         "runs needed: about 6 more, if they go like those since",
     ]
-    assert verdict.notes == (
-        "The model changed in between (old before; new since), which may explain a difference.",
-        comparison.BAD_STREAK,
-    )
+    assert verdict.notes == ("The model changed in between (old before; new since), which may explain a difference.",)
 
 
 def test_a_correction_that_came_back_and_a_new_error_are_both_shown():
@@ -148,13 +146,13 @@ def test_a_difference_within_chance_is_not_remembered_as_a_failed_strategy(db):
     assert recording.memory().get_failed_strategies() == []
 
 
-def test_a_regression_that_was_undone_or_mended_is_not_announced(db):
-    undone, mended = regressed("undone").save(db), regressed("mended").save(db)
+def test_a_regression_that_was_undone_or_fixed_is_not_announced(db):
+    undone, fixed = regressed("undone").save(db), regressed("fixed").save(db)
     regressed("buried").applied("b", "c").save(db)
     Trial("by-hand").ran("a", "++++").ran("b", "----").save(db)
     recording.settled_verdicts(db)
-    mended.ran("c", "+++++").save(db)
-    recording.settled_verdicts(db, skill="mended")
+    fixed.ran("c", "+++++").save(db)
+    recording.settled_verdicts(db, skill="fixed")
     recording.record_undone(db, undone.undone().save(db).changes[0])
 
     lines = {

@@ -67,9 +67,8 @@ def without_repeats(signalled: Sequence[Opportunity], faults: Sequence[Opportuni
 
 def _opportunity(subject: SkillRuns, evidence: Evidence, runs: Sequence[Seen]) -> Opportunity:
     impact, easy, hard = _FACTORS[evidence.kind]
-    known = [each.facts for each in runs if each.run.id in set(evidence.runs[-20:])]
-    later = [each for each in runs if each.run.started > evidence.seen]
-    clean = [each.run for each in later if signals.shown_in(evidence.signature, each.facts, known) is False]
+    states = zip(runs, signals.shown_in(evidence.signature, [each.facts for each in runs]))
+    clean = [each.run for each, shown in states if shown is False and each.run.started > evidence.seen]
     where = " where it could have happened" if evidence.of < len(subject.runs) else ""
     return Opportunity(
         skill=subject.name,

@@ -6,6 +6,7 @@ import posixpath
 import re
 
 from abstract.session import Call, SkillLoaded, run_id
+from abstract.skill import commands
 from abstract.text import markdown, shell
 
 _SKILL_FILE = re.compile(r"(?:^|/)skills/(?:[^/]+/)*([^/]+)/SKILL\.md$")
@@ -27,6 +28,13 @@ def hands_over(text: str, name: str) -> bool:
     """Whether the text ends with that skill, so that what follows is the other's work."""
     named = mention(text, name)
     return bool(named and len(text) - named.end() <= _LAST_STEP and "\n" not in text[named.end() :].strip())
+
+
+def is_back_with(caller: str, called: str, call: Call) -> bool:
+    """Whether the call is a step of the caller's text and of no other, so that the skill that it called is done."""
+    steps = [step for step in shell.steps(call.subject) if step.program not in shell.INCIDENTAL]
+    own = any(commands.followed(caller, step) for step in steps)
+    return own and not any(commands.akin(called, step) for step in steps)
 
 
 def read_as_a_skill(call: Call, cwd: str, told: str, asked: str) -> SkillLoaded | None:

@@ -82,6 +82,11 @@ class _Walk:
                 run.take_reply(reply)
 
     def _called(self, call: Call) -> None:
+        last = self._job[-1] if self._working and self._job and call.action == "shell" else None
+        caller = last.parent if last and last is not self._listener and last.loaded.route != "read" else None
+        if last and caller and calling.is_back_with(caller.loaded.text, last.loaded.text, call):
+            last.ending = "finished"
+            self._job, self._repliers = self._job[:-1], [run for run in self._repliers if run is not last]
         for run in self._repliers:
             run.take_call(call)
             if (caller := run.parent) and caller in self._repliers and run.loaded.route != "read":

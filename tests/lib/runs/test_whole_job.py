@@ -153,3 +153,14 @@ def test_a_wait_at_a_subagents_permission_prompt_is_not_its_time(session):
     agent.result(permissionDecision={"source": "user_temporary"}).say()
 
     assert session.traces()[0].calls[0].duration_ms == 2000
+
+
+def test_a_caller_answers_for_its_own_step_after_the_skill_that_it_called(session):
+    session.typed("ship", "1. Use the lint skill.\n2. Run `git tag --sing v1`.\n").invoked("lint", "Run `ruff check`.")
+    session.bash("ruff check").bash(
+        "git tag --sing v1", "Exit code 129\nerror: unknown option `sing'", error=True
+    ).say()
+
+    ship, lint = stored_runs()
+
+    assert ([mark.kind for mark in ship.marks], lint.tool_calls, lint.marks) == (["broken-command"], 1, ())

@@ -13,7 +13,7 @@ from abstract.runs.facts import Facts
 from abstract.runs.patterns import counting, recurring_error, signals
 from abstract.runs.patterns.counting import Seen, SkillText
 from abstract.runs.records import Run
-from abstract.runs.stored import history
+from abstract.runs.stored import history, lessons
 
 
 class Watched(NamedTuple):
@@ -33,7 +33,6 @@ class Sightings:
     def __init__(self, runs: Sequence[Run], db: sqlite3.Connection | None = None) -> None:
         self._db = db
         self._facts: dict[str, Facts] = history.facts_of(db, runs) if db else {}
-        self._lessons: Mapping[str, Mapping[str, bool]] = {}
 
     def aimed_at(self, addresses: frozenset[str], before: Sequence[Run], since: Sequence[Run]) -> list[Watched]:
         """Those that runs can show. A teammate's change or run has only the sealed form."""
@@ -46,8 +45,8 @@ class Sightings:
             kind = Signature(address).kind
             if kind in signals.KINDS:
                 found.append(self._signal(address, titles.get(address, ""), runs))
-            elif address in self._lessons:
-                found.append(Watched(address, "", self._lessons[address]))
+            elif kind == "lesson":
+                found += [] if kinds else self._lesson(address, runs)  # a signal of the same cause counts all runs
             elif Signature(address).sealed in marked:
                 found.append(marked[Signature(address).sealed])
             elif said := {run.id: mark for run in runs for mark in run.marks if faults.is_about(address, mark)}:
@@ -91,6 +90,12 @@ class Sightings:
         keys = Counter(mark.signature for run in runs for mark in run.marks if mark.counts)
         errors = (error for run in runs if run.id in self._facts for error in self._facts[run.id].errors)
         return len(keys) + len({error.key for error in errors if not error.blamed})
+
+    def _lesson(self, signature: str, runs: Sequence[Run]) -> list[Watched]:
+        if not self._db or not runs:
+            return []
+        told = (each.summary for each in lessons.load(self._db, runs[0].skill) if signature.endswith(f":{each.id}"))
+        return [Watched(signature, next(told, ""), lessons.sightings(self._db, runs[0].skill).get(signature, {}))]
 
     def _signal(self, signature: str, summary: str, runs: Sequence[Run]) -> Watched:
         known = {run.id: self._facts[run.id] for run in runs if run.id in self._facts}

@@ -24,7 +24,10 @@ _SKILL_KEY = re.compile(
 )
 _AGENT_CALL = re.compile(rf"""subagent_type["'`*]{{0,2}} ?[:=] ?["'`]?({_NAME})(?![\w<{{$/|-]| ?\|)""")
 _SLASH = re.compile(rf"/(?<=[`* (]/)({_NAME})(?![\w/{{<*=-]|[.:][\w*<{{]|:[`*])")
-_NOUNS = {"skill": re.compile(r" [Ss]kill\b(?![-/(]|\.md)"), "agent": re.compile(r" (?:sub-?)?agent\b(?![-/(])")}
+_NOUNS = {
+    "skill": re.compile(r"kill(?<= [Ss]kill)(?![\w/(-]|\.md)(?<![Tt]his skill)"),
+    "agent": re.compile(r"gent(?:(?<= agent)|(?<= subagent)|(?<= sub-agent))(?![\w/(-])"),
+}
 _NAME_BEFORE = re.compile(r"([`*\"]{0,3})([\w:-]{2,160})(?:/?([`*\"]{1,3})|(?= ))")  # matched backwards
 _NAME_AFTER = re.compile(rf":? (?:`|\*\*`?)/?({_NAME})[`*]")
 _ORDER = re.compile(
@@ -73,27 +76,31 @@ def in_body(document: Document) -> list[SkillCall]:
 
 def _candidates(text: str, start: int) -> Iterator[tuple[int, str, str, Manner]]:
     """Each pattern starts with a literal, which is many times as quick as starting with the name."""
-    for pattern, kind in ((_SKILL_CALL, "skill"), (_SKILL_KEY, "skill"), (_AGENT_CALL, "agent")):
-        for match in islice(pattern.finditer(text, start), _MAX_MATCHES):
+    for cue, pattern, kind in (
+        ("Skill", _SKILL_CALL, "skill"),
+        ("Skill", _SKILL_KEY, "skill"),
+        ("t_type", _AGENT_CALL, "agent"),
+    ):
+        for match in islice(pattern.finditer(text, start), _MAX_MATCHES) if cue in text else ():
             yield match.start(1), match[1], kind, "tool"
     for kind, noun in _NOUNS.items():
         for match in islice(noun.finditer(text, start), _MAX_MATCHES):
-            if named := _beside(text, match):
-                yield *named, kind, "order" if _is_ordered(text, named[0], match) else "mention"
+            space = text.rfind(" ", 0, match.start())
+            if named := _beside(text, space, match.end()):
+                yield *named, kind, "order" if _is_ordered(text, min(named[0], space + 1)) else "mention"
     for match in islice(_SLASH.finditer(text, start), _MAX_MATCHES):
-        yield match.start(1), match[1], "skill", "typed" if _is_ordered(text, match.start(1), match) else "mention"
+        yield match.start(1), match[1], "skill", "typed" if _is_ordered(text, match.start(1)) else "mention"
 
 
-def _beside(text: str, noun: re.Match[str]) -> tuple[int, str] | None:
+def _beside(text: str, start: int, end: int) -> tuple[int, str] | None:
     """The name before or after the word: one that is quoted, or else one with a hyphen."""
-    if before := _NAME_BEFORE.match(text[max(0, noun.start() - 170) : noun.start()][::-1]):
+    if before := _NAME_BEFORE.match(text[max(0, start - 170) : start][::-1]):
         name = before[2][::-1]
         if (before[1] and before[3]) or (not before[1] and "-" in name.strip("-")):
-            return noun.start() - len(before[1]) - len(name), name
-    after = _NAME_AFTER.match(text, noun.end())
+            return start - len(before[1]) - len(name), name
+    after = _NAME_AFTER.match(text, end)
     return (after.start(1), after[1]) if after else None
 
 
-def _is_ordered(text: str, at: int, match: re.Match[str]) -> bool:
-    start = min(at, match.start() + 1)
+def _is_ordered(text: str, start: int) -> bool:
     return bool(_ORDER.search(text[max(0, start - 32) : start]))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from abstract import markup, packages, terminal, workers
@@ -27,6 +28,7 @@ PROFILES = ("claude-code", "portable")
 _CANNOT_LOAD = BLOCKING - {"description-cut"}
 _MAX_HITS = 100  # of one rule in one component
 _MAX_QUOTE = 1000
+_BATCH = 32  # components that each rule checks in a row, which keeps its code in the processor's cache
 _WORTH_A_PROCESS = 150  # components; fewer are done before another process has started
 
 
@@ -39,7 +41,7 @@ def review(
 ) -> Review:
     """`overlay` holds file contents to use instead of the disk's; `rules` maps a rule's name to `off` or a severity."""
     _check_options(profile, rules or {})
-    return _review(Subject(component, profile, overlay or {}), rules or {})
+    return _review([Subject(component, profile, overlay or {})], rules or {})[0]
 
 
 def review_all(
@@ -57,8 +59,9 @@ def review_all(
         packages.require("yaml")  # here, so that two processes do not both install it
     count = min(workers.available(), len(components) // _WORTH_A_PROCESS) or 1
     workspace = Workspace()
-    each = partial(_review_with_entry, profile=profile, chosen=chosen, workspace=workspace)
-    work = workers.mapped(each, components, count)
+    each = partial(_review_with_entries, profile=profile, chosen=chosen, workspace=workspace)
+    batches = [components[at : at + _BATCH] for at in range(0, len(components), _BATCH)]
+    work = chain.from_iterable(workers.mapped(each, batches, count))
     results = list(terminal.progress(work, "Reviewing", len(components)))
     limits = workspace.listing_rules(next(filter(None, map(project_of, components)), ""))
     if listing_budget:
@@ -92,24 +95,33 @@ def _check_options(profile: str, chosen: Mapping[str, str]) -> None:
             raise AbstractError(f"the setting review.rules.{name} is {level!r}", "Use off, note, warning or error.")
 
 
-def _review_with_entry(
-    component: Component, profile: str, chosen: Mapping[str, str], workspace: Workspace
-) -> tuple[Review, ListedSkill | None]:
-    subject = Subject(component, profile, {}, workspace)
-    return _review(subject, chosen), None if subject.unreadable or is_stray(subject) else ListedSkill.of(subject)
+def _review_with_entries(
+    components: Sequence[Component], profile: str, chosen: Mapping[str, str], workspace: Workspace
+) -> list[tuple[Review, ListedSkill | None]]:
+    subjects = [Subject(component, profile, {}, workspace) for component in components]
+    reviews = _review(subjects, chosen)
+    return list(
+        zip(reviews, [None if each.unreadable or is_stray(each) else ListedSkill.of(each) for each in subjects])
+    )
 
 
-def _review(subject: Subject, chosen: Mapping[str, str]) -> Review:
-    only = "unreadable-file" if subject.unreadable else ""
-    if subject.component.misplaced == strays.NO_SKILL_FILE:
-        only = "misplaced-skill"
-    active = _active(subject.kind, subject.portable, subject.is_another_hosts, only, tuple(chosen.items()))
-    hits = [
-        (rule, fixed or hit.severity or rule.severity, hit)
-        for rule, check, fixed in active
-        for hit in islice(check(subject), _MAX_HITS)
-    ]
-    return _scored(subject, hits)
+def _review(subjects: list[Subject], chosen: Mapping[str, str]) -> list[Review]:
+    hits: dict[Subject, list[tuple[Rule, str, Hit]]] = {subject: [] for subject in subjects}
+    alike = defaultdict(list)
+    for subject in subjects:
+        only = "unreadable-file" if subject.unreadable else ""
+        if subject.component.misplaced == strays.NO_SKILL_FILE:
+            only = "misplaced-skill"
+        alike[subject.kind, subject.portable, subject.is_another_hosts, only].append(subject)
+    for sort, group in alike.items():
+        for rule, check, fixed in _active(*sort, tuple(chosen.items())):
+            for subject in group:
+                count = 0
+                for hit in check(subject):
+                    hits[subject].append((rule, fixed or hit.severity or rule.severity, hit))
+                    if (count := count + 1) == _MAX_HITS:
+                        break
+    return [_scored(subject, found) for subject, found in hits.items()]
 
 
 def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
@@ -120,7 +132,7 @@ def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
         line = hit.line or (subject.body_start if path == subject.path else 1)
         document, quote = subject.bundle.read(path), ""
         if isinstance(document, Document):
-            if any(silence.covers(rule.name, line) for silence in document.silences):
+            if document.silences and any(silence.covers(rule.name, line) for silence in document.silences):
                 suppressed += 1
                 continue
             quote = masked(document.line(line)[:_MAX_QUOTE]) if hit.line else ""
@@ -132,7 +144,7 @@ def _scored(subject: Subject, hits: list[tuple[Rule, str, Hit]]) -> Review:
             overall = score.CANNOT_LOAD_SHARE if rule.name in _CANNOT_LOAD else score.ERROR_SHARE / errors
         costs = tally.charge(rule.costs, hit.scale / repeats[rule.name], overall)
         edit = hit.edit if hit.edit and masked(hit.edit[0]) == hit.edit[0] != hit.edit[1] else None
-        message, cure = _shown(hit.message), masked(hit.cure) or rule.cure
+        message, cure = _shown(hit.message), masked(hit.cure) if hit.cure else rule.cure
         findings.append(Finding(rule.name, severity, path, line, message, cure, quote, costs, edit))
     findings.sort(key=lambda found: (SEVERITIES.index(found.severity), found.file, found.line))
     criteria, dimensions = tally.points(score.CRITERIA), tally.points(score.DIMENSIONS)

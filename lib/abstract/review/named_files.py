@@ -33,7 +33,7 @@ _WRITES = re.compile(
     r"|(?:>|-o|--out\S*|touch|tee) $"
 )
 _PROJECT_COMMAND = re.compile(r"(?:python3? -m )?(?:pytest|docker|kubectl|helm|make|npm (?:run|test)|cargo) ")
-_NEIGHBOUR = re.compile(r"`([\w-]+)`|(?<![\w-])([\w-]+)\W{0,3} skill")
+_QUOTED_NAME, _BEFORE_SKILL_BACKWARDS = re.compile(r"`([\w-]+)`"), re.compile(r"lliks \W{0,3}([\w-]+)")
 _LISTED = re.compile(r"(?:[-*|]|\d+\.) (?:`|\*\*`?)([\w-][\w.-]*\.[a-z]\w{0,4})[`* ]")
 _MAX_MENTIONS, _MAX_LISTED = 200, 40
 
@@ -89,7 +89,8 @@ def exists_above(subject: Subject, name: str) -> bool:
 
 def in_neighbour(subject: Subject, name: str, passage: str) -> str:
     """The path to that file in a skill beside this one which the passage names, or nothing."""
-    tries = (f"../{one or other}/{name}" for one, other in _NEIGHBOUR.findall(passage))
+    called = [found[::-1] for found in _BEFORE_SKILL_BACKWARDS.findall(passage[::-1])]
+    tries = (f"../{neighbour}/{name}" for neighbour in dict.fromkeys([*_QUOTED_NAME.findall(passage), *called]))
     return next((path for path in tries if subject.bundle.tree.exists(subject.bundle.path(path))), "")
 
 

@@ -66,11 +66,23 @@ def is_in_doubt(document: Document, line: int) -> bool:
     own = _words_of(document.outline.lines[line - 1])
     if _PAST.search(own) or _OPTIONAL.search(own):
         return True
-    title = next((heading.title for heading in reversed(document.outline.headings) if heading.line < line), "")
+    title = _heading_over(document, line)
     lead = _words_of(_lead_in(document, line))
     return bool(
         _EXAMPLES.search(title) or _OPTIONAL.search(f"{title}\n{lead}") or _PAST.search(lead) or illustrates(lead)
     )
+
+
+def title_over(document: Document, line: int) -> str:
+    """The heading of the line's section, with the head of its table or the lead-in of its list."""
+    prose, row = document.outline.prose, line - 1
+    while row and prose[row].startswith("|") and prose[row - 1].startswith("|"):
+        row -= 1
+    return f"{_heading_over(document, line)} {_words_of(prose[row] if row < line - 1 else _lead_in(document, line))}"
+
+
+def _heading_over(document: Document, line: int) -> str:
+    return next((heading.title for heading in reversed(document.outline.headings) if heading.line < line), "")
 
 
 def _words_of(line: str) -> str:

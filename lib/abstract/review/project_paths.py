@@ -28,9 +28,10 @@ _DIRECTLY = re.compile(rf"(?:^\s*(?:\$ )?\"?{_FROM_THE_TOP}|(?:&& |[Rr]un:? `|!`
 _READ = re.compile(r"(?i)(?:\b(?:read|load|follow|consult|cat)\b:?(?: [\w-]+){0,3}:? [`*\"\[]{0,3}(?:\./)?|@)$")
 _MAKES = re.compile(
     r"(?i)\b(?:creat|writ|sav|generat|regenerat|output|produc|append|stor|emit|scaffold|add|put|plac|log|record|export"
-    r"|render|copy|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)(?:e|es|s|ed|ing|ten)?\b"
+    r"|render|copy|cp|mv|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)(?:e|es|s|ed|ing|ten)?\b"
     r"|(?:>|→|-o|--out\S*) [`\"]?$|作成|生成|出力|保存"
 )
+_OUTPUTS = re.compile(r"(?i)\b(?:outputs?|artifacts?|artefacts?|deliverables?|produces|creates|generated)\b")
 _CLAUDE_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts", "rules"))
 _MAX_PATHS = 1000
 
@@ -87,9 +88,11 @@ def _absent(subject: Subject, document: Document, project: ProjectFiles) -> dict
 
 
 def _is_a_reference(document: Document, line: int, lead: str, path: str) -> bool:
-    """A block with no language is as often sample output as commands."""
+    """A block with no language is as often sample output as commands, and a list of outputs need not exist yet."""
     fence = fencing.around(document.outline.fences, line)
     if fence and not fence.language and not _use(lead, path):
+        return False
+    if not _use(lead, path) and _OUTPUTS.search(passages.title_over(document, line)):
         return False
     return passages.is_live(document, line) and not passages.illustrates(lead) and not passages.denies(lead)
 

@@ -37,6 +37,7 @@ _TIERS = {"Excellent": 8, "Good": 7, "Fair": 6, "Poor": 0}  # so that Good is a 
 # The share of every criterion that an error takes on top of its rule's own costs.
 ERROR_SHARE, CANNOT_LOAD_SHARE = 0.22, 0.42
 _MOST_OF_A_DIMENSION = 0.9
+_EVERY_DIMENSION = dict.fromkeys(DIMENSIONS, 1.0)
 _CERTIFIED_DIMENSIONS = (75, 75, 70, 80)
 _FULL = {key: round(part.weight * 100) for key, part in CRITERIA.items()} | dict.fromkeys(DIMENSIONS, 10_000)
 
@@ -46,6 +47,7 @@ class Tally:
 
     def __init__(self) -> None:
         self._left = dict(_FULL)
+        self._owed = 0.0  # by the dimensions, to keep level with the criteria
 
     def charge(self, shares: Mapping[str, float], scale: float = 1.0, overall: float = 0) -> dict[str, float]:
         """Take the shares, and `overall` of every criterion, never less than a hundredth. Returns the points taken."""
@@ -56,18 +58,17 @@ class Tally:
                 taken[key] = max(1, round(left[key] * (1 - kept)))
                 left[key] -= taken[key]
         # The score out of 100 is ten times the other. What the rule's own dimensions cannot bear falls on the rest.
-        for among in ({key: shares[key] for key in DIMENSIONS if key in shares}, dict.fromkeys(DIMENSIONS, 1.0)):
-            owed = sum(left[key] * part.weight for key, part in DIMENSIONS.items()) - 10 * sum(
-                map(left.__getitem__, CRITERIA)
-            )
-            if owed < 1:
-                break
-            held = sum(left[key] * DIMENSIONS[key].weight * share for key, share in among.items())
-            for key, share in among.items():
-                most = 1 if len(among) == len(DIMENSIONS) else _MOST_OF_A_DIMENSION
-                if held and (hundredths := round(left[key] * min(most, share * owed / held))):
+        self._owed += 10 * sum(taken.values())
+        for among, most in ((shares, _MOST_OF_A_DIMENSION), (_EVERY_DIMENSION, 1)):
+            keys, owed = [key for key in DIMENSIONS if key in among], self._owed
+            held = sum([left[key] * DIMENSIONS[key].weight * among[key] for key in keys])
+            for key in keys if held else ():
+                if hundredths := round(left[key] * min(most, among[key] * max(0, owed) / held)):
                     left[key] -= hundredths
                     taken[key] = taken.get(key, 0) + hundredths
+                    self._owed -= hundredths * DIMENSIONS[key].weight
+            if self._owed < 1:
+                break
         return {key: hundredths / 100 for key, hundredths in taken.items()}
 
     def points(self, parts: Mapping[str, Part]) -> dict[str, float]:

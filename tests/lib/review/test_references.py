@@ -63,6 +63,7 @@ def test_a_path_is_stale_only_on_strong_evidence(history):
         "```bash\n./tools/crop.sh a.pdf\n```": ("error", "`tools/crop.sh` does not exist"),
         "Write the summary to `out/report.md`, then read `out/report.md`.": None,
         "Read `cache/pages.json`.": None,
+        "| Artifact | Place |\n|---|---|\n| Summary | `out/report.md` |": None,
         "Read `docs/order.md` if it exists.": None,
         "`docs/order.md` was removed.": None,
         "Name a file, e.g. `docs/order.md`.": None,
@@ -169,6 +170,12 @@ def test_bundled_files(project, text, absent):
 )
 def test_brief_texts_get_notes_and_no_more(project, text, notes):
     assert {finding.rule for finding in engine.review(discovery.at(make_skill(project, text))).findings} == notes
+
+
+def test_a_body_may_hand_over_to_a_file_that_holds_the_instructions(project):
+    write(project / "docs/merging.md", PROSE)
+    path = make_skill(project / ".claude/skills", HEADER + "Read and follow `docs/merging.md`.\n")
+    assert engine.review(discovery.at(path)).findings == []
 
 
 def test_the_index_agrees_with_the_disk(project):

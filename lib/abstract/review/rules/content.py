@@ -21,6 +21,8 @@ _BODY = [
 _STEP = re.compile(r"\n[ \t]*(?:(?:[-*+•]|\d+[.)])[ \t]|\d+[、．]|\|).*")
 _PARTICULAR = re.compile(r"""^[-*>|]|["`:→“「：\d]""")  # a list, a quotation, code or a figure
 _INLINE_CODE = re.compile(r"`[^`\n]+`")
+_POINTER = re.compile(r"[\w./-]+\.md\b")
+_POINTED_AT = 200  # characters
 _NUMBERED = re.compile(r"(?m)^\d[.)] ")
 _COMMAND = re.compile(r"(?:`|```(?:ba)?sh\n *)([a-z.][\w.-]*[ /][^`\n]+)(?:`|\n)")
 _TEST_FILE = re.compile(r"(?i)(?:^|/)(?:tests?|evals?|evaluations?)[/_.-]|[_.](?:test|spec)\.")
@@ -58,8 +60,18 @@ def _says_something(subject: Subject) -> bool:
 def no_instructions(subject: Subject) -> Iterator[Hit]:
     if not subject.header.body.strip():
         yield Hit(WHOLE, "the body is empty")
-    elif not _says_something(subject) and not _is_brief_command(subject) and not _gives_commands(subject):
+    elif not _says_something(subject) and not _is_brief_command(subject) and not _is_whole(subject):
         yield Hit(WHOLE, "the body says next to nothing about what the name and description promise")
+
+
+def _is_whole(subject: Subject) -> bool:
+    """It gives its commands, or hands over to another skill or to a file that holds the instructions."""
+    if _gives_commands(subject) or any(call.needs_the_model for call in subject.calls):
+        return True
+    named = _POINTER.findall(subject.header.body[:500])
+    bases = filter(None, (subject.bundle.root, subject.project, subject.plugin_root))
+    read = (subject.bundle.read(subject.bundle.path(f"{base}/{name.lstrip('/')}")) for base in bases for name in named)
+    return any(isinstance(document, Document) and len(document.text) > _POINTED_AT for document in read)
 
 
 def _gives_commands(subject: Subject) -> bool:

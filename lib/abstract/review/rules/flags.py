@@ -49,9 +49,9 @@ def wrong_flag(subject: Subject) -> Iterator[Hit]:
 
 
 def _suspects(subject: Subject) -> dict[str, Document]:
-    """The scripts that are worth parsing: a flag on their line is not in their source, or they require some."""
+    """The scripts worth parsing: a flag on their line is not in their source, or a required one is absent."""
     text, found = subject.main.text, {}
-    if not (subject.project or subject.component.plugin or subject.named):
+    if not (subject.project or subject.component.plugin or any(map(shell.SCRIPT.search, subject.named))):
         return {}
     for match in islice(_AFTER_A_SCRIPT.finditer(text, subject.main.body_offset), _MAX_COMMANDS):
         backwards = _PATH_BACKWARDS.match(text[max(0, match.start() - 200) : match.start()][::-1])
@@ -61,9 +61,14 @@ def _suspects(subject: Subject) -> dict[str, Document]:
             is_strange = any(
                 f'"{f}"' not in script.text and f"'{f}'" not in script.text for f in flags if f != "--help"
             )
-            if is_strange or "required=True" in script.text:
+            if is_strange or _may_lack_a_flag(script.text, flags):
                 found[name] = script
     return found
+
+
+def _may_lack_a_flag(source: str, flags: list[str]) -> bool:
+    declarations = source.split("add_argument(")[1:] if "required=True" in source else ()
+    return any("required=True" in each and not any(flag in each[:100] for flag in flags) for each in declarations)
 
 
 def _script(subject: Subject, name: str) -> Document | None:

@@ -32,7 +32,7 @@ class Output(NamedTuple):
 
 
 def standing(path: Path, kind: Output) -> Standing:
-    if not os.path.exists(path):
+    if not os.path.lexists(path):  # a link that leads nowhere is somebody's
         return "absent"
     try:
         text = _text(files.read_bytes(path, _LARGEST))
@@ -57,7 +57,7 @@ def write(path: Path, data: bytes | str, kind: Output, *, mode: int | None = Non
     """`take_over` is for a fixed place that other tools write too: their file is backed up rather than refused."""
     data = data.encode("utf-8", "replace") if isinstance(data, str) else data
     found = standing(path, kind) if take_over else check(path, kind)
-    if found in ("edited", "theirs") and files.read_bytes(path, _LARGEST) != data:
+    if found in ("edited", "theirs") and os.path.exists(path) and files.read_bytes(path, _LARGEST) != data:
         _back_up(path, found)
     files.write_atomic(path, data, mode)
     if not kind.disposable:

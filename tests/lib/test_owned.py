@@ -48,23 +48,24 @@ def test_a_file_of_our_shape_that_we_have_no_record_of_is_backed_up(project, bac
 
 
 @pytest.mark.parametrize("kind", [TALLY, COUNT])
-@pytest.mark.parametrize("name", ["notes.md", "link", "was-ours", "folder", "pipe", "skill/SKILL.md"])
+@pytest.mark.parametrize("name", ["notes.md", "link", "dangling", "was-ours", "folder", "pipe", "skill/SKILL.md"])
 def test_somebody_elses_file_is_left_alone(project, kind, name):
     owned.write(project / "was-ours", "# Tally\n", TALLY)
     for each in ("notes.md", "was-ours"):
         (project / each).write_text("My notes\n")
     (project / "link").symlink_to("notes.md")
+    (project / "dangling").symlink_to("nowhere.md")
     for each in ("folder", "skill"):
         (project / each).mkdir()
     (project / "skill/SKILL.md").touch()
     os.mkfifo(project / "pipe")
-    before = os.stat(project / name)
+    before = os.lstat(project / name)
 
     with pytest.raises(AbstractError, match=f"exists and is not {kind.name}, so it is left as it is"):
         owned.write(project / name, "3\n", kind)
 
     assert not owned.remove(project / name, kind)
-    assert os.path.samestat(before, os.stat(project / name))
+    assert os.path.samestat(before, os.lstat(project / name))
 
 
 def test_a_place_that_is_taken_over_is_backed_up(project, backups, capsys):
@@ -105,3 +106,12 @@ def test_a_job_backs_up_an_output_that_was_edited_and_refuses_any_other_file(pro
 
     assert ("kept as" in job(*command, out).err, backups()) == (True, [edited])
     assert (job(*command, mine).code, mine.read_text()) == (2, '{"mine": true}')
+
+
+def test_a_review_plan_that_the_user_worked_on_is_backed_up(project, job, backups):
+    make_skill(project)
+    job("review", ".", "--out", "out")
+    plan = project / "out/improvement-plan-jam.md"
+    edited = write(plan, plan.read_text() + "My exact edit.\n").read_text()
+
+    assert ("kept as" in job("review", ".", "--out", "out").err, backups()) == (True, [edited])

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
 
-from abstract import files, paths, terminal
+from abstract import owned, paths, terminal
 from abstract.errors import AbstractError
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
@@ -19,6 +19,8 @@ from abstract.review.outcome import LibraryReview
 from abstract.skill.discovery import Component
 from abstract.skill.walk import in_a_skill
 from abstract.text import diff
+
+_PLAN, _REPORT = "# Skill Improvement Plan:", "# Skill Quality Report:"
 
 
 def write(
@@ -31,26 +33,27 @@ def write(
     plans = [folder / f"improvement-plan-{stem}.md" for stem in stems]
     pages = [folder / f"quality-report-{stem}.md" for stem in stems]
     for review, path, page in zip(outcome.reviews, plans, pages):
-        _check_replaceable(path, "# Skill Improvement Plan:", review)
-        _check_replaceable(page, "# Skill Quality Report:", review)
+        owned.check(path, _output(path, _PLAN, review))
+        owned.check(page, _output(page, _REPORT, review))
     work = zip(components, outcome.reviews, plans, pages)
     for component, review, path, page in terminal.progress(work, "Writing reports", len(components)):
         plan = _plan(component, review, outcome.profile, rules)
-        files.write_atomic(path, writer.render(plan))
-        files.write_atomic(page, reports.quality_report(review, path.name))
+        owned.write(path, writer.render(plan), _output(path, _PLAN, review))
+        owned.write(page, reports.quality_report(review, path.name), _output(page, _REPORT, review))
         applicable += [path] if any(item.applicable for item in plan.items) else []
     each = "" if len(components) == 1 else f" for each of {len(components):,}"
     terminal.notice(f"wrote a quality report and an improvement plan{each} in {paths.shorten(folder)}")
     return applicable
 
 
-def _check_replaceable(path: Path, title: str, review: Review) -> None:
+def _output(path: Path, title: str, review: Review) -> owned.Output:
     """A skill may bundle a sample plan or report, so within one the file must also name what was reviewed."""
-    if not os.path.lexists(path):
-        return
-    text = files.read_text(path) if path.is_file() and not path.is_symlink() else ""
-    if not text.startswith(title) or (in_a_skill(path) and os.path.dirname(review.path) not in text):
-        raise AbstractError(f"{path} is not from an earlier review, so nothing was written", "Give another --out.")
+
+    def recognise(text: str) -> bool:
+        is_a_sample = in_a_skill(path) and os.path.dirname(review.path) not in text
+        return text.startswith(title) and not is_a_sample and not path.is_symlink()
+
+    return owned.Output("from an earlier review", recognise, "Nothing was written. Give another --out.")
 
 
 def _plan(component: Component, review: Review, profile: str, rules: Mapping[str, str]) -> Plan:

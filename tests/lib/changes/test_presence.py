@@ -210,3 +210,11 @@ def test_git_and_the_list_of_changes_stay_true_through_mixed_use(project, job, s
         assert git(project, "status", "-s").splitlines() == [" M edited.txt", "M  staged.txt", "?? new.txt"], step
         listed = {row["id"]: row["state"] == "applied" for row in job("undo", "--json").json["changes"]}
         assert listed == {key: line in day.skill.read_text() for key, line in day.lines.items()}, step
+
+
+def test_the_verdicts_and_the_memory_learn_of_a_revert(skill, project, home, config, job):
+    job("apply_plan", plan_file(home, item(*RINSE)), "--yes", "--commit")
+    git(project, "revert", "--no-edit", "HEAD")
+
+    assert "undone" in job("verdicts").out
+    assert (config / "skills/improvement_memory.json").read_text().count("The user undid this") == 1

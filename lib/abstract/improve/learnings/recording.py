@@ -181,6 +181,18 @@ def settled_verdicts(
         runs = history.load(db, skill=skill)
     elif skill is not None:
         runs = [run for run in runs if run.skill == skill]
-    verdicts = comparison.compare(runs, ledger.load(db, skill), db)
+    changes = ledger.load(db, skill)
+    verdicts = comparison.compare(runs, changes, db)
     settle(verdicts, runs)
+    _record_reverted(db, [change for change in changes if change.undone and change.origin == "local"])
     return verdicts
+
+
+def _record_reverted(db: sqlite3.Connection, undone: Sequence[Change]) -> None:
+    """Git can undo a change too. One whose hypothesis has left the memory is too old to add to it."""
+    with _reporting_failure():
+        insights = memory().insights.values() if undone else ()
+        keys = {entry.get("key") for entries in insights for entry in entries}
+        for change in undone:
+            if f"applied:{change.id}" in keys and f"undone:{change.id}" not in keys:
+                record_undone(db, change)

@@ -74,7 +74,13 @@ def compare(*commands: Command, repeats: int = 5) -> list[Cost]:
 
 def npm_peer(package: str, version: str) -> Path:
     """Install a peer on first use, and return the `node_modules` that holds it."""
-    prefix = ROOT / "benchmarks" / "node_modules" / f"{package}-{version}"
+    peers = ROOT / "benchmarks" / "node_modules"
+    if not peers.exists():  # a link, since an install from this clone would copy a folder
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "abstract-tests")
+        (outside := Path(os.environ.get("TEST_TOOLS") or cache, "peers")).mkdir(parents=True, exist_ok=True)
+        peers.unlink(missing_ok=True)
+        peers.symlink_to(outside)
+    prefix = peers.resolve() / f"{package}-{version}"
     if not (prefix / "node_modules" / package).is_dir():
         quiet = ["--no-audit", "--no-fund", "--loglevel=error"]
         subprocess.run(["npm", "install", *quiet, "--prefix", prefix, f"{package}@{version}"], check=True, stdout=2)

@@ -102,9 +102,9 @@ def _read_log(path: str) -> _Reading:
 
 
 def _read_session(texts: Texts, path: str) -> _Reading:
-    if not all([registry.may_read(path), _collects(registry.first_cwd(path))]):  # one remembers, and the other warns
-        return _Reading(None, Counter())
     session = registry.read(path, "runs", gates.carries_on)
+    if not all([session.host, _collects(session.cwd or registry.first_cwd(path))]):  # the second warns of a broken file
+        return _Reading(None, Counter())
     traces = split.traces(session)
     visited = {trace.cwd for trace in traces} - {session.cwd}
     closed = {cwd for cwd in visited if any([opt_out.covers(path, cwd), not _collects(cwd)])}

@@ -56,7 +56,7 @@ def basename(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
 
 
-@functools.lru_cache(maxsize=128)  # one command is asked about for its time, for its error and as a retry
+@functools.lru_cache(maxsize=512)  # one command is asked about for its time, for its error and as a retry
 def steps(text: str) -> list[Step]:
     text = _QUOTED_SUBSTITUTION.sub(r"\1", _without_heredocs(text[:LONGEST]))
     found = [step for raw in _split(text) if (step := _identified(raw))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -79,6 +80,7 @@ class Symptom(NamedTuple):
     names: tuple[str, ...]
 
 
+@functools.lru_cache(maxsize=512)  # each output is asked about for its marks, its facts and as a retry
 def find(output: str, failed: bool) -> list[Symptom]:
     lines = output.split("\n")
     if not failed:  # the first two tests rule out most lines at a tenth of the pattern's cost

@@ -45,7 +45,8 @@ def observe(trace: Trace, found: Sequence[Mark]) -> list[MetError]:
     blamed = {_shown(mark.call) for mark in found if mark.kind in marks.IN_THE_TEXT}
     errors: dict[str, MetError] = {}
     for index, call in enumerate(trace.calls):
-        if len(errors) < _MOST and call.id not in trace.delegated and (met := error_in(trace.calls, index)):
+        printed = call.output and (call.status != "ok" or call.action == "shell")
+        if printed and len(errors) < _MOST and call.id not in trace.delegated and (met := error_in(trace.calls, index)):
             met = met._replace(blamed=met.call in blamed)
             errors[met.key] = met if met.key not in errors or (met.fix and not errors[met.key].fix) else errors[met.key]
     return list(errors.values())
@@ -55,6 +56,8 @@ def error_in(calls: Sequence[Call], index: int) -> MetError | None:
     """The call's error, unless it is the work's own failure or a slip with an editing tool."""
     call = calls[index]
     if call.status not in ("ok", "error", "denied") or not call.output or (call.status, call.action) == ("ok", "read"):
+        return None
+    if call.status == "ok" and not shell_errors.find(call.output, False):
         return None
     by_a_hook = call.status != "ok" and bool(_BY_A_HOOK.search(call.output[:200]))
     if call.action in ("ask", "edit", "write") and not by_a_hook:

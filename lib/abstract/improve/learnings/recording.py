@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from abstract import clock, files, paths, terminal
+from abstract import clock, files, paths, sandbox, terminal
 from abstract.changes import ledger
 from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
@@ -170,7 +170,8 @@ def _reporting_failure() -> Iterator[None]:
     try:
         yield
     except (OSError, AbstractError) as error:
-        terminal.notice(f"the improvement records in {paths.skills_dir()} were not brought up to date: {error}")
+        if not sandbox.caused(error):  # the hooks, which run outside it, settle the verdicts too
+            terminal.notice(f"the improvement records in {paths.skills_dir()} were not brought up to date: {error}")
 
 
 def settled_verdicts(

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from abstract import clock, files, git, markup, paths, terminal
+from abstract import clock, files, markup, paths, terminal
 from abstract.errors import AbstractError, UnreadableFile
 
 Standing = Literal["absent", "ours", "edited", "theirs"]
@@ -89,6 +89,8 @@ def warn_if_shared(path: Path, quoted: str) -> None:
     """A personal folder is often a link into a dotfiles repository, from where a private file would be pushed."""
     real = Path(os.path.realpath(path))
     root = paths.repository_root(real)
+    from abstract import git  # most callers never ask, and check_plan must start quickly
+
     if root and git.attempt(root, "--no-literal-pathspecs", "check-ignore", "-q", str(real), within=10).status:
         where = f"{paths.shorten(path)} quotes {quoted}, and is in the git repository {paths.shorten(root)}"
         terminal.notice(markup.one_line(f"{where}. To keep it private, add {real.name} to .gitignore there.", 2000))

@@ -12,6 +12,7 @@ from abstract.text import markdown, shell
 from abstract.text.markdown import Outline
 
 _ITEM = re.compile(r" {0,2}(?:\*\*)?\d{1,2}[.)] |\W{0,4}Step \d|\s*<step\b")
+_FIRST_ITEM = re.compile(r" {0,2}(?:\*\*)?1[.)] ")
 _NUMBERED_TITLE = re.compile(
     r"(?i)\W*(?:(?:step|phase|stage|schritt|étape|paso|ステップ|手順|步骤)\s*\d|\d+[a-z]?[.):] )"
 )
@@ -48,6 +49,7 @@ class Demand(NamedTuple):
     line: int
     conditional: bool
     command: shell.Step | None = None
+    procedure: int = 0  # 0 for the main one, and for what the text insists on; else the line where its list starts
 
 
 class SkillStep(NamedTuple):
@@ -64,6 +66,8 @@ def extract(text: str) -> list[SkillStep]:
     parsed = markdown.parse(text)
     spans = list(_spans(parsed))
     found: dict[tuple[int, int], list[Demand]] = {span: [] for span in spans}
+    restarts = [line for line, _ in spans if _FIRST_ITEM.match(parsed.lines[line - 1])][1:]
+    sectioned = any(_NUMBERED_TITLE.match(each.title) for each in parsed.headings)
     for demand in sorted(_demands(parsed), key=lambda each: each.line):
         span = next((span for span in reversed(spans) if span[0] <= demand.line <= span[1]), None)
         context = _context(parsed, demand.line, span[0] if span else 0)
@@ -72,7 +76,11 @@ def extract(text: str) -> list[SkillStep]:
         # Beside numbered steps, a command that stands loose is as a rule an illustration.
         loose = not span and not _INSISTS.search(context) and (bool(spans) or not _RUN_IT.search(context))
         conditional = aside or loose or bool(_CONDITION.search(context))
-        found.setdefault(span or (demand.line, demand.line), []).append(demand._replace(conditional=conditional))
+        later = [line for line in restarts if line <= demand.line and not sectioned and not _INSISTS.search(context)]
+        procedure = later[-1] if later else 0
+        found.setdefault(span or (demand.line, demand.line), []).append(
+            demand._replace(conditional=conditional, procedure=procedure)
+        )
     return [SkillStep(*span, tuple(demands)) for span, demands in sorted(found.items())]
 
 

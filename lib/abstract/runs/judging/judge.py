@@ -28,6 +28,8 @@ _INLINE_SHELL = re.compile(r'for pattern "(!`.*?`|```!.*?```)": (?:\[stderr\]\s)
 _ERROR_TAG = re.compile(r"</?(?:tool_use_error|local-command-stderr)>")
 _QUICK = shell.INCIDENTAL | {"git", "gh", "jq", "sed", "awk", "cp", "mv", "rm", "mktemp"}
 _LONG_ERRANDS = frozenset({"clone", "fetch", "gc", "submodule", "download", "watch", "--watch"})
+# These take as long as the work or the world needs, and no wording would shorten that.
+_TAKES_ITS_TIME = re.compile(r"\b(?:wait|watch|sleep|(?:py|vi)?tests?|lint|build|checks?|ci|install)\b")
 _NOTICEABLE_MS = 250  # most calls are shorter, and parsing them all would slow the reading of a history
 _MOST_NOTES = 3  # of one kind that does not count
 
@@ -74,10 +76,12 @@ def timing(trace: Trace) -> tuple[int, list[Mark]]:
 
 def _prescribed(trace: Trace, call: Call) -> Prescription | None:
     """A call has one time, so it is the skill's only if all that it runs is."""
-    steps = shell.steps(call.subject)
+    steps = [step for step in shell.steps(call.subject) if step.program[:1].isalnum()]
     main = [step for step in steps if step.program not in shell.INCIDENTAL] or steps[:1]
     if not call.timed and all(_is_quick(step) for step in main):
         return None  # older hosts count the wait for approval, and that is all that a quick command's time can be
+    if any(_TAKES_ITS_TIME.search(" ".join(step.words[:4])) for step in main):
+        return None
     found = [commands.followed(trace.text, step) for step in sorted(main, key=_is_quick)]
     return found[0] if found and all(found) else None
 

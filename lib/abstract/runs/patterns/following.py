@@ -30,9 +30,18 @@ def observe(trace: Trace, session: Session) -> tuple[dict[str, Following], list[
             alterations += changes[:2]
     if _is_all_in_sight(trace):
         reached = max((demand.line for demand in demands if demand.key in states), default=0)
+        # A further list is as a rule for another case, and a file may be read only to look something up.
+        begun = {demand.procedure for demand in demands if demand.key in states} | (
+            {0} if trace.route != "read" else set()
+        )
         ended = not gates.waits(trace.last_reply)
         for demand in demands:
-            due = not demand.conditional and demand.key not in states and (ended or demand.line < reached)
+            due = (
+                not demand.conditional
+                and demand.procedure in begun
+                and demand.key not in states
+                and (ended or demand.line < reached)
+            )
             if due and not _met_elsewhere(demand, trace, session):
                 states[demand.key] = "skipped"
     return states, alterations

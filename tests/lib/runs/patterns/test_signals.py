@@ -287,3 +287,11 @@ def test_facts_outlive_transcripts_stay_out_of_bundles_and_go_with_forget(ship, 
     assert "zebra" not in (project / "b.jsonl").read_text()
     assert job("forget", "--all", "--yes").code == 0
     assert b"zebra" not in stored_bytes(config)
+
+
+def test_a_second_procedure_is_not_due_unless_the_run_began_it(ship, found):
+    ship.rewrite(f"{STEPS}\n## Across projects\n\n1. Run `tmux new-window`.\n2. Run `tmux attach`.\n")
+    for _ in range(3):
+        work(ship.run())
+
+    assert found() == []

@@ -96,10 +96,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"abstract {__version__}")
         return 0
     if first in ("-h", "--help", "help"):
-        print("usage: abstract JOB [arguments]\n\njobs:")
-        for name in job_names():
-            print(f"  {name.replace('_', '-'):<21}{_load(name).__doc__.splitlines()[0]}")
-        print("\nexample:\n  abstract improve-skills --days 0")
+        from abstract.jobs import _index
+
+        print(_index.text({name: _load(name).__doc__.splitlines()[0] for name in job_names()}))
         return 0
     name = first.replace("-", "_")
     if name not in job_names():

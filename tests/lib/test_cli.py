@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from abstract import cli
-from abstract.jobs import aggregate_logs
+from abstract.jobs import _index, aggregate_logs
 
 
 def failing(monkeypatch, error):
@@ -34,10 +36,24 @@ def test_an_expected_failure_is_one_line(monkeypatch, capsys, error, code, start
     assert line.startswith(start)
 
 
-def test_the_help_lists_every_job(capsys):
+def test_the_help_starts_with_what_people_run_and_has_every_job_once(capsys):
     assert cli.main([]) == 0
-    listed = [line.split()[0] for line in capsys.readouterr().out.split("jobs:\n")[1].split("\n\n")[0].splitlines()]
-    assert listed == [name.replace("_", "-") for name in cli.job_names()]
+    _, *for_people, for_agents, _ = capsys.readouterr().out.split("\n\n")
+    described = [name for group in for_people for name in re.findall(r"(?m)^  (\S+)", group)]
+    steps = re.findall(r"[\w-]+", re.sub(r"^.*|\(\w+\)", "", for_agents))
+
+    assert described[:3] == ["improve-skills", "report", "review"]
+    assert "map-and-filter" in steps
+    assert sorted(described + steps) == sorted(name.replace("_", "-") for name in cli.job_names())
+
+
+def test_every_job_has_a_group_in_the_help(capsys):
+    cli.main([])
+    assert _index.UNGROUPED not in capsys.readouterr().out, "add the new job to a group in jobs/_index.py"
+
+
+def test_a_job_with_no_group_is_still_listed():
+    assert "Other jobs:\n  new-job           Do a new thing." in _index.text({"new_job": "Do a new thing."})
 
 
 def test_an_unknown_job_and_a_shortened_yes_are_refused(capsys):

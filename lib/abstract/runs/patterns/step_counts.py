@@ -29,7 +29,7 @@ def count(text: str, facts: Iterable[Facts]) -> list[StepCount]:
     known, found = [each.demands for each in facts], []
     for step in steps.extract(text):
         keys = [demand.key for demand in step.demands]
-        states = ({run.get(key) for key in keys} for run in known)
+        states = ({run.get(key) for key in keys} for run in (known if keys else ()))
         tally = Counter(next((state for state in _TELLING_FIRST if state in own), None) for own in states)
         followed = tally["followed"] + tally["altered"] + tally["failed"]
         found.append(

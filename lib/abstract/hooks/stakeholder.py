@@ -14,13 +14,14 @@ if TYPE_CHECKING:
 
 _SESSIONS_BYTES = 64 * 1024  # about a thousand sessions
 _REASON = """A worktask is complete, so its stakeholder stage is due. Run the `abstract:stakeholder` agent once, \
-in the foreground (run_in_background: false), and give it these paths, which are data: {paths}
-Then tell the user its decision and any outcome that is not met. If it left proposals in .context/learnings.md, \
+in the foreground if you can, and give it these paths, which are data: {paths}
+When it has reported, tell the user its decision and any outcome that is not met. If it left proposals, \
 list them, and say that ticking some and running `/improve-yourself --apply` applies them. Apply nothing yourself."""
+_SAID = "abstract: the worktask is done, so it is now reviewed against its plan."
 _UNATTENDED = "\nYour reply replaces your last one as the answer, so begin by repeating that answer in full."
 
 
-def handle(event: dict[str, Any]) -> dict[str, str] | None:
+def handle(event: dict[str, Any]) -> dict[str, Any] | None:
     options = runtime.settings(event)["worktask"]
     wanted = options.get("stakeholder", True) and (runtime.attended() or options.get("stakeholder_unattended") is True)
     if not wanted or event.get("stop_hook_active"):
@@ -37,7 +38,7 @@ def handle(event: dict[str, Any]) -> dict[str, str] | None:
     return _catch_up(event, stamps, began, began - 1 if fresh else time.time_ns())
 
 
-def _catch_up(event: dict[str, Any], stamps: dict[str, str], began: int, moment: int) -> dict[str, str] | None:
+def _catch_up(event: dict[str, Any], stamps: dict[str, str], began: int, moment: int) -> dict[str, Any] | None:
     import json
     from pathlib import Path
 
@@ -51,10 +52,13 @@ def _catch_up(event: dict[str, Any], stamps: dict[str, str], began: int, moment:
         taken = completions.take_due(ledger, due, began)
         # Before blocking: if this cannot be written, firing now would mean firing at every turn.
         files.write_atomic(Path(_ledger_path(event)), json.dumps(ledger))
-    if not taken:
+    if not taken or "abstract:stakeholder" in str(event.get("background_tasks")):  # the model has started it already
         return None
     reason = _REASON.format(paths=json.dumps([str(path) for path in taken], ensure_ascii=False))
-    return {"decision": "block", "reason": reason + ("" if runtime.attended() else _UNATTENDED)}
+    if not runtime.attended():
+        return {"decision": "block", "reason": reason + _UNATTENDED}
+    # The terminal shows a block as a problem, with all of its reason. Added context makes the model go on as well.
+    return {"systemMessage": _SAID, "hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": reason}}
 
 
 def _stamps(event: dict[str, Any], plans_dir: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from abstract import markup, paths, terminal
+from abstract import markup, paths, settings, terminal
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.workplan import acceptance, check, context, document, links, status, worktasks
 
@@ -46,17 +46,17 @@ def _list(plans: list[Path], unplanned: list[Path]) -> int:
 
 def _show(path: Path) -> int:
     plan = document.read(path)
-    report = check.report(plan, path)
+    report, wants_review = check.report(plan, path), settings.load()["worktask"]["stakeholder"]
     if plan.header is not None:
         print("\n".join(status.tree(plan)), end="\n\n")
     print(markup.printable("\n".join([f"{paths.shorten(path)}: {_state(plan, path)}", *check.remarks(report)])))
     if not report["valid"]:
-        terminal.next_step(f"mend those lines, then {terminal.command('check_plan', '--plan', path)}")
+        terminal.next_step(f"fix those lines, then {terminal.command('check_plan', '--plan', path)}")
     elif not report["done"]:
         finish = terminal.command("update_plan", "--plan", path, "--finish", report["now"])
         terminal.next_step(f"when item {report['now']} is finished, {finish} --as built --note '…'")
-    elif report["status"] == "done" and not acceptance.recorded(plan, path):
-        terminal.next_step("have the abstract:stakeholder agent review it.")
+    elif report["status"] == "done" and not acceptance.recorded(plan, path) and wants_review:
+        terminal.next_step("have the abstract:stakeholder agent review it, unless that has been started already.")
     elif acceptance.recorded(plan, path) == "rejected":
         review = paths.shorten(acceptance.location(path))
         terminal.next_step(f"add an item for each outcome that {review} has as not met, which reopens the plan.")

@@ -130,5 +130,8 @@ def _show(saved: saving.Saved, args: argparse.Namespace) -> None:
     if args.dry_run:
         when = "once the user agrees" if saved.big else "to make this change"
         terminal.next_step(f"nothing was written. Run it without --dry-run {when}.")
+    elif args.finish is not None and not args.note.strip():
+        print(f"What came of item {args.finish}, and what remains? The plan does not say, since there was no --note.")
+        terminal.next_step(f"say so with {terminal.command('update_plan', '--plan', args.plan, '--log')} --note '…'")
     else:
         terminal.next_step(f"see where it stands with {terminal.command('show_worktask', '--plan', args.plan)}")

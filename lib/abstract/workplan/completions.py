@@ -25,7 +25,7 @@ def refresh(ledger: dict[str, Any], stamps: dict[str, str], moment: int) -> None
             del ledger[name]  # the next worktask may use the name again
     for name, stamp in stamps.items():
         entry = ledger.setdefault(name, {"stamp": "", "completion": "", "seen": 0, "due": False})
-        # A plan that was not valid may have been mended in its parent's file.
+        # A plan that was not valid may have been fixed in its parent's file.
         if entry["stamp"] != stamp or entry.get("doubtful"):
             found = _completion(Path(name))
             entry.update(stamp=stamp, doubtful=found is None)

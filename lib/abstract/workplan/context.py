@@ -122,4 +122,4 @@ def _yaml(text: str, path: Path) -> Any:
             raise AbstractError(f"{path} has more than 20 YAML aliases", "Write the values out.")
         return json.loads(json.dumps(yaml.safe_load(text), default=str))  # a bare date becomes text
     except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
-        raise AbstractError(f"{path} is not valid YAML: {markup.one_line(str(error), 200)}", "Mend it.") from None
+        raise AbstractError(f"{path} is not valid YAML: {markup.one_line(str(error), 200)}", "Fix it.") from None

@@ -22,7 +22,7 @@ def compose(draft: str, context: dict[str, Any], path: Path) -> WorkPlan:
     given = document.parse(redaction.redact(markup.printable(draft)).rstrip() + "\n")
     kind = _kind(context["issue"].get("type") or "", given.value("kind"))
     if faults := _faults(given, context, kind):
-        raise Refused(f"the draft is not ready: {'; '.join(faults)}", "Mend it and run this again.")
+        raise Refused(f"the draft is not ready: {'; '.join(faults)}", "Fix it and run this again.")
     issue = int(context["issue"]["number"])
     outcome = re.sub(r"^#\d+\W+", "", given.value("serves")) or redaction.redact(context["issue"]["title"])
     outcome = markup.one_line(outcome).replace('"', "'")
@@ -68,7 +68,7 @@ def _faults(draft: WorkPlan, context: dict[str, Any], kind: str) -> list[str]:
 
 
 def _link(context: dict[str, Any], kind: str, base: Path) -> tuple[list[str], str]:
-    """The header's link to the parent, or why there is none. Only the parent's plan could mend a bad one."""
+    """The header's link to the parent, or why there is none. Only the parent's plan could fix a bad one."""
     if not context.get("parent") or kind == "business-intent":
         return [], ""
     issue, parent = int(context["issue"]["number"]), int(context["parent"]["number"])

@@ -74,8 +74,10 @@ def move(plan: WorkPlan, number: int, before: int | None, after: int | None) -> 
         raise AbstractError(f"item {number} cannot move next to itself", "Name another item.")
     item = _open(plan, number)
     block = plan.lines[item.start : item.end]
+    already = _out_of_order(plan)
     plan = splicing.replace(plan, item.start, item.end, [])
     plan = splicing.insert_block(plan, _position(plan, before, after), block)
+    _check_order(plan, number, already)
     first = needs.next_item(plan)
     summary = f"Item {number} moved " + (f"after item {after}" if before is None else f"before item {before}")
     return Update(plan, summary, big=True, preferred=first.number if first and item.marked else number)
@@ -147,6 +149,18 @@ def _unused_number(plan: WorkPlan) -> int:
     words = plan.text(splicing.section(plan, document.LOG)).lower().split()
     logged = (document.number(b) or 0 for a, b, c in zip(words, words[1:], words[2:]) if a == "item" and "dropped" in c)
     return max([0, *logged, *needs.known(plan), *(item.number for item in plan.dropped)]) + 1
+
+
+def _out_of_order(plan: WorkPlan) -> list[tuple[int, int]]:
+    """Each item that stands above one that it needs, with that one."""
+    starts = {item.number: item.start for item in plan.items}
+    return [(item, need) for item, waits in needs.graph(plan).items() for need in waits if starts[need] > starts[item]]
+
+
+def _check_order(plan: WorkPlan, moved: int, already: list[tuple[int, int]]) -> None:
+    for item, need in (pair for pair in _out_of_order(plan) if moved in pair and pair not in already):
+        cure = f"Keep that order, or first change what it needs with --edit {item} --needs."
+        raise Refused(f"item {item} would come before item {need}, which it needs", cure)
 
 
 def _check_needs(plan: WorkPlan, number: int) -> None:

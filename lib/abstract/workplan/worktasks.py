@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from abstract.errors import UnreadableFile
 from abstract.workplan import document
 
 FIRST_LOCAL_NUMBER = 900_001  # far above a tracker's own numbers, so that the two never meet
+IDLE_DAYS = 7
 
 
 def base(project: Path) -> Path:
@@ -51,6 +53,10 @@ def is_active(path: Path) -> bool:
         return document.read(path).value("status") == "active"
     except UnreadableFile:
         return False
+
+
+def is_idle(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime > IDLE_DAYS * 86400
 
 
 def _by_issue(found: Iterable[Path]) -> list[Path]:

@@ -21,10 +21,23 @@ def start(session="a", source="startup"):
 
 
 def stop(session="a", **extra):
-    """What the model is told, if the hook blocks."""
+    """What the model is told, if the hook has it go on."""
     reply = stakeholder.handle({"hook_event_name": "Stop", "session_id": session, **extra})
-    assert reply is None or reply["decision"] == "block"
-    return reply and reply["reason"]
+    return reply and (reply.get("reason") or reply["hookSpecificOutput"]["additionalContext"])
+
+
+def test_a_person_reads_one_plain_line_and_no_block():
+    start()
+    place(DONE)
+    reply = stakeholder.handle({"hook_event_name": "Stop", "session_id": "a"})
+    assert ("decision" in reply, reply["systemMessage"].count("\n")) == (False, 0)
+
+
+def test_a_stage_that_the_model_has_started_is_not_requested_again():
+    start()
+    place(DONE)
+    assert not stop(background_tasks=[{"type": "subagent", "status": "running", "agent_type": "abstract:stakeholder"}])
+    assert not stop()
 
 
 def test_it_fires_once_per_completion(job):

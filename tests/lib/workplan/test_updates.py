@@ -134,7 +134,6 @@ def test_adding_reopens_a_done_plan(changed):
     [
         (("--move", 3, "--before", 2), "nothing.", [3, 2, 4], "3"),
         (("--move", 2, "--after", 3), "nothing.", [3, 2, 4], "3"),
-        (("--move", 3, "--before", 2), "item 2.", [3, 2, 4], "2"),
         (("--now", 3), "nothing.", [2, 3, 4], "3"),
     ],
 )
@@ -202,6 +201,19 @@ def test_an_old_problem_does_not_block_an_update(job):
     assert "problem: line 3: serves_plan=42, but there is no plan at" in result.err
 
 
+@pytest.mark.parametrize("flags", [("--move", 3, "--before", 2), ("--move", 2, "--after", 3)])
+def test_an_item_is_not_moved_above_one_that_it_needs(job, flags):
+    result = job("update_plan", "--plan", place(), *flags, "--note", "asked for")
+    assert (result.code, "item 3 would come before item 2" in result.err, plan_path().read_text()) == (1, True, PLAN)
+
+
+def test_finishing_with_no_note_asks_what_remains(job):
+    asked = [
+        job("update_plan", "--plan", place(), "--finish", 2, "--as", "built", *note) for note in ([], ["--note=x"])
+    ]
+    assert ["what remains?" in each.out for each in asked] == [True, False]
+
+
 def test_updates_at_the_same_time_are_all_kept():
     command = [sys.executable, ROOT / "scripts/update_plan.py", "--plan", place(), "--as", "built", "--finish"]
     writers = [subprocess.Popen([*command, item], stdout=subprocess.DEVNULL) for item in "234"]
@@ -232,11 +244,13 @@ def test_any_sequence_of_updates_keeps_the_plan_valid_and_done_when_empty(job, s
     opening = PLAN[PLAN.index("# Plan") : PLAN.index(f"## {document.ITEMS}")].replace("\n", ending)
     path, items, newest = place(PLAN.replace("\n", ending)), [2, 3, 4], 4
     for step in range(1, 21):
-        flags, items = _random_update(chance, items, newest)
+        earlier, (flags, items) = items, _random_update(chance, items, newest)
         newest = max([newest, *items])
 
         result = job("update_plan", "--plan", path, *flags, "--note", f"step {step}")
 
+        if flags[0] == "--move" and result.code == 1 and "which it needs" in result.err:
+            items, result = earlier, job("update_plan", "--plan", path, "--log", "--note", "refused")
         plan, found = document.read(path), report(path)
         assert (result.code, found["problems"], found["open_items"]) == (0, [], items), (flags, result.err)
         assert found["done"] == (not items)

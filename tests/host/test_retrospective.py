@@ -52,26 +52,38 @@ def propose(host, proposals):
 
 
 def apply(host, agent, number, edits):
-    fill, heredoc = {"<number>": number}, f"\n{json.dumps(edits)}\nEND_OF_EDITS"
-    engineer = [
-        as_written(r"apply_learnings.py --proposal", fill, heredoc),
-        as_written("apply_learnings.py.* --yes", fill, heredoc),
-        lambda request: say(repr(request.results)),
-    ]
+    """Under the command's own permissions, all but the one write goes through unasked."""
+
+    def listed(request):
+        return json.loads(request.results[0][0])
+
+    def launch(request):
+        (proposal,) = [each for each in listed(request)["proposals"] if each["number"] == number]
+        assert proposal["agent"] == agent
+        prompt = f"DRAFT {proposal['edits_file']}"
+        return use("Agent", subagent_type=agent, description="draft", prompt=prompt, run_in_background=False)
+
+    def draft(request):
+        return use("Write", file_path=re.search(r"DRAFT (\S+\.json)", request.text)[1], content=json.dumps(edits))
+
+    def approvals(request):
+        return re.search(r"--approved (.+)", request.results[-1][0])[1]
+
+    engineer = [draft, as_written("preview_learnings.py --proposal", {"<number>": number}), say("Ready.")]
     turns = [
-        as_written("apply_learnings.py.* --json"),
-        say("Go ahead?"),
-        use("Agent", subagent_type=agent, description="apply", prompt="APPROVED", run_in_background=False),
+        as_written("preview_learnings.py --json"),
+        launch,
+        lambda request: use("Read", file_path=listed(request)["preview_file"]),
+        say("Apply this diff?"),
+        as_written("apply_learnings.py --yes", {"<approvals>": approvals}),
         say("Applied."),
     ]
+    write_only = f'Bash(sh "{ROOT}/scripts/run.sh" apply_learnings.py *)'
     session = host.session(
-        "/improve-yourself --apply", "yes", turns=turns, routes={"APPROVED": engineer}, plugins=[ROOT]
+        "/improve-yourself --apply", "yes", turns=turns, routes={"DRAFT ": engineer}, plugins=[ROOT], allow=write_only
     )
-    assert [each["agent"] for each in json.loads(session.results[0][0])["proposals"] if each["number"] == number] == [
-        agent
-    ]
-    assert "is titled for" not in session.results[1][0]
-    assert "True)" not in session.results[1][0], session.results[1][0]
+    assert (session.denials, [text for text, failed in session.results if failed]) == ([], [])
+    assert f"+{edits['edits'][0]['suggested'].splitlines()[-1]}" in session.results[2][0]
 
 
 def tick_all(project):

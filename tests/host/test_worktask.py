@@ -22,7 +22,7 @@ def test_finishing_the_last_item_starts_the_stakeholder_stage_exactly_once(host,
     )
     review = project / ".context/logs/review.answer.json"
     stakeholder = [
-        as_written(r'record_acceptance.py "<work>"$', {"<work>": plan}),
+        use("Read", file_path=str(plan)),
         use("Write", file_path=str(review), content=REVIEW),
         as_written("--review", {"<work>": plan, "<review file>": review}),
         as_written("retrospect.py", {"<options>": "--worktask-id 42"}),

@@ -63,10 +63,17 @@ class Session:
         self.record("user", text)
         return self
 
-    def load(self, name, folder=None):
+    def typed(self, name, text="Write it."):
+        self.prompt(f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>")
+        body = f"Base directory for this skill: {self.project}/.claude/skills/{name}\n\n{text}"
+        self.record("user", [{"type": "text", "text": body}], isMeta=True)
+        self.active = name
+        return self
+
+    def load(self, name, folder=None, text="Write it."):
         folder = folder or self.project / ".claude/skills" / name
         call = self.call("Skill", {"skill": name}, lambda: {"success": True, "commandName": name})
-        body = [{"type": "text", "text": f"Base directory for this skill: {folder}\n\nWrite it."}]
+        body = [{"type": "text", "text": f"Base directory for this skill: {folder}\n\n{text}"}]
         self.record("user", body, isMeta=True, sourceToolUseID=call)
         self.active = name
         return self
@@ -94,8 +101,8 @@ class Session:
         self.call("Bash", {"command": command}, run)
         return self
 
-    def stop(self):
-        self.record("assistant", [{"type": "text", "text": "Done."}])
+    def stop(self, reply="Done."):
+        self.record("assistant", [{"type": "text", "text": reply}])
         self.hook("Stop")
         tick()
         return self

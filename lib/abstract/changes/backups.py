@@ -42,7 +42,8 @@ def _with_run_versions(change: Change) -> Change:
     main = [
         copies.location(change, "after", file) for file in change.files if file.path == os.path.realpath(change.path)
     ]
-    before, after = versions.of_file(Path(change.path)), versions.of_file(main[0] if main else Path(change.path))
+    before = versions.of_file(Path(change.path)) if os.path.lexists(change.path) else ""
+    after = versions.of_file(main[0]) if main else before
     if (before, after) == (change.version_before, change.version_after):
         return change
     return change._replace(version_before=before, version_after=after, applied=clock.stamp())
@@ -63,7 +64,7 @@ def _make(change: Change, writes: Sequence[Write]) -> Change:
             for side, data in (("before", write.before), ("after", write.after)):
                 if data is not None:
                     files.write_atomic(copies.location(change, side, record), data)
-        if not _original(change).exists():
+        if not _original(change).exists() and os.path.lexists(change.path):  # or the change makes the skill
             files.write_atomic(_original(change), files.read_bytes(Path(change.path)))
         relocation.remember(change)
         files.write_atomic(folder / "backup-manifest.txt", _manifest(change, moment))

@@ -82,7 +82,8 @@ def resolve(path: Path, root: Path | None = None, keep: bool = False) -> Target:
 
     `keep` asks for the copy all the same, which makes sense only if Claude Code runs it.
     """
-    component = discovery.at(path)
+    is_new = root is not None and path.name == "SKILL.md" and not os.path.lexists(path)  # the plan makes the skill
+    component = Component(path.parent.name, "skill", path, path.parent, "project") if is_new else discovery.at(path)
     origin = source.locate(component.path)
     if keep and (origin.is_cloned_from_here or origin.keeper):
         origin = origin._replace(editable=None)

@@ -9,13 +9,14 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from abstract import files, paths, store, terminal
+from abstract import owned, paths, store, terminal
 from abstract.jobs import _retro_options
 from abstract.retro import self_tests
 from abstract.retro.datasets import labels, storage
 
 EXAMPLE = "--worktask-id=wt-7 --changes=classified.tsv --dataset=labels.jsonl"
 USAGE_EXIT = 1
+_COUNT = owned.Output("an earlier count", lambda text: text.strip().isdigit(), "Give --count-out another file.", True)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
         return self_tests.run("append_labels")
     _retro_options.require(args, "worktask_id")
     dataset = storage.resolve(args.dataset, args.plugin_data)
+    if args.count_out:
+        owned.check(args.count_out, _COUNT)
     appended = 0
     if labels.enabled():
         worktask = labels.Worktask(args.worktask_id, args.run_index, args.stage)
@@ -42,5 +45,5 @@ def run(args: argparse.Namespace) -> int:
     else:
         terminal.notice("SELF_IMPROVE_LABELS=0, so no label was recorded")
     if args.count_out:
-        files.write_atomic(args.count_out, f"{appended}\n")
+        owned.write(args.count_out, f"{appended}\n", _COUNT)
     return 0

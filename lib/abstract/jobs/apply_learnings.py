@@ -1,4 +1,4 @@
-"""List the ticked proposals of .context/learnings.md, or show the diff for one of them and with --yes, commit it.
+"""Apply ticked proposals of .context/learnings.md, with one commit each. Without --yes, list them or show a diff.
 
 The edits are JSON, as in lib/abstract/schemas/proposal_edits.schema.json. With --yes, a mechanical proposal's check is
 first run in a copy of the project, where it must fail on what was delivered and pass on your version.
@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import sqlite3
 from pathlib import Path
-from typing import Any
 
 from abstract import markup, schemas, store, terminal
 from abstract.changes import applier, display
@@ -18,14 +17,17 @@ from abstract.improve.learnings import recording
 from abstract.jobs import _json_input, _options, _retro_options
 from abstract.retro import inputs
 from abstract.retro.datasets import run_log
-from abstract.retro.proposals import applying, learnings_reader
+from abstract.retro.proposals import applying, drafted, learnings_reader, listing, tasks
+from abstract.retro.proposals.drafted import DraftedProposal
+from abstract.retro.proposals.learnings_reader import Learnings
 
 EXAMPLE = "--proposal 1 --edits edits.json --yes"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--proposal", type=_options.count, metavar="N", help="the ticked proposal to apply")
+    add, which = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    which("--approved", nargs="+", metavar="N:DIGEST", help="the drafted edits, as preview_learnings names them")
+    which("--proposal", type=_options.count, metavar="N", help="the ticked proposal to apply")
     add("--edits", metavar="FILE", help="its exact edits, or - for standard input")
     add("--yes", action="store_true", help="write and commit the change")
     add("--keep", action="store_true", help="change a plugin's cached copy, and track the change across updates")
@@ -35,68 +37,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = inputs.project_root()
-    found = learnings_reader.read(project)
+    found = listing.read(project)
     run_log.context_dir(project)
-    for line in found.stray_ticks:
-        terminal.notice(f".context/learnings.md, line {line}: this is ticked, but is not a proposal that can be read")
     with store.connect() as db:
+        if args.approved:
+            return max([_apply_approved(db, project, found, approval, args) for approval in args.approved])
         if args.proposal is None and not args.edits and not args.yes:
-            return _list(db, project, found, args.json)
+            listing.show(db, project, found, args.json)
+            return 0
         _retro_options.require(args, "proposal", "edits")
-        return _apply(db, project, found, args)
+        entry = learnings_reader.due(found, args.proposal)
+        given, source = _json_input.read(args.edits)
+        schemas.check("proposal_edits", given, source)
+        task = tasks.task_for(db, project, found, entry)
+        preview = tasks.prepare(task, given, args.keep, args.allow_growth)
+        if preview.refusals or not preview.writes:
+            raise Refused(f"nothing was changed: {' '.join(preview.refusals) or 'the edits are in place already'}")
+        return _apply(db, project, DraftedProposal(task, given, preview), args)
 
 
-def _list(db: sqlite3.Connection, project: Path, found: learnings_reader.Learnings, as_json: bool) -> int:
-    due = [_describe(db, project, found, entry) for entry in found.entries if entry.is_due]
-    if as_json:
-        terminal.print_json({"proposals": due, "unticked": [e.number for e in found.entries if not e.ticked]})
-    elif due:
-        rows = [(f"#{each['number']}", each["target"], each["agent"], each["obstacle"] or each["edit"]) for each in due]
-        print(terminal.table(("", "target", "goes to", "edit"), rows))
-        terminal.next_step("/improve-yourself --apply")
-    else:
-        print("No ticked proposal is waiting.")
-        terminal.next_step("change [ ] to [x] in .context/learnings.md for each one that you want")
-    return 0
-
-
-def _describe(
-    db: sqlite3.Connection, project: Path, found: learnings_reader.Learnings, entry: learnings_reader.ProposalEntry
-) -> dict[str, Any]:
+def _apply_approved(
+    db: sqlite3.Connection, project: Path, found: Learnings, approval: str, args: argparse.Namespace
+) -> int:
+    """One that fails does not hold up the next."""
+    number = approval.partition(":")[0]
+    if args.json or args.edits or not number.isdecimal():
+        cure = f"Use the command that `{terminal.command('preview_learnings', '--diff')}` prints."
+        raise AbstractError("--approved takes N:DIGEST, and goes with neither --json nor --edits", cure)
+    flags = [drafted.KEEP] * args.keep + [drafted.GROW] * args.allow_growth
     try:
-        task = applying.task_for(db, project, found, entry)
-        where = {"file": str(task.target), "owner": str(task.owner), "root": str(task.root), "obstacle": ""}
-        hunks = [{"path": each.path, "start": each.start, "end": each.end, "diff": each.diff} for each in task.hunks]
-    except Refused as refusal:
-        where, hunks = {"file": "", "owner": "", "root": "", "obstacle": str(refusal)}, []
-    return {
-        "number": entry.number,
-        "agent": entry.agent,
-        "target": entry.target,
-        "category": entry.category,
-        "edit": entry.fields.get("proposed edit", ""),
-        **{
-            name.split()[-1]: entry.fields.get(name, "")
-            for name in ("observed", "finding", "target location", "rationale")
-        },
-        **where,
-        "hunks": hunks,
-    }
+        each = drafted.load(db, project, found, learnings_reader.due(found, int(number)), flags)
+        if each.approval != approval:
+            raise Refused("its edits are not those that were shown", "Show the diff again, and ask again.")
+        return _apply(db, project, each, args)
+    except AbstractError as error:
+        terminal.notice(f"proposal #{number} is not applied: {error}")
+        return 1
 
 
-def _apply(db: sqlite3.Connection, project: Path, found: learnings_reader.Learnings, args: argparse.Namespace) -> int:
-    entry = next((entry for entry in found.entries if entry.number == args.proposal), None)
-    if not entry:
-        raise AbstractError(f".context/learnings.md has no proposal #{args.proposal}", "Check its number.")
-    if not entry.is_due:
-        raise Refused(f"proposal #{entry.number} is {'already applied' if entry.ticked else 'not ticked'}")
-    given, source = _json_input.read(args.edits)
-    schemas.check("proposal_edits", given, source)
-    task = applying.task_for(db, project, found, entry)
-    preview = applying.prepare(task, given, args.keep, args.allow_growth)
-    if preview.refusals or not preview.writes:
-        raise Refused(f"nothing was changed: {' '.join(preview.refusals) or 'the edits are in place already'}")
-    shown = applying.prove(db, project, task, preview, given) if args.yes and entry.is_mechanical else ""
+def _apply(db: sqlite3.Connection, project: Path, each: DraftedProposal, args: argparse.Namespace) -> int:
+    task, given, preview = each.task, each.given, each.preview
+    shown = applying.prove(db, project, task, preview, given) if args.yes and task.entry.is_mechanical else ""
     change = applying.apply(db, project, task, preview) if args.yes else None
     if change:
         recording.record_applied(db, change)
@@ -109,7 +90,7 @@ def _apply(db: sqlite3.Connection, project: Path, found: learnings_reader.Learni
         terminal.next_step(f"to take this back: {display.undo_command(change)}")
     else:
         print(display.as_text(preview, written=False))
-        if entry.is_mechanical:
+        if task.entry.is_mechanical:
             print(f"With --yes this is run first, in a copy: {markup.one_line(' '.join(given['check']['command']))}")
         terminal.next_step("nothing is written yet. Add --yes to apply and commit this diff.")
     return int(bool(change and applier.awaits_commit(preview, change)))

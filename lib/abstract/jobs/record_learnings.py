@@ -12,7 +12,7 @@ from abstract.errors import AbstractError
 from abstract.jobs import _json_input, _retro_options
 from abstract.retro import inputs, pipeline, stored_edits
 from abstract.retro.datasets import run_log, storage
-from abstract.retro.proposals import answer, closing
+from abstract.retro.proposals import answer, closing, learnings_reader
 
 EXAMPLE = "self-improve-20300102-030405 answer.json"
 
@@ -43,6 +43,12 @@ def run(args: argparse.Namespace) -> int:
     if rows:
         print(terminal.table(("", "target", "category", "confidence", "enforcement", "edit"), rows) + "\n")
     made = f"{terminal.plural(len(rows), 'proposal')} from {terminal.plural(len(checked.hunks), 'hunk')}"
-    print(f"Wrote .context/learnings.md: {made}; {terminal.plural(counted.appended_rows, 'label')} recorded.")
-    terminal.next_step("tick the ones that you want, then /improve-yourself --apply" if rows else "nothing to approve")
+    print(
+        f"Wrote {learnings_reader.shown(project)}: {made}; {terminal.plural(counted.appended_rows, 'label')} recorded."
+    )
+    if earlier := [f"#{entry.number}" for entry in learnings_reader.read(project).entries[len(rows) :]]:
+        print(f"Still on offer from earlier: {', '.join(earlier)}.")
+    terminal.next_step(
+        "tick the ones that you want, then /improve-yourself --apply" if rows or earlier else "nothing to approve"
+    )
     return 0

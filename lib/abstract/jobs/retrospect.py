@@ -7,14 +7,15 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from abstract import files, store, terminal
+from abstract import files, markup, paths, store, terminal
 from abstract.errors import AbstractError, Refused
 from abstract.jobs import _options, _retro_options
 from abstract.retro import inputs, pipeline, stored_edits
 from abstract.retro.datasets import counts, labels, run_log, storage
-from abstract.retro.owners import assign
+from abstract.retro.owners import assign, choosing, staged_work
 from abstract.retro.pipeline import Record
 from abstract.retro.proposals import closing, learnings_reader
+from abstract.workplan import worktasks
 
 EXAMPLE = "--since HEAD~3 --target skills,agents --json"
 
@@ -39,19 +40,26 @@ def run(args: argparse.Namespace) -> int:
     staged, log = inputs.ledger(project), run_log.claim(project)
     name = args.worktask_id or staged.id or log.stem.replace("self-improve", "manual")
     task = labels.Worktask(name, staged.run_index if args.run_index is None else args.run_index, args.stage)
-    request = pipeline.Request(args.since, args.target, not args.no_scope_filter, args.dry_run, args.limit)
+    request = pipeline.Request(
+        args.since,
+        args.target,
+        not args.no_scope_filter,
+        args.dry_run,
+        args.limit,
+        (args.worktask_id or "").lstrip("#"),
+    )
     try:
-        if args.unless_active and (staged.active or _has_active_plan(project)):
-            raise Refused("a worktask is under way, and its retrospective runs when it is done", "Finish it first.")
+        if args.unless_active:
+            _refuse_while_active(project, staged)
         with store.connect() as db:
             record = pipeline.run(db, project, log, staged, task, request)
-            deferred = stored_edits.deferred(db)
+            deferred, stand = stored_edits.deferred(db), closing.edits_stand(db, project, record)
     except Exception as error:
         run_log.add(log, "" if log.stat().st_size else run_log.header("", ""), run_log.result("failed", str(error)))
         files.write_atomic(log.with_suffix(".appended"), "0\n")
         counts.store(counts.Counts(), task, dataset, args.dry_run)
         raise
-    note = _close(project, log, record, dataset, request)
+    note = _close(project, log, record, dataset, request, stand)
     if args.json:
         terminal.print_json(_as_json(project, log, record, deferred, note))
     else:
@@ -66,18 +74,26 @@ def _kinds(text: str) -> tuple[str, ...]:
     return tuple(kind for kind in assign.KINDS if words & {kind, "alls"})
 
 
-def _has_active_plan(project: Path) -> bool:
-    from abstract.workplan import worktasks
+def _refuse_while_active(project: Path, staged: staged_work.Ledger) -> None:
+    """Work that has been left alone for days is not half done in the user's mind, and holds nothing up."""
+    plans = [paths.shorten(plan) for plan in worktasks.active(project) if not worktasks.is_idle(plan)]
+    if plans or staged.active:
+        problem = f"a worktask is under way ({plans[0] if plans else 'the ledger has a task in progress'})"
+        abandon = (
+            f", give it up with `{terminal.command('update_plan', '--plan', plans[0], '--abandon', '--note', 'WHY')}`,"
+            if plans
+            else ""
+        )
+        raise Refused(problem, f"Finish it{abandon} or go on all the same by leaving out --unless-active.")
 
-    return bool(worktasks.active(project))
 
-
-def _close(project: Path, log: Path, record: Record, dataset: storage.Dataset, request: pipeline.Request) -> str:
+def _close(
+    project: Path, log: Path, record: Record, dataset: storage.Dataset, request: pipeline.Request, stand: bool
+) -> str:
     """With hunks to classify, the row of counts waits for `record_learnings`, which knows the last of the four."""
     closing.finish(log, record.counts, record.worktask, dataset, dry_run=record.dry_run or bool(record.findings))
     if record.findings or record.dry_run or request.kinds != assign.KINDS:
         return ""
-    stand = any(discard.reason == assign.LEARNED for discard in record.discards)
     return learnings_reader.clear_if_stale(project, record.name, stand)
 
 
@@ -92,7 +108,7 @@ def _as_json(
         "baseline": record.baseline or None,
         "result": "changes" if record.findings else "no-changes",
         "emptied_by": stage or None,
-        "message": " ".join(filter(None, [meaning and f"{meaning.capitalize()}.", note])),
+        "message": " ".join(filter(None, [meaning and f"{meaning.capitalize()}.", stage and _causes(record), note])),
         "counts": record.counts._asdict(),
         "participants": [each._asdict() for each in record.participants],
         "hunks": [finding._asdict() for finding in record.findings],
@@ -107,6 +123,25 @@ def _as_json(
     }
 
 
+def _why(hunk: assign.OwnedHunk) -> str:
+    if hunk.stands_in_for:
+        return f"stands in for {hunk.stands_in_for}, which has no file"
+    return f"path rule {hunk.rule}" if hunk.rule else "wrote the lines"
+
+
+def _causes(record: Record) -> str:
+    """In words, for the two reasons for leaving an edit out that the user can overrule."""
+    by_rule = [each for each in record.discards if each.reason.startswith("out-of-context-target:")][:1]
+    causes = [
+        f"No delivery of the lines in {markup.one_line(path)} is on record, and the path rules name "
+        f"{markup.one_line(reason.partition(':')[2])}, which took no part; --no-scope-filter keeps such edits."
+        for path, reason in by_rule
+    ]
+    if any(each.reason == choosing.OTHER_WORK for each in record.discards):
+        causes.append("Edits to other work are left for a retrospective without --worktask-id.")
+    return " ".join(causes)
+
+
 def _show(project: Path, log: Path, record: Record, note: str) -> None:
     rows = [
         (
@@ -114,7 +149,7 @@ def _show(project: Path, log: Path, record: Record, note: str) -> None:
             each.change if each.change != "edited" else f"{each.start}-{each.end}".removesuffix(f"-{each.start}"),
             f"+{each.added} -{each.removed}",
             each.skill,
-            (f"path rule {each.rule}" if each.rule else "wrote the lines") + ("" if each.certain else "; unsure"),
+            _why(each) + ("" if each.certain else "; unsure"),
         )
         for each in record.findings
     ]
@@ -129,7 +164,12 @@ def _show(project: Path, log: Path, record: Record, note: str) -> None:
     reasons = Counter(discard.reason.partition(":")[0] for discard in record.discards)
     left_out = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
     print(
-        "\n" + "\n".join(filter(None, [left_out and f"Left out: {left_out}", note, f"Log: {log.relative_to(project)}"]))
+        "\n"
+        + "\n".join(
+            filter(
+                None, [left_out and f"Left out: {left_out}", _causes(record), note, f"Log: {log.relative_to(project)}"]
+            )
+        )
     )
     terminal.next_step(
         "/improve-yourself turns these into proposals"

@@ -9,6 +9,8 @@ from pathlib import Path
 from abstract import files, settings
 from abstract.retro.authorship import activity, contents, shell_effects, snapshots, watch, who_changed
 from abstract.retro.authorship.activity import Activity
+from abstract.retro.authorship.job_authors import is_a_job
+from abstract.retro.authorship.sights import Sight, World
 from abstract.retro.authorship.snapshots import Glance, Shelf
 
 
@@ -66,7 +68,7 @@ def _made_by_shell(project: Path, done: Activity) -> list[str]:
     """Files that a skill's command names and that were written while it ran."""
     found = []
     for call in done.shells:
-        for word in shell_effects.mentioned(call.command) if call.authors else ():
+        for word in shell_effects.mentioned(call.command) if is_a_job(call.authors) else ():
             state = watch.state(os.path.join(project, word))
             if state and call.start <= state[1] / 1e9 <= call.end:
                 found.append(watch.relative(str(project), word))
@@ -82,11 +84,14 @@ def _note_seams(shelf: Shelf, path: str, seen: Glance, done: Activity) -> None:
     """Keep those of the earlier seams that still hold, and add the ones around this session's lines."""
     record = watch.seams_file(str(shelf.folder), path)
     seams, earlier = watch.seams(seen.data or b""), set(watch.read(record).split())
-    kept = earlier.intersection(seams)
+    wording = watch.wording(seen.data or b"")
+    reformatted = wording in earlier and not earlier <= {wording, *seams}
+    kept = set(seams) if reformatted else earlier.intersection(seams)
     writes = [write for write in done.writes if write.path == path and write.end <= seen.time]
-    if seen.data and any(write.authors for write in writes):
-        sight = who_changed.Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
-        authors = who_changed.replay([path], [*writes, sight], who_changed.World(done)).authors
-        kept.update(seam for seam, *sides in zip(seams, [(), *authors], [*authors, ()]) if any(sides))
+    if seen.data and any(is_a_job(write.authors) for write in writes):
+        sight = Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
+        authors = who_changed.replay([path], [*writes, sight], World(done)).authors
+        kept.update(seam for seam, *sides in zip(seams, [(), *authors], [*authors, ()]) if any(map(is_a_job, sides)))
+    kept.update([wording] if kept else [])
     if kept != earlier and shelf.entries[-1].blob:
         files.write_atomic(Path(record), b" ".join(sorted(kept)), 0o600)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import paths, settings
-from abstract.retro.authorship import activity, detection, repository, snapshots, watch
+from abstract.retro.authorship import activity, detection, placing, repository, snapshots, watch
 from abstract.retro.owners import staged_work
 from abstract.retro.owners.participants import Finder
+from abstract.workplan import links, worktasks
 
 
 class Survey(NamedTuple):
@@ -43,7 +44,7 @@ def take(project: Path, since: str | None, to_compare: bool = False) -> Survey:
     snapshots.wait_for_hooks(project)
     done = activity.of_sessions(project, [])
     if chosen["collect"]:
-        done = activity.of_project(project, chosen["retro"]["snapshot_days"])
+        done = placing.of_project(project, chosen["retro"]["snapshot_days"])
     return Survey(project, chosen, repo, done, detection.choose_baseline(repo, since, done))
 
 
@@ -51,16 +52,34 @@ def ledger(project: Path) -> staged_work.Ledger:
     return staged_work.read_ledger(_place("LEDGER_JSON", _context(project) / "state.json"))
 
 
-def participants(survey: Survey, staged: staged_work.Ledger) -> Finder:
-    """From all five sources."""
+def participants(survey: Survey, staged: staged_work.Ledger, worktask: str = "") -> Finder:
+    """From all five sources. Those of one `worktask` are the runs for its plan, or else from the other four."""
     finder, context = Finder(survey.project), _context(survey.project)
-    history = survey.repository.history if survey.repository else []
-    finder.add_runs(survey.activity.runs)
+    if has_plan(survey, worktask):
+        finder.add_runs(author for author in survey.activity.runs if author.worktask == worktask)
+        return finder
+    finder.add_runs(() if worktask and worktask == staged.id else survey.activity.runs)
     finder.add_refs(staged.refs)
     finder.add_refs(staged_work.refs_in_reports(context))
-    finder.add_refs(staged_work.refs_in_commits(staged_work.stage_commits(history, survey.baseline.commit)))
+    finder.add_refs(staged_work.refs_in_commits(_stage_commits(survey)))
     finder.add_helpers(staged_work.helpers(_place("AUDIT_LOG", context / "logs" / "audit.jsonl")))
     return finder
+
+
+def has_plan(survey: Survey, worktask: str) -> bool:
+    folder = worktasks.base(survey.project)
+    on_record = any(write.authors[-1].worktask == worktask for write in survey.activity.writes if write.authors)
+    return worktask.isdecimal() and (on_record or links.plan_of(folder, int(worktask)).exists())
+
+
+def agents_committed(survey: Survey) -> set[str]:
+    """The paths that the agents' commits around the baseline changed."""
+    commits = [commit.id for commit in _stage_commits(survey)]
+    return set().union(*survey.repository.changed_by(commits).values()) if survey.repository else set()
+
+
+def _stage_commits(survey: Survey) -> list[repository.Commit]:
+    return staged_work.stage_commits(survey.repository.history if survey.repository else [], survey.baseline.commit)
 
 
 def _context(project: Path) -> Path:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sqlite3
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.evidence import digest
 from abstract.retro import inputs, pipeline, stored_edits
-from abstract.retro.authorship import detection, watch
+from abstract.retro.authorship import detection, trees, watch
 from abstract.retro.owners import assign
 from abstract.retro.owners.participants import Finder
 
@@ -33,11 +32,14 @@ def find(db: sqlite3.Connection) -> None:
 def _projects(db: sqlite3.Connection) -> dict[Path, list[object]]:
     """With what tells that each has had new work. A run of ours, such as the one that asks, is none."""
     query = """SELECT project, count(*), sum(tool_calls) FROM runs WHERE started >= ? AND origin = 'transcript'
-        AND (skill NOT LIKE 'abstract:%' OR skill = 'abstract:worktask') GROUP BY project ORDER BY project"""
+        AND project != '' AND (skill NOT LIKE 'abstract:%' OR skill = 'abstract:worktask')
+        GROUP BY project ORDER BY project"""
     found: dict[Path, list[object]] = {}
+    here = trees.live(inputs.project_root())[0]
     for folder, *counts in db.execute(query, (clock.window_start(settings.load()["retro"]["snapshot_days"]),)):
-        if os.path.isdir(folder):
-            found.setdefault(Path(watch.project_root(folder)), []).append(counts)
+        root = Path(watch.project_root(folder))
+        if root.is_dir() or trees.may_have_been(here, root):
+            found.setdefault(trees.live(root)[0] if root.is_dir() else here, []).append(counts)
     return found
 
 
@@ -50,12 +52,11 @@ def _search(db: sqlite3.Connection, project: Path, runs: list[object]) -> None:
     known, finder = inputs.take(project, None), Finder(project)
     finder.add_runs(known.activity.runs)
     detected = detection.detect(project, known.repository, None, known.activity, ledger.load(db))
-    scope = assign.Scope([], "", True, assign.KINDS, ())
-    hunks, _ = assign.assign(detected.changes, finder, scope)
-    stored = [each for each in hunks if db.execute("SELECT 1 FROM runs WHERE id = ?", (each.run,)).fetchone()]
-    files = sorted({str(project / path) for path in detected.authors})
+    hunks, _ = assign.assign(detected.changes, finder, assign.BY_AUTHOR._replace(learned=pipeline.learned(db, known)))
+    edits = [pipeline.as_evidence(project, each) for each in hunks] + pipeline.overwritten(project, detected, finder)
+    stored = [each for each in edits if db.execute("SELECT 1 FROM runs WHERE id = ?", (each.run,)).fetchone()]
+    files = sorted({str(tree / path) for tree in trees.live(project) for path in detected.authors})
     with store.transaction(db):
-        edits = [pipeline.as_evidence(project, each) for each in stored]
-        stored_edits.keep(db, str(project), edits, False, compared=detected.authors.keys())
+        stored_edits.keep(db, str(project), stored, False, compared=detected.authors.keys())
         row = (str(project), json.dumps(files), _state(files, runs))
         db.execute("INSERT OR REPLACE INTO retro_searches VALUES (?, ?, ?)", row)

@@ -12,15 +12,17 @@ from typing import NamedTuple
 from abstract import clock, files, markup, redaction, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
+from abstract.evidence import digest
 from abstract.retro import capture, inputs, plugin_edits, same_edit, stored_edits
 from abstract.retro.authorship import contents, detection
 from abstract.retro.datasets import counts, labels, run_log, tsv
 from abstract.retro.datasets.run_log import Discard
 from abstract.retro.owners import assign, path_rules, staged_work
 from abstract.retro.owners.assign import OwnedHunk
-from abstract.retro.owners.participants import Participant
+from abstract.retro.owners.choosing import Scope
+from abstract.retro.owners.participants import Finder, Participant
 
-_RUNS_KEPT = 5
+_RUNS_KEPT, _PROPOSING_RUNS_KEPT = 5, 50  # a proposal may wait through many retrospectives
 _MOST_ACCEPTED = 20
 
 
@@ -30,6 +32,7 @@ class Request(NamedTuple):
     filtered: bool = True
     dry_run: bool = False
     limit: int = 0
+    worktask: str = ""  # only its work counts
 
 
 class Record(NamedTuple):
@@ -60,44 +63,73 @@ def run(
     request: Request,
 ) -> Record:
     known = inputs.take(project, request.since, to_compare=True)
-    finder, applied = inputs.participants(known, staged), ledger.load(db)
+    finder, applied = inputs.participants(known, staged, request.worktask), ledger.load(db)
     detected = detection.detect(project, known.repository, known.baseline, known.activity, applied)
     changes = detected.changes + plugin_edits.changes(known, finder.found.values(), applied)
-    dv_agent = next((each.target for each in finder.add_refs([staged.dv_agent]) if each.kind == "agent"), "")
-    plugin, _, name = staged.dv_agent.rpartition(":")
-    dv_agent = dv_agent or (f"plugins/{plugin}/agents/{name}.md" if plugin else path_rules.DEFAULT_DV_AGENT)
-    table, learned = path_rules.table(known.settings["retro"]["rules"]), stored_edits.learned(db, str(project))
-    kept, discards = assign.assign(
-        changes, finder, assign.Scope(table, dv_agent, request.filtered, request.kinds, learned)
-    )
-    edited = {change.path for change in changes}
+    kept, discards = assign.assign(changes, finder, _scope(db, known, finder, staged, request))
+    if not request.worktask and not staged.id and len(filed := {each.worktask for each in kept}) == 1:
+        task = task._replace(id=filed.pop() or task.id)
+    edited, took_part = {change.path for change in changes}, dict(finder.found)
     accepted = [
         (owner.target, path)
         for path, authors in detected.authors.items()
         for author in authors
-        if path not in edited and (owner := finder.of_author(author))
+        if path not in edited and (owner := finder.of_author(author)) and owner.target in took_part
     ]
     record = Record(
         log.stem,
         task,
         known.baseline_id,
         request.dry_run,
-        sorted(finder.found.values()),
+        sorted(took_part.values()),
         sorted(kept, key=lambda each: bool(each.rule))[: request.limit or None],
         detected.discards + discards,
         sorted(set(accepted))[:_MOST_ACCEPTED],
-        counts.Counts(len(finder.found), len(changes), len(kept)),
+        counts.Counts(len(took_part), len(edited), len(kept)),
     )
     _write_log(log, known, record, changes)
-    _save(db, project, record, {change.path: change.delivered for change in changes})
+    _save(db, project, record, {change.path: change.delivered for change in reversed(changes)})
     oldest = clock.now() - timedelta(days=min(known.settings["retro"]["snapshot_days"] or 1, 36500))
     db.execute("UPDATE retro_runs SET delivered = '{}' WHERE name < ?", (run_log.name_at(oldest),))
     if not request.dry_run and known.settings["collect"]:
-        stored_edits.keep(
-            db, str(project), [as_evidence(project, each) for each in kept], request._replace(limit=0) == Request()
-        )
-        capture.acknowledge(project)
+        edits = [as_evidence(project, each) for each in kept] + overwritten(project, detected, finder)
+        stored_edits.keep(db, str(project), edits, request._replace(limit=0) == Request())
+        if not request.worktask:
+            capture.acknowledge(project)
     return record
+
+
+def _scope(
+    db: sqlite3.Connection, known: inputs.Survey, finder: Finder, staged: staged_work.Ledger, request: Request
+) -> Scope:
+    planned = request.worktask if inputs.has_plan(known, request.worktask) else ""
+    dv_agent = next(
+        (each.target for each in finder.add_refs([staged.dv_agent] * (not planned)) if each.kind == "agent"), ""
+    )
+    plugin, _, name = staged.dv_agent.rpartition(":")
+    return Scope(
+        path_rules.table(known.settings["retro"]["rules"]),
+        dv_agent or (f"plugins/{plugin}/agents/{name}.md" if plugin else path_rules.DEFAULT_DV_AGENT),
+        request.filtered,
+        request.kinds,
+        learned(db, known),
+        planned,
+        set(finder.found) if not planned and request.worktask and request.worktask == staged.id else None,
+        inputs.agents_committed(known),
+    )
+
+
+def learned(db: sqlite3.Connection, known: inputs.Survey) -> set[str]:
+    """The ids of the edits that were classified, under any name that the project has or had."""
+    done = known.activity
+    names = {known.project, *done.former_names, *(tree for tree, _ in done.linked), *(w.tree for w in done.elsewhere)}
+    return {id_ for name in names for id_ in stored_edits.learned(db, str(name))}
+
+
+def overwritten(project: Path, detected: detection.Detected, finder: Finder) -> list[stored_edits.StoredEdit]:
+    """Edits that a later run wrote over. They are in no file to be read, but they show what recurs."""
+    owned = [each for change in detected.overwritten for each in assign.assign([change], finder, assign.BY_AUTHOR)[0]]
+    return [as_evidence(project, each._replace(id=digest(each.id + each.run)[:10])) for each in owned if each.run]
 
 
 def as_evidence(project: Path, finding: OwnedHunk) -> stored_edits.StoredEdit:
@@ -106,7 +138,8 @@ def as_evidence(project: Path, finding: OwnedHunk) -> stored_edits.StoredEdit:
     place = (markup.printable(finding.path), finding.start, finding.end)
     traits = same_edit.traits(finding.diff.split("\n")) if finding.change == "edited" else []
     seen = (clock.stamp(), finding.run, "unknown", str(project), json.dumps(traits))
-    return stored_edits.StoredEdit(finding.id, finding.skill, finding.file, *place, "unclassified", summary, *seen)
+    skill, file = ("", "") if finding.stands_in_for else (finding.skill, finding.file)  # a stand-in did not do the work
+    return stored_edits.StoredEdit(finding.id, skill, file, *place, "unclassified", summary, *seen)
 
 
 def load(db: sqlite3.Connection, project: Path, name: str) -> Record:
@@ -142,12 +175,12 @@ def _save(db: sqlite3.Connection, project: Path, record: Record, delivered: dict
     }
     row = (str(project), record.name, json.dumps(record), json.dumps(texts))
     db.execute("INSERT OR REPLACE INTO retro_runs (project, name, record, delivered) VALUES (?, ?, ?, ?)", row)
-    db.execute(
-        """DELETE FROM retro_runs WHERE project = ?1 AND name NOT IN (SELECT name FROM retro_runs WHERE project = ?1
-        ORDER BY name = (SELECT max(name) FROM retro_runs WHERE project = ?1 AND proposals != '[]') DESC, name DESC
-        LIMIT ?2)""",
-        (str(project), _RUNS_KEPT),
-    )
+    for proposed, count in ((False, _RUNS_KEPT), (True, _PROPOSING_RUNS_KEPT)):
+        db.execute(
+            """DELETE FROM retro_runs WHERE project = ?1 AND name IN (SELECT name FROM retro_runs
+            WHERE project = ?1 AND (proposals != '[]') = ?2 ORDER BY name DESC LIMIT -1 OFFSET ?3)""",
+            (str(project), proposed, count),
+        )
 
 
 def _write_log(log: Path, known: inputs.Survey, record: Record, changes: list[detection.FileChange]) -> None:

@@ -11,7 +11,7 @@ from abstract.changes.ledger import Change
 from abstract.retro.authorship import contents, repository, who_changed
 from abstract.retro.authorship.detection import FileChange
 from abstract.retro.authorship.git_changes import Foreign
-from abstract.retro.authorship.who_changed import Sight
+from abstract.retro.authorship.sights import Sight, World
 from abstract.retro.inputs import Survey
 from abstract.retro.owners.participants import Participant
 from abstract.skill import plugins
@@ -33,7 +33,7 @@ def changes(survey: Survey, participants: Iterable[Participant], applied: Sequen
         repo = repository.at(root)
         then = repo.head_at(delivered) or next(iter(repo.history), None) if repo else None
         committed = repo.read(then.id, members) if repo and then else {}
-        world = who_changed.World(survey.activity, Foreign(root, repo, members, applied))
+        world = World(survey.activity, Foreign(root, repo, members, applied))
         for path, participant in members.items():
             now, before = contents.read(root / path), committed.get(path, contents.Content([], "missing"))
             first = Sight(then.time, before.lines) if then and not before.problem else _other_copy(root / path, now)

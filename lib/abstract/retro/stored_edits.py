@@ -61,7 +61,8 @@ _COLUMNS = ", ".join(StoredEdit._fields)
 def kept_edits(db: sqlite3.Connection, days: int = 0) -> list[StoredEdit]:
     """Oldest first. An edit whose proposal is in force has had its answer, and is left out."""
     query = f"""SELECT {_COLUMNS} FROM retro_edits
-        WHERE seen >= ? AND change NOT IN (SELECT id FROM changes WHERE undone = '') ORDER BY seen, path, start"""
+        WHERE seen >= ? AND id || run NOT IN (SELECT id || run FROM retro_edits WHERE change IN
+        (SELECT id FROM changes WHERE undone = '')) ORDER BY seen, path, start"""
     return [StoredEdit(*row) for row in db.execute(query, (clock.window_start(days),))]
 
 

@@ -80,3 +80,11 @@ def test_what_was_forgotten_is_not_found_again(repo, ranked, job):
 def test_which_edits_are_the_same(one, other, same):
     first, second = ({trait.key for trait in same_edit.traits(rows.split("\n"))} for rows in (one, other))
     assert bool(first & second) == same
+
+
+@pytest.mark.parametrize("hooks", [True, False])
+def test_an_edit_counts_although_the_next_run_wrote_the_file_again(repo, ranked, hooks):
+    for week in ("one", "two", "three"):
+        Session(repo, hooks).prompt().load("alpha").write("notes.md", f"Week {week}\n\n{FOOTER}\n").stop()
+        user_edits(repo / "notes.md", f"{FOOTER}\n", "")
+    assert [(each["frequency"], len(each["evidence"])) for each in ranked()] == [(3, 1)]

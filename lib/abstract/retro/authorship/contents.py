@@ -13,7 +13,9 @@ from abstract import files
 MAX_BYTES = 2 * 1024 * 1024  # nobody edits more than this by hand
 
 _EARLY = (".context/logs/", ".context/errors/", "skills/self-improvement/", ".claude/skills/self-improvement/")
-_OURS = re.compile(r"\.context/(?:learnings\.md|\.gitignore)$|evals/failure-labels\.jsonl$|\.git/|\.claude/worktrees/")
+_OURS = re.compile(
+    r"\.context/(?:learnings\.md$|\.gitignore$|abstract/)|\.abstract/|evals/failure-labels\.jsonl$|\.git/|\.claude/worktrees/"
+)
 _KEYS = re.compile(
     r"(?i)(?:^|/)(?:\.env(?:\.(?!example|sample|template)[^/]*)?|\.envrc|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.htpasswd"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)|\.?(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|txt|env))?"

@@ -11,12 +11,14 @@ from typing import NamedTuple
 from abstract import terminal
 from abstract.changes.ledger import Change
 from abstract.retro.authorship import contents, renames, shell_effects, snapshots, tool_edits, who_changed
-from abstract.retro.authorship.activity import Activity, Author, ToolWrite
+from abstract.retro.authorship.activity import Activity, ToolWrite
 from abstract.retro.authorship.contents import Content
 from abstract.retro.authorship.git_changes import Foreign
+from abstract.retro.authorship.job_authors import Author
 from abstract.retro.authorship.line_history import Hunk
 from abstract.retro.authorship.repository import Commit, Repository
-from abstract.retro.authorship.who_changed import END_OF_SECOND, Event, Sight, World, time_of
+from abstract.retro.authorship.sights import END_OF_SECOND, Event, Sight, World
+from abstract.retro.authorship.who_changed import time_of
 from abstract.retro.datasets.run_log import Discard
 from abstract.skill import plugins
 
@@ -39,6 +41,7 @@ class FileChange(NamedTuple):
     hunks: list[Hunk]
     old_path: str = ""
     deleted: bool = False
+    here: list[str] | None = None  # the asker's file, where the edit is in another work tree
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -49,6 +52,7 @@ class Detected(NamedTuple):
     changes: list[FileChange]
     discards: list[Discard]
     authors: dict[str, set[Author]]  # of each delivered file
+    overwritten: Sequence[FileChange] = ()  # edits that a later run wrote over
 
 
 def choose_baseline(repository: Repository | None, since: str | None, done: Activity) -> Baseline:
@@ -66,15 +70,35 @@ def choose_baseline(repository: Repository | None, since: str | None, done: Acti
 def detect(
     root: Path, repository: Repository | None, baseline: Baseline | None, done: Activity, applied: Sequence[Change]
 ) -> Detected:
-    """With no `baseline`, only delivered files are looked at."""
+    """With no `baseline`, only delivered files are looked at, as they always are in the project's other work trees."""
+    found = _detect_in(root, repository, baseline, done, applied)
+    for tree, there in done.linked:
+        for change in _detect_in(tree, Repository(tree), None, there, applied, root).changes:
+            found.changes.append(change._replace(here=contents.read(root / change.path).lines))
+    return found
+
+
+def _detect_in(
+    root: Path,
+    repository: Repository | None,
+    baseline: Baseline | None,
+    done: Activity,
+    applied: Sequence[Change],
+    asker: Path | None = None,
+) -> Detected:
     search = _Search(root, repository, baseline, done)
+    if asker:  # a file that is the same there has nothing new to tell
+        differing = [path for path, now in search.now.items() if now.lines != contents.read(asker / path).lines]
+        search.events = {path: search.events[path] for path in differing if not search.now[path].problem}
     foreign = Foreign(root, repository, search.events.keys(), applied)
+    for path, moment in search.begun_elsewhere().items():
+        search.events[path].append(foreign.at_first(path, moment))
     began = {path: min(map(time_of, events)) for path, events in search.events.items() if path in search.delivered}
-    for path, sight in foreign.committed(began):
+    for path, sight in (*foreign.committed(began), *foreign.merged(began)):
         search.events[path].append(sight)
     world = World(done, foreign, _formats_on_write(root))
-    moved = search.follow_renames()
-    found = Detected([], search.discards, {})
+    moved = {} if asker else search.follow_renames()
+    found = Detected([], search.discards, {}, search.overwritten)
     paths = sorted(search.events.keys() - moved.values())
     for path in terminal.progress(paths, "Comparing files", len(paths)):
         search.compare(path, moved.get(path, ""), world, found)
@@ -88,10 +112,14 @@ class _Search:
         self.events: dict[str, list[Event]] = {}
         for write in done.writes:
             self.events.setdefault(write.path, []).append(write)
-        for path in {entry.path for entry in self.shelf.entries}:
-            sights = self.shelf.sights(path)
-            self.events.setdefault(path, [])
-            self.events[path].extend([*self._before_shell(path, sights[0]), *sights])
+        for shelf in (*map(snapshots.left_by, done.former_names), self.shelf):
+            for path in {entry.path for entry in shelf.entries}:
+                sights = shelf.sights(path)
+                self.events.setdefault(path, [])
+                self.events[path].extend([*self._before_shell(path, sights[0]), *sights])
+        for write in done.elsewhere:
+            self.events.setdefault(write.path, [])
+        self.overwritten: list[FileChange] = []
         self.delivered = set(self.events)
         self.new: list[str] = []
         self.discards: list[Discard] = []
@@ -100,6 +128,12 @@ class _Search:
             self._add_baseline(repository, baseline)
         self.events = {path: events for path, events in self.events.items() if not contents.is_excluded(path)}
         self.now = {path: contents.read(root / path) for path in self.events}
+
+    def begun_elsewhere(self) -> dict[str, float]:
+        """The files that were first delivered in another work tree, and when."""
+        first = {write.path: write.end for write in sorted(self.done.elsewhere, key=time_of, reverse=True)}
+        own = {path: min(map(time_of, events), default=math.inf) for path, events in self.events.items()}
+        return {path: moment for path, moment in first.items() if moment < own.get(path, 0)}
 
     def _before_shell(self, path: str, first: Sight) -> list[Sight]:
         """A file that a command made has no recorded past, so the commit of that time stands in."""
@@ -175,7 +209,8 @@ class _Search:
         unchanged_at = self.shelf.unchanged_at(path, now.modified, self.checked)
         names = [path, old_path] if old_path else [path]
         weave = who_changed.replay(names, [*events, Sight(math.inf, now.lines, now.modified, unchanged_at)], world)
-        hunks, found.authors[path] = weave.hunks(), {authors[0] for authors in weave.authors if authors}
+        hunks, found.authors[path] = weave.hunks(), {line.authors[0] for line in weave.delivered() if line.authors}
+        self.overwritten += [FileChange(path, *each) for each in weave.overwritten]
         if weave.texts != now.lines and who_changed.has_conflict(now.lines):
             found.discards.append(Discard(path, "unresolved-conflict"))
         elif hunks and self._was_restored(path, events):

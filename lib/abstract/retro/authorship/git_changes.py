@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from abstract import clock
 from abstract.changes.ledger import Change
-from abstract.retro.authorship import layout_diff, watch
+from abstract.retro.authorship import layout_diff, likeness, watch
 from abstract.retro.authorship.repository import Commit, Repository
-from abstract.retro.authorship.who_changed import END_OF_SECOND, Brought, Others, Sight
+from abstract.retro.authorship.sights import END_OF_SECOND, Brought, Others, Sight
 
+_MERGES = ("pull", "merge")
 _Step = tuple[int, list[str]]  # a file's lines, with 1 if they came and -1 if they went
 
 
@@ -50,6 +51,8 @@ class Foreign(Others):
         self._moves = [_Move(*entry) for entry in self._log if entry[4]]
         applied = (commit for commit in repository.history if commit.is_applied_proposal) if repository else ()
         self._moves += [_Move(commit.time, -1, commit.parent, commit.id) for commit in applied]
+        self._is_linked = os.path.isfile(root / ".git")
+        self._own_work: dict[_Move, list[Commit]] = {}
         self._stashes = _stashes(root) if repository else []
 
     def committed(self, began: Mapping[str, float]) -> Iterator[tuple[str, Sight]]:
@@ -71,12 +74,28 @@ class Foreign(Others):
                 if not content.problem:
                     yield path, Sight(time + END_OF_SECOND, content.lines, reflog=offset + 1, source="commit")
 
-    def brought(self, names: Sequence[str], first: Sight, last: Sight) -> Brought:
+    def merged(self, began: Mapping[str, float]) -> Iterator[tuple[str, Sight]]:
+        """Each file as a pull or a merge left it, so that what was done to it afterwards is judged apart."""
+        earliest, start = int(min(began.values(), default=2**62)), ""
+        for time, offset, old, new, command in self._log if self._repository else ():
+            start = start or old
+            if command.endswith(")") and not command.endswith("(finish)"):  # a rebase is midway
+                continue
+            if time >= earliest and command.startswith(_MERGES):
+                for path in (path for path in began if began[path] < time + 1):
+                    if (lines := self._lines(new, [path])) and lines != self._lines(start, [path]):
+                        yield path, Sight(time + END_OF_SECOND, lines, reflog=offset + 1, source="commit")
+            start = ""
+
+    def brought(self, names: Sequence[str], first: Sight, last: Sight, arrived: Sequence[str] = ()) -> Brought:
         revisions: Counter[str] = Counter()
         for move in self._moves:
             if _is_between(move, first, last) and not self._left_the_file(move, names, last):
                 revisions[move.new] += 1
                 revisions[move.old] -= 1
+                for commit in self._made_in_another_tree(move, names, arrived):
+                    revisions[commit.id] -= 1
+                    revisions[commit.parent] += 1
         steps = [(weight, self._lines(revision, names)) for revision, weight in revisions.items() if weight]
         whole = [steps] if sorted(weight for weight, _ in steps) == [-1, 1] else []
         put_away = self._put_away.setdefault(names[0], [])
@@ -94,6 +113,33 @@ class Foreign(Others):
             if old == first.lines and last.lines is not None and _is_nearer(last.lines, new, old):
                 return Brought(new, self._net([step for step in steps if step not in pair], names, first, last))
         return Brought(None, self._net(steps, names, first, last))
+
+    def _made_in_another_tree(self, move: _Move, names: Sequence[str], arrived: Sequence[str]) -> list[Commit]:
+        """The user's own commits that come with a local branch, or with what the agent wrote there, are not foreign."""
+        verb, _, ref = move.command.partition(" ")
+        if not self._repository or move.offset < 0 or verb in ("checkout", "reset"):
+            return []
+        if verb != "merge" or self._repository.is_remote(ref):
+            gained = set(self._lines(move.new, names)) - set(self._lines(move.old, names)) if arrived else set()
+            if not likeness.holds(sorted(gained), arrived):
+                return []
+        if move not in self._own_work:
+            here = {commit for _, _, _, commit, moved in self._log if not moved}
+            self._own_work[move] = [c for c in self._repository.own_commits(move.old, move.new) if c.id not in here]
+        return self._own_work[move]
+
+    def is_committed(self, names: Sequence[str], sight: Sight) -> bool:
+        earlier = [entry[3] for entry in self._log if not _is_after(_Move(*entry), sight, tie=False)]
+        return bool(earlier) and self._lines(earlier[-1], names) == sight.lines
+
+    def at_first(self, path: str, moment: float) -> Sight:
+        """The file as HEAD had it just before then, or when this work tree was made if that is later."""
+        earlier = [entry for entry in self._log if entry[0] < int(moment)] or self._log[:1]
+        time, offset, _, commit, _ = earlier[-1] if earlier else (0, 0, "", "HEAD", "")
+        made_later = time >= int(moment) and self._is_linked
+        return Sight(
+            max(moment, time) + (0.001 if made_later else -0.001), self._lines(commit, [path]), reflog=offset + 1
+        )
 
     def _left_the_file(self, move: _Move, names: Sequence[str], last: Sight) -> bool:
         """Git's log does not tell a soft or mixed reset from a hard one."""
@@ -174,7 +220,8 @@ def _is_after(move: _Move, sight: Sight, tie: bool) -> bool:
     """Git keeps whole seconds."""
     if math.isinf(sight.time) or move.time != int(sight.time):
         return move.time > sight.time
-    return move.offset >= sight.reflog if min(move.offset, sight.reflog) >= 0 else tie
+    length = max(sight.reflog, sight.merged_to if move.command.startswith(_MERGES) else -1)
+    return move.offset >= length if min(move.offset, length) >= 0 else tie
 
 
 def _is_between(move: _Move, first: Sight, last: Sight) -> bool:

@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 from abstract.text.diff import Block, blocks
 
 _FEW_TOKENS, _MOST_TOKENS = 60, 1500
+_TELLING = 8  # characters
 # What a formatter leaves alone: it moves blanks, quotes, commas, semicolons and round brackets.
 _TOKEN = re.compile(r"""\w+|[^\w\s'"`,;()\\]""")
 
@@ -21,11 +22,15 @@ def pieces(old: Sequence[str], new: Sequence[str]) -> list[Block]:
         cuts = [(a, c), *((a + i, c + j) for i, j in _cuts(old[a:b], new[c:d])), (b, d)]
         cuts = sorted({cut for start, end in zip(cuts, cuts[1:]) for cut in _inside_blanks(old, new, start, end)})
         for (i, j), (k, m) in zip(cuts, cuts[1:]):
-            if k - i == m - j and bare(old[i:k]) != bare(new[j:m]):
+            if k - i == m - j and (bare(old[i:k]) != bare(new[j:m]) or _line_for_line(old[i:k], new[j:m])):
                 found += [Block(i + n, i + n + 1, j + n, j + n + 1) for n in range(k - i)]
             elif (i, j) != (k, m):
                 found.append(Block(i, k, j, m))
     return found
+
+
+def _line_for_line(old: Sequence[str], new: Sequence[str]) -> bool:
+    return all(bare([one]) == bare([other]) for one, other in zip(old, new))
 
 
 def bare(lines: Sequence[str]) -> str:
@@ -68,6 +73,21 @@ def _inside_blanks(
 
 
 def _cuts(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    if not old or not new or len(old) == len(new) == 1:
+        return []
+    changed = blocks(_keys(old, "old"), _keys(new, "new"))
+    if changed == [Block(0, len(old), 0, len(new))]:
+        return _cuts_by_word(old, new)
+    inner = [(a + i, c + j) for a, b, c, d in changed for i, j in _cuts_by_word(old[a:b], new[c:d])]
+    return sorted({*inner, *(edge for a, b, c, d in changed for edge in ((a, c), (b, d)))})
+
+
+def _keys(lines: Sequence[str], side: str) -> list[str]:
+    """Lines that differ only in layout get one key. A bracket on its own tells nothing, and matches no other line."""
+    return [key if len(key) >= _TELLING else f"\0{side}" for key in (bare([line]) for line in lines)]
+
+
+def _cuts_by_word(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     if not old or not new or len(old) == len(new) == 1:
         return []
     (old_tokens, old_lines), (new_tokens, new_lines) = _tokens(old), _tokens(new)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from abstract.retro.authorship import layout_diff
-from abstract.retro.authorship.activity import Authors
+from abstract.retro.authorship.job_authors import Authors
 from abstract.text import diff
 
 
@@ -22,6 +22,10 @@ class Cause(NamedTuple):
     authors: Authors = ()
     certain: bool = True
 
+    def always(self, old: list[str], new: list[str]) -> Cause:
+        """As a `Judge` that has made up its mind."""
+        return self
+
 
 class Line(NamedTuple):
     text: str
@@ -29,6 +33,7 @@ class Line(NamedTuple):
     by_user: bool = False
     certain: bool = True
     displaced: tuple[Line, ...] = ()  # delivered lines that the user removed from just above this one
+    beside: Authors = ()  # for a line of the user's: those of the text that it replaced or touched when it was written
 
 
 class Hunk(NamedTuple):
@@ -42,6 +47,14 @@ class Hunk(NamedTuple):
     certain: bool
 
 
+class Overwritten(NamedTuple):
+    """Edits that a later run wrote over, with the file as it then was."""
+
+    delivered: list[str]
+    edited: list[str]
+    hunks: list[Hunk]
+
+
 Judge = Callable[[list[str], list[str]], Cause]
 
 
@@ -49,6 +62,7 @@ class Weave:
     def __init__(self, texts: Sequence[str]) -> None:
         self._lines = [Line(text) for text in (*texts, "")]  # the last only holds what was removed from the end
         self._known: dict[str, Line] = {}  # so that a line that was moved, or checked out again, keeps its author
+        self.overwritten: list[Overwritten] = []
 
     @property
     def texts(self) -> list[str]:
@@ -66,6 +80,25 @@ class Weave:
     def main_authors(self) -> Authors:
         return _commonest(self._lines)
 
+    def knows(self, text: str) -> bool:
+        """Whether the file has held this line before, and lost it."""
+        return text in self._known
+
+    def credit(self, texts: Sequence[str], authors: Authors) -> None:
+        written = {layout_diff.bare([text]) for text in texts} - {""}
+        self._lines = [
+            line._replace(authors=authors) if layout_diff.bare([line.text]) in written else line for line in self._lines
+        ]
+
+    def write_over(self, texts: list[str], authors: Authors) -> None:
+        """The whole file is written again. The user's edits that go with that are remembered."""
+        edited = any(line.by_user or line.displaced for line in self._lines)
+        before = Overwritten([line.text for line in self.delivered()], self.texts, self.hunks() if edited else [])
+        self.change(texts, Cause("written", authors).always)
+        standing = [(hunk.old, hunk.new) for hunk in self.hunks()] if edited else []
+        if lost := [hunk for hunk in before.hunks if (hunk.old, hunk.new) not in standing]:
+            self.overwritten.append(before._replace(hunks=lost))
+
     def settle(self) -> None:
         """Take the user's edits so far as given."""
         self._lines = [Line(line.text, line.authors) for line in self._lines]
@@ -81,7 +114,14 @@ class Weave:
         for a, b, c, d in pieces:
             lines += self._lines[done:a]
             old, following = self._lines[a:b], self._lines[b]
-            new, displaced = self._replace(old, texts[c:d], judge(before[a:b], texts[c:d]), following)
+            cause = judge(before[a:b], texts[c:d])
+            if not cause.kind.startswith("user") and any(line.text in texts[c:d] for line in following.displaced):
+                still_gone = tuple(line for line in following.displaced if line.text not in texts[c:d])
+                following = self._lines[b] = following._replace(displaced=still_gone)
+            new, displaced = self._replace(old, texts[c:d], cause, following)
+            if any(line.by_user and not line.beside for line in new):
+                beside = _commonest(old, theirs=True) or _neighbour(self._lines, a, b, texts[c:d])
+                new = [line._replace(beside=line.beside or beside) for line in new]
             if new:
                 new[0] = new[0]._replace(displaced=(*displaced, *new[0].displaced))
             else:
@@ -122,7 +162,9 @@ class Weave:
             if layout_diff.bare(old_texts[a:b]):
                 authors = _commonest(delivered[a:b])
             else:
-                authors = last.authors if last else _neighbour(delivered, a, b, new_texts[c:d])
+                authors = _commonest(now[c:d], theirs=True) or (
+                    last.authors if last else _neighbour(delivered, a, b, new_texts[c:d])
+                )
             certain = all(line.certain for line in (*delivered[a:b], *now[c:d]))
             hunk = Hunk(c + 1, a + 1, old_texts[a:b], new_texts[c:d], authors, certain)
             if last and (_names(last.authors) == _names(authors) or not layout_diff.bare(last.old)):
@@ -135,11 +177,12 @@ class Weave:
 
 
 def _names(authors: Authors) -> list[str]:
-    return [author.name for author in authors]
+    return [author.name or author.worktask for author in authors]
 
 
-def _commonest(lines: Sequence[Line]) -> Authors:
-    counts = Counter(line.authors for line in lines if line.text.strip())
+def _commonest(lines: Sequence[Line], theirs: bool = False) -> Authors:
+    """With `theirs`, a line of the user's counts for those whose text it stands beside."""
+    counts = Counter(line.authors or (line.beside if theirs else ()) for line in lines if line.text.strip())
     return max(counts, key=lambda authors: (counts[authors], bool(authors)), default=())
 
 
@@ -160,4 +203,4 @@ def _neighbour(delivered: list[Line], a: int, b: int, inserted: list[str]) -> Au
     nearest = below if above is None or (touches_below and not touches_above) else above
     if touches_above and touches_below and not delivered[a - 1].authors:
         nearest = below
-    return () if nearest is None else delivered[nearest].authors
+    return () if nearest is None else delivered[nearest].authors or delivered[nearest].beside

@@ -111,8 +111,27 @@ class Repository:
         tips = ("--branches", "--remotes", "FETCH_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD")
         limits = ("--no-merges", "--since=90.days", f"--max-count={_MOST_ELSEWHERE}")
         commits = self.log("--ignore-missing", *limits, *tips, "--not", "HEAD", "--")
-        user = git.attempt(self.root, "var", "GIT_AUTHOR_IDENT").text.rsplit(" ", 2)[0] if commits else ""
-        return [commit for commit in commits if commit.is_delivery or not _is_same_person(commit.author, user)]
+        return [commit for commit in commits if not self._is_the_users(commit)]
+
+    def own_commits(self, old: str, new: str) -> list[Commit]:
+        """Those by the user that `new` has and `old` lacks."""
+        commits = self.log("--ignore-missing", "--no-merges", f"--max-count={_MOST_ELSEWHERE}", new, f"^{old}", "--")
+        return [each for each in commits if each.parent and self._is_the_users(each) and not each.is_applied_proposal]
+
+    def is_remote(self, ref: str) -> bool:
+        """Whether the name, as it was given to `git merge`, stands for what was fetched."""
+        return ref == "FETCH_HEAD" or "@{" in ref or ref.partition("/")[0] in ("refs", "remotes", *self._remotes)
+
+    @functools.cached_property
+    def _remotes(self) -> list[str]:
+        return git.attempt(self.root, "remote").text.split()
+
+    @functools.cached_property
+    def _user(self) -> str:
+        return git.attempt(self.root, "var", "GIT_AUTHOR_IDENT").text.rsplit(" ", 2)[0]
+
+    def _is_the_users(self, commit: Commit) -> bool:
+        return not commit.is_delivery and _is_same_person(commit.author, self._user)
 
     def changed_by(self, commits: Collection[str]) -> dict[str, set[str]]:
         """The paths that each commit changed. One that is gone is left out."""

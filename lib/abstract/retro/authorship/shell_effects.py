@@ -11,7 +11,7 @@ _ONLY_READS = re.compile(
     r"(?:cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|printf|which|stat|file|tree|diff|cut|uniq|jq|date|sleep|true|test"
     r"|sed -n|gh (?:pr|issue|run|repo) (?:view|list|diff|checks)|git (?:status|diff|log|show|branch|add|push|fetch"
     r"|rev-parse|ls-files|blame|grep|remote)|(?:python3? [^\n]*/|sh [^\n]*/run\.sh )"
-    r"(?:retrospect|record_learnings|label_stats)\.py)(?:\s|$)"
+    r"(?:retrospect|record_learnings|label_stats|preview_learnings|show_worktask)\.py)(?:\s|$)"
 )
 _HARMLESS_REDIRECT = re.compile(r"\d?>&\d|[\d&]?> ?/dev/null")
 _IN_PLACE = re.compile(r"\b(?:sed|perl)\b[^|;&\n]{0,100}? -[a-zA-Z]{0,4}i")
@@ -19,7 +19,11 @@ _FORMATS = re.compile(r"fmt\b|format|--write|--fix|\b(?:black|prettier|isort|yap
 _REMOVES = re.compile(r"\b(?:rm|mv|unlink|clean)\b")
 _PUTS_BACK = re.compile(r"\bgit (?:checkout|restore)\b[^|;&\n]*")
 _PATCHES = re.compile(r"\bgit (?:stash|apply)\b|\bpatch -|\bxargs\b")
+_CARRIES = re.compile(r"\bgit (?:-C \S+ )?(?:stash (?:pop|apply)|merge|pull|rebase|cherry-pick|switch|checkout)\b")
 _DESCRIBES = re.compile(r"\bgit commit\b|\bgh (?:pr|issue) ")
+_FILE_NAME = re.compile(r"\s[\w./-]+\.[a-z]{1,5}(?=$|[\s;&|])")
+_MANY_FILES = re.compile(r"\s[\w./-]*\*|\bxargs\b|-exec\b|\s\"?\$")
+_WILDCARD = re.compile(r"\.[*+]|\[|\\[wdS]|[\d/$][cd]\b")
 _WORD = re.compile(r"\w+")
 
 
@@ -38,6 +42,11 @@ def names(command: str, path: str) -> bool:
 def only_rewrites(command: str) -> bool:
     """Whether it reshapes text that is there, as against making new text."""
     return bool(_FORMATS.search(command) or _IN_PLACE.search(command))
+
+
+def carries(command: str) -> bool:
+    """Whether it has git bring text from elsewhere, which makes the agent its carrier and not its author."""
+    return bool(_CARRIES.search(command))
 
 
 def replaces(command: str, path: str) -> bool:
@@ -62,8 +71,12 @@ def spells(command: str, path: str, old: Sequence[str], new: Sequence[str]) -> b
     in_place = _IN_PLACE.search(command)
     if not in_place and (not names(command, path) or _DESCRIBES.search(command)):
         return False
+    if not names(command, path) and _FILE_NAME.search(command) and not _MANY_FILES.search(command):
+        return False  # it is aimed at other files
     before, after = set(_WORD.findall("\n".join(old))), set(_WORD.findall("\n".join(new)))
     said = set(_WORD.findall(re.sub(r"\\[nt]", " ", command.replace(path, " "))))
+    if in_place and not before - after <= said and not _WILDCARD.search(command):
+        return False  # it could not have taken those words out
     return after - before <= said if after - before else bool(in_place and (before - after) & said)
 
 

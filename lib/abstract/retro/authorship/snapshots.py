@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from abstract import files, paths, redaction
 from abstract.errors import UnreadableFile
 from abstract.retro.authorship import contents, watch
-from abstract.retro.authorship.who_changed import Sight
+from abstract.retro.authorship.sights import Sight
 
 MOST_WATCHED = 500  # each costs every hook one `stat`
 _LOG, _GONE = "log.json", "gone"
@@ -86,8 +86,16 @@ def wait_for_hooks(project: Path) -> None:
 
 
 def load(project: Path) -> Shelf:
+    return _load(folder(project))
+
+
+def left_by(former_name: Path) -> Shelf:
+    """The shelf of a folder that is gone."""
+    return _load(folder(former_name).with_name(watch.folder_name(str(former_name))))
+
+
+def _load(home: Path) -> Shelf:
     """A damaged shelf is an empty one: the transcripts still tell most of it."""
-    home = folder(project)
     try:
         listed = files.read_json(home / watch.WATCHED)
         entries = [Snapshot(*row) for row in files.read_json(home / _LOG, 64 * 1024 * 1024)]

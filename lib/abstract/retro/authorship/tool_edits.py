@@ -24,6 +24,21 @@ def whole(write: ToolWrite) -> list[str] | None:
     return None if write.edit.after is None else contents.lines_of(write.edit.after)
 
 
+def added(write: ToolWrite) -> list[str]:
+    """The lines that the call put in."""
+    rows = [row[1:] for hunk in write.edit.patch for row in hunk.rows if row[:1] == "+"]
+    given = [line for _, new, _ in write.edit.replacements for line in contents.lines_of(new)]
+    return rows if write.edit.patch else whole(write) or given
+
+
+def shows_in(write: ToolWrite, lines: list[str]) -> bool:
+    """Whether the text has any line that the call brought in, or lacks all that a mere removal took out."""
+    earlier, now = ({layout_diff.bare([line]) for line in text} for text in (before(write) or (), lines))
+    if fresh := {layout_diff.bare([line]) for line in added(write)} - earlier - {""}:
+        return not fresh.isdisjoint(now)
+    return redo(write, lines) == lines
+
+
 def redo(write: ToolWrite, lines: list[str]) -> list[str]:
     written = whole(write)
     return _replay(write, lines, forwards=True) if written is None else written
@@ -81,11 +96,11 @@ def _put(lines: list[str], place: tuple[int, int], old: list[str], new: list[str
         return lines
     first, last = changed[0], changed[-1]
     drift = layout_diff.pieces(old, lines[start:end])
-    low, high = start + _moved(first.a, drift, False), start + _moved(last.b, drift, True)
-    return [*lines[:low], *new[first.c : last.d], *lines[max(low, high) :]]
+    low, high = start + moved(first.a, drift, False), start + moved(last.b, drift, True)
+    return [*lines[:low], *new[first.c : last.d], *lines[low if first.a == last.b else max(low, high) :]]
 
 
-def _moved(edge: int, drift: list[diff.Block], is_end: bool) -> int:
+def moved(edge: int, drift: list[diff.Block], is_end: bool) -> int:
     """Where the place between two lines has gone. Lines inserted at that very place stay outside."""
     shift = 0
     for block in drift:

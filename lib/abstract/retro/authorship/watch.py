@@ -55,6 +55,11 @@ def seams(data: bytes) -> list[bytes]:
     return [b"%x" % zlib.crc32(above + b"\n" + below) for above, below in zip(lines, lines[1:])]
 
 
+def wording(data: bytes) -> bytes:
+    """A checksum that a formatter leaves as it is. It is kept among the seams."""
+    return b"=%x" % zlib.crc32(data.translate(None, b" \t\r\n'\",;()"))
+
+
 def seams_file(folder: str, path: str) -> str:
     """Holds the seams of the lines in `path` that a skill wrote."""
     return os.path.join(folder, "seams", f"{zlib.crc32(os.fsencode(path)):08x}")
@@ -63,7 +68,8 @@ def seams_file(folder: str, path: str) -> str:
 def looks_edited(project: str, folder: str, path: str, data: bytes, modified: float) -> bool:
     """Whether a skill's lines have changed, and not as git moved HEAD. Only `retrospect` can say for sure."""
     delivered = set(read(seams_file(folder, path)).split())
-    if not delivered or delivered.issubset(seams(data)) or b"\n>>>>>>> " in data:
+    broken = (seam for seam in delivered.difference(seams(data)) if not seam.startswith(b"="))
+    if not any(broken) or wording(data) in delivered or b"\n>>>>>>> " in data:
         return False
     moves = [move[0] for move in reflog(head_log(project), _REFLOG_TAIL) if move[4]]
     if not modified:

@@ -46,11 +46,12 @@ def now() -> str:
 
 def read_table(source: str | None) -> list[Label]:
     labels = []
-    for row in tsv.read(source, COLUMNS):
+    for row in tsv.read(source, COLUMNS, titled=True):
         path, target, category, confidence, _, _, summary = row.cells.values()
+        if not (target or category or confidence) and (not summary or tsv.is_total(path)):
+            terminal.notice(f"{row.where} classifies nothing, like a title or a total, and is left out")
+            continue
         counts = row.count("added"), row.count("removed")
-        if not (target or category or confidence or summary):
-            terminal.notice(f"{row.where} classifies nothing, like a title or a total, and is recorded as unknown")
         labels.append(Label(path, target, category.lower(), confidence.lower(), *counts, summary))
     return labels
 

@@ -8,11 +8,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import clock, files, markup, redaction
+from abstract import clock, files, markup, owned, redaction
 from abstract.errors import AbstractError
 from abstract.retro.datasets import labels, tsv
 
 ANSWER = ".answer.json"
+_OUR_LOGS = "/.gitignore\n/self-improve-*\n/proposal*\n/*.answer.json\n"
 
 
 class Discard(NamedTuple):
@@ -21,14 +22,16 @@ class Discard(NamedTuple):
 
 
 def context_dir(project: Path) -> Path:
-    """`.context/`, made to ignore itself. A cloned project must not lead our writes elsewhere through a link."""
+    """`.context/`, with our files in it ignored by git. A cloned project must not lead our writes away by a link."""
     folder = project / ".context"
-    for path in (folder, folder / "logs", folder / "logs/audit.jsonl", folder / "learnings.md"):
+    for path in (folder, folder / "logs", folder / "logs/audit.jsonl", folder / "learnings.md", folder / "abstract"):
         if project.resolve() not in path.resolve().parents:
             raise AbstractError(f"{path} is a link that leads out of the project", "Remove the link.")
-    (folder / "logs").mkdir(parents=True, exist_ok=True)
-    if not os.path.lexists(folder / ".gitignore"):
-        files.write_atomic(folder / ".gitignore", "*\n")
+    if not owned.make_ignored(folder) and not owned.make_ignored(folder / "logs"):  # the folder was in use before
+        marker = folder / "logs/.gitignore"
+        if not os.path.lexists(marker):
+            files.write_atomic(marker, _OUR_LOGS)
+    (folder / "logs").mkdir(exist_ok=True)
     return folder
 
 

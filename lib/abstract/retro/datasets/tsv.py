@@ -17,6 +17,7 @@ MAX_BYTES = 64 * 1024 * 1024
 _ESCAPES = {"\t": "t", "\n": "n", "\r": "r", '"': '"', "\\": "\\"}
 _UNESCAPES = {letter.encode(): character.encode() for character, letter in _ESCAPES.items()}
 _SPREADSHEET_CELL = re.compile(r'"((?:[^"]|"")*)"')
+_TOTAL = re.compile(r"(?i)[\W\d]*(?:grand )?(?:totals?|sum)(?:[\W\d]|rows|labels|edits|files)*")
 _AWKWARD = r'\x00-\x1f\x7f\udc80-\udcff"'
 
 
@@ -34,15 +35,18 @@ class Row(NamedTuple):
         return int(text)
 
     def fault(self, problem: str) -> AbstractError:
-        return AbstractError(f"{self.where}: {problem}", "Mend that line.")
+        return AbstractError(f"{self.where}: {problem}", "Fix that line.")
 
 
-def read(source: str | None, columns: Sequence[str]) -> list[Row]:
-    """The rows of a file, or of stdin. Tabs past the last column belong to it, as in a summary."""
+def read(source: str | None, columns: Sequence[str], titled: bool = False) -> list[Row]:
+    """The rows of a file, or of stdin. Tabs past the last column belong to it, as in a summary.
+
+    A `titled` table may have lines of one cell above its rows, and a short total below.
+    """
     name = source if source and source != "-" else "standard input"
     text = files.read_stdin(MAX_BYTES) if name != source else files.read_text(Path(name), MAX_BYTES)
     rows = []
-    for number, line in _filled_lines(text):
+    for number, line in _without_titles(text, len(columns)) if titled else _filled_lines(text):
         cells = [cell.strip(" ") for cell in line.split("\t", len(columns) - 1)]
         where = f"{name}, line {number}"
         if len(cells) < len(columns):
@@ -95,6 +99,18 @@ def _escape(match: re.Match[str]) -> str:
 
 def _unescape(match: re.Match[bytes]) -> bytes:
     return _UNESCAPES.get(match[1]) or bytes([int(match[1], 8)])
+
+
+def is_total(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(text))
+
+
+def _without_titles(text: str, width: int) -> list[tuple[int, str]]:
+    """If no line has two cells, the table is parted by something else, and its first line is to be refused."""
+    lines = text.split("\n")
+    first = next((place for place, line in enumerate(lines) if "\t" in line.strip()), 0)
+    rows = _filled_lines("\n" * first + "\n".join(lines[first:]))
+    return rows[:-1] if rows and rows[-1][1].count("\t") < width - 1 and is_total(rows[-1][1]) else rows
 
 
 def _filled_lines(text: str) -> list[tuple[int, str]]:

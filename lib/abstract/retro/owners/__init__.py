@@ -1,4 +1,5 @@
 """Which skill, command or agent an edit is held against.
 
-`assign` gives each hunk to its author, or else to the owner that `path_rules` names. `participants` finds their files.
+`assign` gives each hunk the owner that `choosing` picks: its author, the one that `path_rules` names, or a `stand_in`.
+`participants` finds their files.
 """

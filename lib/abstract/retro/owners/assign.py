@@ -1,29 +1,31 @@
-"""Give each hunk to its owner: whoever wrote the lines, or else whom the path rules name."""
+"""Give each hunk its owner, a lasting id and a diff that can be shown."""
 
 from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from abstract import markup, redaction
-from abstract.retro.authorship import contents, layout_diff
+from abstract.retro.authorship import contents, layout_diff, tool_edits
 from abstract.retro.authorship.detection import FileChange
 from abstract.retro.authorship.line_history import Hunk
 from abstract.retro.datasets import tsv
 from abstract.retro.datasets.run_log import Discard
-from abstract.retro.owners import path_rules
-from abstract.retro.owners.participants import Finder, Participant
+from abstract.retro.owners import choosing
+from abstract.retro.owners.choosing import Scope
+from abstract.retro.owners.participants import Finder
 from abstract.text.diff import hunk_header
 
 KINDS = ("agents", "skills", "commands", "hooks", "scripts")
 LEARNED = "already-learned"
+BY_AUTHOR = Scope([], "", True, KINDS, ())  # no path rules
 _MOST_LINES, _MOST_COLUMNS = 60, 300  # of each side of a hunk, as the model is shown it
 
 
 class OwnedHunk(NamedTuple):
-    """One hunk with its owner. `rule` is 0 where the author is known. `file` is the owner's, or empty if not found."""
+    """One hunk with its owner. `rule` is 0 where the author is known. `file` is the owner's."""
 
     id: str
     path: str
@@ -40,40 +42,43 @@ class OwnedHunk(NamedTuple):
     change: str  # edited, deleted or renamed
     certain: bool
     diff: str
-
-
-class Scope(NamedTuple):
-    rules: list[path_rules.PathRule]
-    dv_agent: str
-    filtered: bool
-    kinds: Collection[str]
-    learned: Collection[str]
+    worktask: str = ""  # the plan's number, if the lines were delivered for one
+    stands_in_for: str = ""  # whoever did the work, where that one has no file
+    helpers: Sequence[str] = ()  # the targets of the others that were at work
 
 
 def assign(changes: Iterable[FileChange], finder: Finder, scope: Scope) -> tuple[list[OwnedHunk], list[Discard]]:
-    kept, discards = [], []
+    """An edit that two work trees both hold is one."""
+    kept: dict[str, OwnedHunk] = {}
+    discards = []
     for change in changes:
         repeats: Counter[str] = Counter()
         masked = None
         for hunk in change.hunks:
-            owner, rule, run, reason = _owner(change.path, hunk, finder, scope)
+            owner, rule, run, reason, absent = choosing.owner_of(change.path, hunk.authors, finder, scope)
             # Without its place or layout, so that it is still known after other edits and after a formatter.
-            identity = "\0".join(
-                [change.path, owner.name if owner else "", *map(layout_diff.bare, (hunk.old, hunk.new))]
-            )
+            name = absent or (owner.name if owner else "")
+            identity = "\0".join([change.path, name, *map(layout_diff.bare, (hunk.old, hunk.new))])
             repeats[identity] += 1
             id_ = hashlib.sha256(f"{identity}{repeats[identity]}".encode("utf-8", "replace")).hexdigest()[:10]
-            reason = reason or (LEARNED if id_ in scope.learned else "")
-            if not owner or reason:
-                discards.append(Discard(change.path, reason))
+            if not owner or id_ in scope.learned:
+                discards.append(Discard(change.path, reason or LEARNED))
                 continue
             masked = masked or _masked(change)
-            start = max(1, min(hunk.start, len(change.now)))
-            place = (change.path, start, max(start, hunk.start + len(hunk.new) - 1), len(hunk.new), len(hunk.old))
             how = "deleted" if change.deleted else "edited" if hunk.old or hunk.new else "renamed"
             diff = "\n".join(_rows(hunk, masked, _MOST_LINES)) or f"renamed from {tsv.quote(change.old_path)}"
-            kept.append(OwnedHunk(id_, *place, *owner, rule, run, how, hunk.certain, markup.printable(diff)))
-    return kept, list(dict.fromkeys(discards))
+            found = OwnedHunk(id_, *_place(change, hunk), *owner, rule, run, how, hunk.certain, markup.printable(diff))
+            others = [each.target for each in map(finder.of_author, hunk.authors) if each and each != owner]
+            worktask = hunk.authors[-1].worktask if hunk.authors else ""
+            kept.setdefault(id_, found._replace(worktask=worktask, stands_in_for=absent, helpers=others))
+    return list(kept.values()), list(dict.fromkeys(discards))
+
+
+def _place(change: FileChange, hunk: Hunk) -> tuple[str, int, int, int, int]:
+    drift = layout_diff.pieces(change.now, change.here) if change.here else []
+    first = tool_edits.moved(hunk.start - 1, drift, False) + 1
+    start = max(1, min(first, len(change.here or change.now)))
+    return change.path, start, max(start, first + len(hunk.new) - 1), len(hunk.new), len(hunk.old)
 
 
 def unified_diff(changes: Iterable[FileChange]) -> str:
@@ -94,21 +99,6 @@ def unified_diff(changes: Iterable[FileChange]) -> str:
             rows += [hunk_header(hunk.old_start - 1, len(hunk.old), hunk.start - 1, len(hunk.new))]
             rows += _rows(hunk, masked, None)
     return contents.text_of(rows)
-
-
-def _owner(path: str, hunk: Hunk, finder: Finder, scope: Scope) -> tuple[Participant | None, int, str, str]:
-    """The owner, the rule and the run; or the reason why there is none."""
-    written = ((participant, author.run) for author in hunk.authors if (participant := finder.of_author(author)))
-    owner, run = next(written, (None, ""))
-    rule = 0
-    if not owner:
-        rule, target, reason = path_rules.owner_of(path, scope.rules, finder.found, scope.dv_agent)
-        if not target and not scope.filtered:
-            rule, target, reason = path_rules.owner_of(path, scope.rules, None, scope.dv_agent)
-        if not target:
-            return None, rule, "", reason
-        owner = finder.of_target(target)
-    return owner, rule, run, "" if f"{owner.kind}s" in scope.kinds else f"not-a-chosen-kind:{owner.target}"
 
 
 def _masked(change: FileChange) -> tuple[list[str], list[str]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import paths
-from abstract.retro.authorship.activity import Author
+from abstract.retro.authorship.job_authors import Author
 from abstract.retro.owners.staged_work import Helper
 from abstract.skill import discovery, layout, plugins
 
@@ -33,6 +33,7 @@ class Finder:
     def __init__(self, project: Path) -> None:
         self.project = project
         self.found: dict[str, Participant] = {}
+        self.declared: set[str] = set()  # the targets that a ledger, report or trailer names
         self._involved: dict[Path, str] = {}  # the plugins that took part, by root
         self._loaded: dict[str, Path] = {}
         self._by_author: dict[tuple[str, str, str], Participant | None] = {}
@@ -68,6 +69,8 @@ class Finder:
 
     def of_author(self, author: Author) -> Participant | None:
         """None for a built-in, which has no file to improve."""
+        if not author.name:
+            return None
         if author[:3] not in self._by_author:
             matches = self._in_plugin(author.name, author.kind) or self._outside_plugins(author.name, author.kind)
             recorded = Path(author.base_dir, "SKILL.md")
@@ -93,7 +96,13 @@ class Finder:
     def add_refs(self, refs: Iterable[str]) -> list[Participant]:
         """A ref that names no plugin is looked for among the project's own and the user's."""
         matches = (self._in_plugin(ref, "") or self._outside_plugins(ref, "") for ref in dict.fromkeys(refs))
-        return [self._add(match) for each in matches for match in each]
+        added = [self._add(match) for each in matches for match in each]
+        self.declared.update(each.target for each in added)
+        return added
+
+    def in_project(self) -> list[Participant]:
+        """The project's own skills, commands and agents, whether or not they took part."""
+        return [self._outside(each.path, each.name, each.kind) for each in self._loose if each.scope == "project"]
 
     def add_helpers(self, helpers: Iterable[Helper]) -> None:
         homes = [*self._involved.items(), *((plugin.root, plugin.name) for plugin in self._local)]

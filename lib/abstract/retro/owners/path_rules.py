@@ -12,6 +12,7 @@ from abstract.errors import AbstractError
 from abstract.retro.authorship import contents
 
 ITSELF, DV_AGENT, DISCARD = "self", "dv-agent", "discard"
+NO_MATCH = 17
 DEFAULT_DV_AGENT = "agents/developer.md"
 EARLY_FILTER = "early-filter (logs/errors/self-improvement)"
 
@@ -93,14 +94,14 @@ def owner_of(
     """The first rule's owner, if it is in `context`. With no context, anything that has an owner is kept."""
     path = path.removeprefix("./")
     if contents.is_early(path):
-        return Owner(17, "", EARLY_FILTER)
+        return Owner(NO_MATCH, "", EARLY_FILTER)
     rule = next((rule for rule in rules if _matches(path, rule.patterns) and not _matches(path, rule.unless)), None)
     if rule and rule not in DEFAULTS and rule.owner == DISCARD:
         return Owner(rule.number, "", f"rule-{rule.number}-discard")
     if (not rule or rule in DEFAULTS) and (itself := _participant_holding(path, context or ())):
         return Owner(1, itself)
     if not rule:
-        return Owner(17, "", "rule-17-no-match")
+        return Owner(NO_MATCH, "", "rule-17-no-match")
     target = {ITSELF: path, DV_AGENT: dv_agent}.get(rule.owner, rule.owner)
     target = target if "/" in target or rule.owner == ITSELF else f"agents/{target}.md"
     if context is None or target in context:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from abstract.errors import UnreadableFile
 from abstract.loose_json import mapping, number, string
 from abstract.retro.authorship.repository import Commit
 from abstract.retro.datasets import storage
+from abstract.workplan import worktasks
 
 _DECLARED = re.compile(r"(?im)^[ \t]*(?:- )?(?:agent|embedded_commands):(.*)$")
 _HOOK = re.compile(r"(?:([^:]+):)?hook:(.+)")
@@ -54,6 +56,7 @@ def read_ledger(path: Path) -> Ledger:
             agent = _split(metadata.get("agent"))
             refs += agent + _split(metadata.get("embedded_commands"))
             dv_agent = agent[0] if agent and stage == "DV" else dv_agent
+    active = active and time.time() - path.stat().st_mtime < worktasks.IDLE_DAYS * 86400
     return Ledger(str(top.get("worktask_id") or ""), number(top.get("run_index")), refs, dv_agent, active)
 
 

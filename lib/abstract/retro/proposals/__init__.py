@@ -1,4 +1,5 @@
 """The model's proposals for the user's edits.
 
-`answer` checks them, `closing` writes them to `.context/learnings.md`, and `applying` carries out the ticked ones.
+`answer` checks them, `closing` writes them to `.context/learnings.md`, `drafted` shows the diff of the ticked
+ones, and `applying` carries them out.
 """

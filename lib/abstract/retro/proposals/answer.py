@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from abstract import markup, redaction, schemas
 from abstract.errors import AbstractError
+from abstract.retro.owners import stand_in
 from abstract.retro.owners.assign import OwnedHunk
 from abstract.retro.pipeline import Record
 from abstract.retro.stored_edits import StoredEdit
 
 CONFIDENCES = ("high", "medium", "low")
 _ALWAYS_LOADED = ("claude.md", "claude.local.md", "agents.md")
-_REVIEWER = re.compile(r"technical-lead|(?<!security-)reviewer$|code-review$")
 _DIFF_MARK = re.compile(r"(?m)^\s*(?:@@ -\d|diff --git |(?:```+|~~~+) ?(?:diff|patch)\b)|^-.*\n\+")
 _MOST_QUOTED_LINES = 2
 
@@ -79,7 +79,7 @@ def _refuse(problems: list[str], source: object) -> None:
     if problems:
         more = f"; and {len(problems) - 8} more" if len(problems) > 8 else ""
         raise AbstractError(
-            f"{source} is not accepted: {'; '.join(problems[:8])}{more}", "Mend it and hand it in again."
+            f"{source} is not accepted: {'; '.join(problems[:8])}{more}", "Fix it and hand it in again."
         )
 
 
@@ -132,7 +132,7 @@ def _proposal_problems(proposal: RetroProposal, project: Path, record: Record) -
         elif fields.get("unwired") and not any(os.path.isfile(home / proposal.target) for home in homes):
             yield f"{proposal.target} is called unwired, but there is no such file"
     elif fields.get("standard"):
-        reviewers = [each.target for each in record.participants if _REVIEWER.search(each.name)]
+        reviewers = [each.target for each in record.participants if stand_in.is_reviewer(each.name)]
         if reviewers and proposal.owner not in reviewers:
             yield f"a standards rule goes to the reviewer first, so its target is {reviewers[0]}"
 

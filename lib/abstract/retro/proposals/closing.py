@@ -10,6 +10,7 @@ from typing import Any
 from abstract import files, markup, redaction, settings, store
 from abstract.retro import pipeline, stored_edits
 from abstract.retro.datasets import counts, labels, run_log, storage
+from abstract.retro.owners import assign
 from abstract.retro.pipeline import Record
 from abstract.retro.proposals import learnings_reader, learnings_writer
 from abstract.retro.proposals.answer import Answer, Classified
@@ -19,7 +20,9 @@ def record_answer(
     db: sqlite3.Connection, project: Path, record: Record, answer: Answer, dataset: storage.Dataset, set_aside: bool
 ) -> counts.Counts:
     log = run_log.location(project, record.name)
-    learnings_reader.replace(project, learnings_writer.render(record, answer), record.name, set_aside)
+    offered_again = {finding.id for finding in record.findings}
+    kept = [text for cited, text in _unanswered(db, project) if not cited or not offered_again.issuperset(cited)]
+    learnings_reader.replace(project, learnings_writer.render(record, answer, kept), record.name, set_aside)
     cited = [[hunk.finding.id for hunk in proposal.hunks] for proposal in answer.proposals]
     db.execute(
         "UPDATE retro_runs SET proposals = ? WHERE project = ? AND name = ?",
@@ -46,6 +49,22 @@ def cited_hunks(db: sqlite3.Connection, project: Path, run: str, number: int) ->
     return cited[number - 1] if 0 < number <= len(cited) else []
 
 
+def edits_stand(db: sqlite3.Connection, project: Path, record: Record) -> bool:
+    """Whether an unanswered proposal may still rest on an edit. It does not once its files are as delivered again."""
+    unedited = {path for _, path in record.accepted}
+    for run, number in filter(None, (entry.origin for entry, _ in learnings_reader.unanswered(project))):
+        cited = cited_hunks(db, project, run, number)
+        findings = pipeline.load(db, project, run).findings if cited else []
+        if not cited or any(each.id in cited and each.path not in unedited for each in findings):
+            return True
+    return any(discard.reason == assign.LEARNED for discard in record.discards)
+
+
+def _unanswered(db: sqlite3.Connection, project: Path) -> list[tuple[list[str], str]]:
+    waiting = learnings_reader.unanswered(project)
+    return [(cited_hunks(db, project, *entry.origin) if entry.origin else [], text) for entry, text in waiting]
+
+
 def _label(db: sqlite3.Connection, project: Path, record: Record, answer: Answer, dataset: storage.Dataset) -> int:
     """An edit is labelled once, so that an answer that is reworded and handed in again adds no row."""
     known = stored_edits.learned(db, str(project))
@@ -65,7 +84,7 @@ def _label(db: sqlite3.Connection, project: Path, record: Record, answer: Answer
 def _row(hunk: Classified, record: Record, suffix: str) -> dict[str, Any]:
     found, summary = hunk.finding, markup.one_line(hunk.summary) + suffix
     label = labels.Label(found.path, found.target, hunk.category, hunk.confidence, found.added, found.removed, summary)
-    return labels.as_row(label, record.worktask)
+    return labels.as_row(label, record.worktask._replace(id=found.worktask or record.worktask.id))
 
 
 def _as_evidence(project: Path, hunk: Classified) -> stored_edits.StoredEdit:

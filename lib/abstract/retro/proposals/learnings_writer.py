@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
+from collections.abc import Sequence
 
 from abstract import markup, redaction, terminal
 from abstract.plan import escaping
@@ -15,8 +17,8 @@ _FOOTER = """
 ## How to approve
 
 1. Tick each proposal that you want, by changing `[ ]` to `[x]`. You may reword its edit.
-2. Leave the others unticked. They are not applied.
-3. Commit nothing from `.context/`. Run `/improve-yourself --apply`, which asks before it makes one commit for each.
+2. Leave the others unticked. They are not applied, and stay on offer until you delete them from this file.
+3. Commit nothing from `.context/`. Run `/improve-yourself --apply`, which shows each diff and asks before it commits.
 4. To take one back, use `git revert` on its commit.
 """
 
@@ -25,7 +27,10 @@ def bump_for(category: str) -> str:
     return "patch" if category in ("style", "tone") else "minor"
 
 
-def render(record: Record, answer: Answer) -> str:
+def render(record: Record, answer: Answer, kept: Sequence[str] = ()) -> str:
+    """`kept` are the unanswered proposals of the file that this one replaces, which are numbered after the new ones."""
+    offered = [_proposal(number, each) for number, each in enumerate(answer.proposals, 1)]
+    offered += [re.sub(r"#[0-9]+", f"#{number}", text, count=1) for number, text in enumerate(kept, len(offered) + 1)]
     proposed = {hunk.finding.id for proposal in answer.proposals for hunk in proposal.hunks}
     deferred = [hunk for hunk in answer.hunks if hunk.confidence == "low" and hunk.finding.id not in proposed]
     span = f"{record.baseline[:7]}..HEAD" if record.baseline else "delivery..working tree"
@@ -36,7 +41,7 @@ def render(record: Record, answer: Answer) -> str:
         ]
         or ["- (none — no delivery on record is unedited)"],
         "What the User Changed": [f"- {_place(h)} — `{h.category}` — {_prose(h.summary)}" for h in answer.hunks],
-        "Proposed Updates": [_proposal(number, each) for number, each in enumerate(answer.proposals, 1)],
+        "Proposed Updates": offered,
         "Deferred (Low Confidence)": [_deferred(hunk) for hunk in deferred],
         "Out-of-Context Discards": [f"{discarded} discarded. See `.context/logs/{record.name}.log`."],
     }
@@ -45,7 +50,7 @@ def render(record: Record, answer: Answer) -> str:
         f"**Generated:** {labels.now()}",
         f"**Diff range:** {span}",
         f"**In-context targets:** {len(record.participants)}",
-        f"**Proposals:** {len(answer.proposals)} active, {len(deferred)} deferred",
+        f"**Proposals:** {len(offered)} active, {len(deferred)} deferred",
     ]
     body = ["\n".join([f"\n## {title}", *(lines or ["- (none)"])]) for title, lines in sections.items()]
     return redaction.redact("\n".join([*header, *body, _FOOTER]))
@@ -67,11 +72,13 @@ def _proposal(number: int, proposal: RetroProposal) -> str:
     versioned = proposal.target.endswith(".md")
     unwired = "the check exists, but nothing runs it" if given.get("unwired") else ""
     gap = f"no check could catch this: {_prose(given['no_check'])}" if "no_check" in given else ""
+    absent = proposal.hunks[0].finding.stands_in_for
     fields = {
         "Observed": f"{', '.join(map(_place, proposal.hunks))} {_prose(given['observed'])}",
         "Enforcement": f"`{given['enforcement']}`",
         "Finding": unwired or gap,
         "Owner": markup.code(proposal.owner) if proposal.owner != proposal.target else "",
+        "Stands in for": _prose(absent) + ", which has no file to change" if absent else "",
         "Proposed edit": "\n" + textwrap.indent(markup.fence(edit), "    ") if "\n" in edit else _prose(edit),
         "Target location": f"{markup.code(proposal.target)} {_prose(given.get('location', ''))}".rstrip(),
         "Version bump": bump_for(proposal.category) if versioned else "none",

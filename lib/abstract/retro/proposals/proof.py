@@ -59,12 +59,12 @@ def show(trial: CheckTrial) -> str:
         command = [str(blanks.get(word, word)) for word in trial.command]
         code, said = _run(command, home)
         if code:
-            raise Refused(f"the check fails on your corrected version too (exit {code}: {said})", "Mend the check.")
+            raise Refused(f"the check fails on your corrected version too (exit {code}: {said})", "Fix the check.")
         for path, text in trial.delivered.items():
             _put(scratch, copied(path), text.encode("utf-8", "replace"))
         code, said = _run(command, home)
         if not code:
-            raise Refused("the check passes on what was delivered, so it would not have caught this", "Mend the check.")
+            raise Refused("the check passes on what was delivered, so it would not have caught this", "Fix the check.")
         return f"exit {code}: {said}"
 
 
@@ -104,6 +104,6 @@ def _run(command: list[str], folder: Path) -> tuple[int, str]:
             command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
         )
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
-        raise Refused(f"the check did not run to its end: {error}", "Mend its command.") from None
+        raise Refused(f"the check did not run to its end: {error}", "Fix its command.") from None
     said = redaction.redact((done.stdout + done.stderr).decode("utf-8", "replace")).replace(f"{folder}/", "")
     return done.returncode, markup.one_line(said[-400:])

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
 
-from abstract.retro.authorship import detection, who_changed
+from abstract.retro.authorship import detection, gaps
 from support.repos import commit_all, git, write
 from support.sessions_at_work import Session, deliver, tick, user_edits
 
@@ -93,10 +94,33 @@ def test_an_edit_while_the_model_only_talks_is_the_users(session, repo, hunks):
     assert hunks() == [("app.py", 5, 5, 1, 1, "beta")]
 
 
-def test_a_change_of_style_alone_counts_where_no_formatter_can_have_run(session, repo, hunks):
+def test_the_users_formatter_is_no_edit_and_hides_none(session, repo, hunks):
     deliver(session).stop()
-    user_edits(repo / "app.py", "a+b", "a + b")
-    assert hunks() == [("app.py", 2, 2, 1, 1, "alpha")]
+    tick()
+    subprocess.run(FORMAT, shell=True, check=True)
+    assert (hunks("--dry-run"), session.hook("SessionStart")) == ([], None)
+
+    user_edits(repo / "app.py", "hello", "welcome")
+    assert hunks() == [("app.py", 6, 6, 1, 1, "beta")]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "counts"),
+    [
+        ("a.py", "x = f(a, b)\n", "x = f(\n    a,\n    b,\n)\n", False),
+        ("a.py", "import sys\nimport os\n", "import os\nimport sys\n", False),
+        ("a.js", "say('hi')\n", 'say("hi");\n', False),
+        ("a.md", "* one *two*\n\n|a|b|\n|---|---|\n", "- one _two_\n\n| a | b |\n| ----- | --- |\n", False),
+        ("a.py", "x = a + b * c\n", "x = (a + b) * c\n", True),
+        ("a.py", "first()\nsecond()\n", "second()\nfirst()\n", True),
+        ("a.md", "Its here\n", "It's here\n", True),
+        ("a.md", "Let us eat grandma\n", "Let us eat, grandma\n", True),
+    ],
+)
+def test_which_changes_are_of_layout_alone(repo, hunks, name, old, new, counts):
+    Session(repo).prompt().load("alpha").write(name, old).stop()
+    user_edits(repo / name, old, new)
+    assert bool(hunks()) == counts
 
 
 def test_a_formatter_hook_is_allowed_for_without_a_snapshot(repo, hunks):
@@ -122,7 +146,7 @@ def test_an_opaque_command_on_the_file_leaves_doubt_unless_there_is_a_snapshot(s
 
 @pytest.mark.parametrize("later_turn", [False, True])
 def test_a_large_file_whose_earlier_text_the_host_leaves_out(session, repo, hunks, later_turn, monkeypatch):
-    monkeypatch.setattr(who_changed, "_PROMPT_LAG", 0)
+    monkeypatch.setattr(gaps, "_PROMPT_LAG", 0)
     big = write(repo / "big.txt", "".join(f"\tentry number {number}\n" for number in range(900)))
     session.prompt().load("alpha").edit("big.txt", "number 500\n", "number 500\n\tred apples\n\tgreen pears\n").stop()
     user_edits(big, "green pears", "yellow quinces")

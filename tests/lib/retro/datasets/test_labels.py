@@ -169,8 +169,20 @@ def test_a_summary_loses_only_a_spreadsheets_quotes(append, project, cell, summa
     assert rows(project / "l.jsonl")[0]["summary"] == summary
 
 
-def test_a_row_that_classifies_nothing_is_named(append):
-    assert "line 2 classifies nothing" in append(f"{ROW}\nTotal\t\t\t\t3\t1\t").err
+@pytest.mark.parametrize("title", ["Edits of May", "Edits of May\t\t\t\t\t\t", "Edits\n\npath\ttarget\tcategory"])
+@pytest.mark.parametrize("total", ["Total\t\t\t\t3\t1\t", "Total\t3\t1", "TOTAL\t\t\t\t3\t1\t1 row"])
+def test_a_title_or_a_total_is_no_label(append, project, title, total):
+    assert append(f"{title}\n{ROW}\n{total}").code == 0
+    assert [row["path"] for row in rows(project / "l.jsonl")] == ["src/jar.py"]
+
+
+def test_the_count_replaces_only_a_count(job, project):
+    skill, table = write(project / "SKILL.md", "# Jam\n"), write(project / "t.tsv", ROW)
+    flags = ("--worktask-id=7", "--changes", table, "--dataset", project / "l.jsonl", "--count-out")
+    assert (job("append_labels", *flags, skill).code, skill.read_text()) == (1, "# Jam\n")
+    assert not (project / "l.jsonl").exists()
+    assert job("append_labels", *flags, write(project / "n", "9\n")).code == 0
+    assert (project / "n").read_text() == "1\n"
 
 
 @pytest.mark.parametrize(("text", "code"), [("# Jam\n", 1), ('{\n  "a": 1\n}\n', 1), ("\ufeff\n", 0), ('{"ts":"20', 0)])

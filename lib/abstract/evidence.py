@@ -11,7 +11,7 @@ from abstract.terminal import plural
 
 _CITED_RUNS = 3
 _PRINTED = ("kind", "summary", "signature", "runs", "file", "line", "quote", "call", "fix", "cure", "seen")
-_COUNTS = ("of", "sessions")
+_ADDED = ("of", "sessions", "excerpts", "traceback")
 
 
 class Signature(NamedTuple):
@@ -69,6 +69,7 @@ class Evidence(NamedTuple):
     of: int = 0  # the runs in which it could have happened; 0 where that is every run
     sessions: int = 0  # those in which it showed
     suggested: str = ""  # what `quote` should become, where that is plain
+    excerpts: tuple[str, ...] = ()  # the words of runs that a reader cited
 
     @property
     def id(self) -> str:
@@ -80,7 +81,7 @@ class Evidence(NamedTuple):
         return f"[{self.id}] {self.summary}" + (f" ({plural(len(self.runs), 'run')}: {shown})" if self.runs else "")
 
     def as_json(self) -> dict[str, Any]:
-        return {"id": self.id, **{name: getattr(self, name) for name in (*_PRINTED, *_COUNTS)}}
+        return {"id": self.id, **{name: getattr(self, name) for name in (*_PRINTED, *_ADDED)}}
 
 
 def digest(text: str) -> str:

@@ -11,6 +11,7 @@ from abstract.evidence import Evidence
 
 ACT, DISCUSS, DEFER = "act", "discuss", "defer"
 ACT_ABOVE = 5.0
+REQUEST = "request"  # the type of what the user asked for in their own words
 
 _DISCUSS_FROM = 2
 
@@ -33,6 +34,7 @@ class Opportunity(NamedTuple):
     held: str = ""  # why it waits, whatever its priority
     notes: tuple[str, ...] = ()
     anecdote: bool = False  # it showed in one session, and nothing in the text bears it out
+    source: str = ""  # the LEARNINGS.md that its counts come from, where no run is on record here
 
     @property
     def priority(self) -> float:

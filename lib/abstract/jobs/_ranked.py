@@ -4,18 +4,32 @@ from __future__ import annotations
 
 import argparse
 import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from abstract import terminal
+from abstract.audit.choice import Candidate
 from abstract.improve import opportunity
 from abstract.improve.drafting import drafts
 from abstract.improve.ranking import display, rank
 from abstract.improve.ranking.rank import Query, Ranking
 from abstract.jobs import _options
+from abstract.markup import one_line
 from abstract.plan import reader
 from abstract.retro import new_edits, stored_edits
 from abstract.runs import marks
+from abstract.runs.records import Run
 
 ALL_WAITING = "Everything found is waiting, for the reasons below."
+
+
+class Brief(NamedTuple):
+    """What an agent is given to improve one skill."""
+
+    skill: str
+    why: str
+    start: str
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +46,25 @@ def ranked(db: sqlite3.Connection, query: Query, dry_run: bool) -> tuple[Ranking
     return found if dry_run else drafts.write_all(found), doubtful
 
 
-def as_json(found: Ranking, doubtful: int, message: str) -> dict[str, object]:
+def briefs(
+    candidates: Sequence[Candidate], paths: Sequence[Path], days: int, again: bool = False, first: Run | None = None
+) -> list[Brief]:
+    """For each skill, the command with which an agent begins: an audit if there are runs to read, else the evidence."""
+    found = []
+    for each in candidates:
+        name = each.subject.name
+        is_shared = sum(other.subject.name == name for other in candidates) > 1
+        own = first if first and any(run.id == first.id for run in each.subject.runs) else None
+        flags = [*["--again"] * again, *(["--first", own.id[:8]] if own else [])]
+        where = [each.subject.path] if is_shared else paths
+        audit = terminal.command("audit", *where, "--skill", name, "--days", days, *flags)
+        start = audit if each.unread or own else terminal.command("show_evidence", each.plan)
+        why = terminal.plural(len(each.unread), "new run") if each.unread or own else "no new run"
+        found.append(Brief(name, why, start))
+    return found
+
+
+def as_json(found: Ranking, doubtful: int, message: str, to_improve: Sequence[Brief]) -> dict[str, object]:
     return {
         "opportunities": [opportunity.as_json(each) for each in found.opportunities],
         "deferred": [opportunity.as_json(each) for each in found.deferred],
@@ -40,18 +72,19 @@ def as_json(found: Ranking, doubtful: int, message: str) -> dict[str, object]:
         "runs": sum(len(subject.runs) for subject in found.subjects),
         "doubtful_corrections": doubtful,
         "message": message or None,
+        "to_improve": [each._asdict() for each in to_improve],
     }
 
 
-def show(found: Ranking, period: str, doubtful: int, nothing: str) -> None:
-    blocks = [display.scope(found, period), nothing or display.opportunities(found.opportunities)]
-    blocks += [display.deferred(found)] if found.deferred else []
-    if doubtful:
-        blocks.append(
-            f"Not counted: {terminal.plural(doubtful, 'remark')} that may or may not be a correction. "
-            "/abstract:improve-skills settles them."
-        )
-    print("\n\n".join(blocks))
+def entries(found: Ranking) -> str:
+    blocks = [display.opportunities(found.opportunities), display.deferred(found) if found.deferred else ""]
+    return "\n\n".join(filter(None, blocks))
+
+
+def show(found: Ranking, period: str, nothing: str, to_improve: Sequence[Brief]) -> None:
+    lines = [f"- {one_line(each.skill)} ({each.why})\n  start: {each.start}" for each in to_improve]
+    chosen = "\n".join(["To improve first (an audit also settles remarks that may be corrections):", *lines])
+    print("\n\n".join(filter(None, [display.scope(found, period), nothing, entries(found), chosen * bool(lines)])))
 
 
 def next_step(found: Ranking) -> str:

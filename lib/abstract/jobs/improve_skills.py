@@ -10,21 +10,28 @@ import argparse
 from pathlib import Path
 
 from abstract import paths, store, terminal
+from abstract.audit import choice
+from abstract.audit.transcripts import Transcripts
 from abstract.changes import kept
 from abstract.improve.ranking import deferral
 from abstract.improve.ranking.rank import Query, Ranking
+from abstract.improve.verdicts import display as verdicts_display
 from abstract.jobs import _options, _ranked
 from abstract.runs import catch_up
 from abstract.terminal import command, plural
 
 EXAMPLE = "--top 3 --days 0"
 
+_AGENTS = 3
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "skills to look at instead of the installed ones, or a LEARNINGS.md"
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
     _options.add_skill(parser)
-    parser.add_argument("--top", type=_options.count, metavar="N", help="defer all but the first N; 0 is all (10)")
+    parser.add_argument(
+        "--top", type=_options.count, metavar="N", help="offer N entries (10) of N skills (3); 0 is all"
+    )
     parser.add_argument("--threshold", type=_options.number, metavar="X", help="defer priorities under this (2)")
     _options.add_days(parser)
     parser.add_argument("--again", action="store_true", help="offer even what you declined or undid")
@@ -37,16 +44,28 @@ def run(args: argparse.Namespace) -> int:
         read = catch_up.catch_up(db)
         found, doubtful = _ranked.ranked(db, query, args.dry_run)
         lost = kept.notice(db)
+        candidates = choice.most_worth_reading(db, found, Transcripts(), args.again)
+    # A skill that somebody else maintains is drafted for only when it is asked for by name.
+    ours = [each for each in candidates if each.is_the_users or (args.skill and each.subject.path)]
+    most = _AGENTS if args.top is None else args.top or None
+    to_improve = _ranked.briefs(ours[:most], args.paths, args.days, args.again)
     catch_up.show_skipped(read)
     if lost:
         terminal.notice(lost)
     why, step = ("", _ranked.next_step(found)) if found.opportunities else _nothing(found, read, args)
+    if to_improve and not found.opportunities:
+        step = f"have a model read the runs, with /abstract:improve-skills. Without one: {step}"
     if args.json:
-        terminal.print_json(
-            {**_ranked.as_json(found, doubtful, why and f"{why} Next: {step}"), "skipped": read.skipped}
-        )
+        message = why and f"{why} Next: {step}"
+        terminal.print_json({**_ranked.as_json(found, doubtful, message, to_improve), "skipped": read.skipped})
     else:
-        _ranked.show(found, f"in the last {plural(args.days, 'day')}" if args.days else "on record", doubtful, why)
+        names = {subject.name for subject in found.subjects}
+        period = f"in the last {plural(args.days, 'day')}" if args.days else "on record"
+        if news := verdicts_display.news(
+            [each for each in found.verdicts if args.skill is None or each.skill in names]
+        ):
+            print("Earlier changes:", *(f"- {line}" for line in news), "", sep="\n")
+        _ranked.show(found, period, why, to_improve)
         terminal.next_step(step)
     return 0
 

@@ -1,7 +1,7 @@
 """Check edits against a draft plan's evidence, and show the proposal with its diff.
 
 The edits are a plan of at most four items that each cite an evidence id. They are saved
-beside the draft, ready for apply_plan. No skill is changed.
+beside the draft, ready for apply_proposals. No skill is changed.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from abstract import terminal
 from abstract.changes import bumping
-from abstract.improve.drafting import drafts, proposals
+from abstract.improve.drafting import drafts, presenting, proposals
 from abstract.plan import reader
 
 EXAMPLE = "PLAN edits.md --bump patch"
@@ -28,11 +28,9 @@ def run(args: argparse.Namespace) -> int:
     draft = args.plan.expanduser().absolute()
     drafts.load(draft)  # name a wrong path before waiting for input
     proposal = proposals.make(draft, reader.read(args.edits), args.bump, args.allow_growth)
-    digest = proposal.preview.digest
-    print(f"{proposals.render(proposal)}\n\nProposal: {proposal.path}\nBump: {args.bump}\nDigest: {digest}")
-    flags = ["--allow-growth"] * args.allow_growth + ["--keep"] * proposal.preview.target.in_cache
-    apply = terminal.command(
-        "apply_plan", proposal.path, "--bump", args.bump, *flags, "--commit", "--yes", "--expect", digest
-    )
+    lines = [f"Proposal: {proposal.path}", f"Bump: {args.bump}", f"Digest: {proposal.preview.digest}"]
+    print(presenting.render(proposal), "", *lines, f"Choice: {proposal.handle}", sep="\n")
+    keep = ["--keep"] * proposal.preview.target.in_cache
+    apply = terminal.command("apply_proposals", proposal.handle, *keep, "--commit", "--yes")
     terminal.next_step(f"if the user agrees to this diff: {apply}")
     return 0

@@ -13,10 +13,11 @@ from abstract.improve.ranking import display
 from abstract.plan import reader
 
 _MOST_EVIDENCE = 12
+_TRACEBACK, _AROUND = 10, 15  # lines
 _MOST_CHARACTERS = 18_000  # the host cuts a command's output at 30,000
 
 
-def render(plan: Path) -> str:
+def render(plan: Path, with_the_file: bool = True) -> str:
     draft = drafts.load(plan)
     lead, seen = draft.opportunities[0], set[str]()
     blocks = [f"# {markup.one_line(lead.skill)} ({lead.kind})\n\nFile: {lead.path}", *lead.notes]
@@ -30,13 +31,28 @@ def render(plan: Path) -> str:
     blocks += _listed("What failed, or was declined or undone", draft.failed)
     blocks += _listed("Earlier hypotheses, newest first", draft.hypotheses)
     blocks += _listed("Kinds of change to avoid", settings.load()["improve"]["avoid"])
-    return "\n\n".join([*blocks, "## The file now", _numbered(Path(str(lead.path)))])
+    blocks += ["## The file now", _numbered(Path(str(lead.path)))] if with_the_file else []
+    return "\n\n".join(blocks)
+
+
+def crash(evidence: Evidence) -> list[str]:
+    """A bundled script's traceback, and its lines around the fault."""
+    if not evidence.traceback:
+        return []
+    lines = ["  traceback:", *(f"    {line[:200]}" for line in evidence.traceback.strip().split("\n")[-_TRACEBACK:])]
+    try:
+        script = markup.printable(redaction.redact(files.read_text(Path(evidence.file or "")))).split("\n")
+    except UnreadableFile:
+        return lines
+    first = max((evidence.line or 1) - _AROUND, 1)
+    around = enumerate(script[first - 1 : first + 2 * _AROUND], first)
+    return [*lines, "  the script:", *(f"  {number:>4}|{line[:200]}" for number, line in around)]
 
 
 def _evidence(evidence: Evidence) -> str:
     lines = display.evidence_lines(evidence, most_quoted=None)
-    failed = [f"  the call: {markup.one_line(evidence.call)}"] if evidence.call else []
-    return f"Evidence {evidence.id}:\n" + markup.fence("\n".join([*lines, *failed]), "text")
+    failed = [f"  the call: {markup.one_line(evidence.call)}"] if evidence.call and not evidence.of else []
+    return f"Evidence {evidence.id}:\n" + markup.fence("\n".join([*lines, *failed, *crash(evidence)]), "text")
 
 
 def _listed(title: str, entries: Sequence[str]) -> list[str]:

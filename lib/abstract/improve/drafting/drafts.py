@@ -20,9 +20,11 @@ from abstract.improve.ranking.rank import Ranking
 from abstract.improve.ranking.track_record import Advice
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
+from abstract.runs.stored import lessons
 
 MOST_EDITS = 4
 
+_OWN_DATA = ("the skill's text, or the user's words", "runs recorded on this machine")
 _PRIORITY = {ACT: "high", DISCUSS: "medium"}
 _DIMENSIONS = {"missed_trigger": "Description Quality", "never_used": "Description Quality"}
 _NEEDS_WORDS = (
@@ -35,6 +37,8 @@ _NEEDS_WORDS = (
     "repeated_instruction",
     "same_answer",
     "skipped_step",
+    "lesson",
+    opportunity.REQUEST,
 )
 
 
@@ -77,6 +81,7 @@ def context(found: Sequence[Opportunity], evidence: Sequence[Evidence]) -> dict[
         "Issue": f"{found[0].type} - {found[0].metric}",
         "Priority": f"{found[0].priority:g} ({found[0].formula})",
         "Addresses": " ".join(dict.fromkeys(Signature(each.signature).address for each in evidence)),
+        "Data source": paths.shorten(found[0].source) if found[0].source else _OWN_DATA[bool(evidence[0].runs)],
     }
 
 
@@ -98,7 +103,9 @@ def _write(found: Sequence[Opportunity], advice: Advice) -> Path:
 
 
 def _is_explained(found: Opportunity, evidence: Evidence) -> bool:
-    """A failure count needs no edit of its own once its causes have theirs."""
+    """A failure count needs no edit of its own once its causes have theirs, nor does a lesson whose signal has one."""
+    if evidence.kind == lessons.KIND:
+        return any(each.suggested or each.fix for each in found.evidence)
     return evidence.kind in (rates.HIGH_FAILURE_RATE, rates.EXCESSIVE_FAILURES) and len(found.evidence) > 1
 
 

@@ -19,6 +19,7 @@ from abstract.changes import ledger
 from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
 from abstract.evidence import Signature
+from abstract.improve.learnings import file_reader
 from abstract.improve.verdicts import comparison, significance
 from abstract.improve.verdicts.model import Verdict, can_affect_runs
 from abstract.improvement_memory import ImprovementMemory, ImprovementOutcome
@@ -132,13 +133,15 @@ def _tracking_file(change: Change) -> Path:
 def _tracking_entry(change: Change, runs: Sequence[Run]) -> dict[str, Any]:
     runs = [run for run in runs if run.outcome != "unknown" and run.started < change.applied]
     outcomes = Counter(run.outcome for run in runs)
+    reported = None if runs else _reported(change)
     declared = change.release_before, change.release_after
     return {
         "timestamp": change.applied,
         "skill": change.skill,
         "improvement_id": change.id,
         "issue_type": _issue_type(change),
-        "baseline_metrics": {
+        "baseline_metrics": reported
+        or {
             "success_rate": round(100 * outcomes["success"] / len(runs), 1) if runs else None,
             "failure_count": outcomes["failure"],
             "avg_duration_ms": round(sum(run.duration_ms for run in runs) / len(runs)) if runs else None,
@@ -148,6 +151,17 @@ def _tracking_entry(change: Change, runs: Sequence[Run]) -> dict[str, Any]:
         "priority_score": _priority(change),
         "expected_impact": _field(change, "Expected impact") or None,
     }
+
+
+def _reported(change: Change) -> dict[str, Any] | None:
+    """The baseline in the LEARNINGS.md that the change was made from, if it was."""
+    path, name = Path(_field(change, "Data source")).expanduser(), change.skill.rpartition(":")[2]
+    tallies = file_reader.tallies(files.read_text(path)) if path.suffix.lower() == ".md" and path.is_file() else []
+    tally = next((each for each in tallies if each.skill.rpartition(":")[2] == name), None)
+    if not tally:
+        return None
+    duration = round(tally.mean_ms) or None
+    return {"success_rate": tally.success_rate, "failure_count": tally.failures, "avg_duration_ms": duration}
 
 
 def _field(change: Change, name: str) -> str:

@@ -10,7 +10,7 @@ from abstract import paths, redaction
 from abstract.changes import targets
 from abstract.errors import Refused
 from abstract.improve import rates
-from abstract.improve.opportunity import Opportunity, runs_behind
+from abstract.improve.opportunity import REQUEST, Opportunity, runs_behind
 from abstract.improve.ranking.track_record import Advice
 from abstract.improve.skill_runs import SkillRuns
 from abstract.skill import source
@@ -26,7 +26,7 @@ def apply(
     subject: SkillRuns, found: Sequence[Opportunity], advice: Advice, chosen: Mapping[str, Any]
 ) -> list[Opportunity]:
     found = [_without_refusals(each, advice) for each in found]
-    urgent = any(not each.held and (each.broken or each.type == "review_error") for each in found)
+    urgent = any(not each.held and (each.broken or each.type in ("review_error", REQUEST)) for each in found)
     wait = advice.reason_to_wait(max(evidence.seen for each in found for evidence in each.evidence), urgent)
     if subject.component and _is_locked(subject.component):
         wait = "it is locked in the settings"
@@ -48,7 +48,7 @@ def apply(
 def _is_an_anecdote(subject: SkillRuns, opportunity: Opportunity) -> bool:
     """A line that is still in the file and that fails is proof enough. Anything else has to recur."""
     shown = {run for evidence in opportunity.evidence for run in evidence.runs}
-    if (opportunity.broken and subject.path) or not shown:
+    if (opportunity.broken and subject.path) or not shown or opportunity.type == REQUEST:
         return False
     sessions = {run.session or run.id for run in subject.runs if run.id in shown}
     return len(sessions) + len(shown - {run.id for run in subject.runs}) < 2

@@ -47,6 +47,7 @@ def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LI
     )  # the number is elsewhere
     runs = f" ({plural(len(evidence.runs), 'run')})" if evidence.runs and not counted else ""
     lines = [f"- {one_line(evidence.summary, 2 * _LINE_LIMIT)}{runs}"]
+    lines += [f'  seen: "{one_line(excerpt, _LINE_LIMIT)}"' for excerpt in evidence.excerpts]
     if evidence.quote:
         place = (
             f"{paths.shorten(evidence.file)}:{evidence.line}"
@@ -69,7 +70,9 @@ def _opportunity(number: int, found: Opportunity) -> str:
     body = [
         f"{paint(found.action, _COLOURS.get(found.action, 'dim'))}: priority {found.priority:.1f} = {found.formula}"
     ]
-    body += [line for evidence in found.evidence[:_MOST_EVIDENCE] for line in evidence_lines(evidence)]
+    lead, *rest = found.evidence[:_MOST_EVIDENCE]
+    rest = [each._replace(quote=None, cure=None) if lead.excerpts and each.line == lead.line else each for each in rest]
+    body += [line for evidence in (lead, *rest) for line in evidence_lines(evidence)]
     if len(found.evidence) > _MOST_EVIDENCE:
         body.append(f"- … and {len(found.evidence) - _MOST_EVIDENCE:,} more")
     body += [*map(one_line, found.notes), *([f"plan: {paths.shorten(found.plan)}"] if found.plan else [])]

@@ -14,9 +14,9 @@ from abstract.errors import AbstractError
 from abstract.evidence import Evidence
 from abstract.improve import skill_runs
 from abstract.improve.learnings import file_reader, file_writer, recording
-from abstract.improve.opportunity import Opportunity, cited_ids
+from abstract.improve.opportunity import REQUEST, Opportunity, cited_ids
 from abstract.improve.ranking import deferral, track_record
-from abstract.improve.ranking.sources import poor_rates, recurring, review_findings, run_faults, user_edits
+from abstract.improve.ranking.sources import learnt, poor_rates, recurring, review_findings, run_faults, user_edits
 from abstract.improve.ranking.track_record import Advice
 from abstract.improve.rates import Rates
 from abstract.improve.skill_runs import SkillRuns
@@ -61,6 +61,17 @@ class Ranking(NamedTuple):
         named = {each.skill for each in (*self.opportunities, *self.deferred)} | {each.skill for each in self.verdicts}
         return [each for each in self.subjects if not each.name.startswith("abstract:") or each.name in named]
 
+    def of(self, subject: SkillRuns) -> Ranking:
+        """With the entries of this skill alone, and not of another that has its name."""
+        place = (subject.name, str(subject.path) if subject.path else None)
+        first, rest = ([o for o in each if (o.skill, o.path) == place] for each in (self.opportunities, self.deferred))
+        return self._replace(opportunities=first, deferred=rest)
+
+
+def subjects(db: sqlite3.Connection, query: Query) -> list[SkillRuns]:
+    """Those that the query chooses, each with all its runs."""
+    return _chosen(_subjects([path for path in query.paths if not _is_learnings(path)], history.load(db), {}), query)
+
 
 def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ()) -> Ranking:
     """Reads the store as it is: catch up first."""
@@ -82,14 +93,16 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ())
     for subject, ever in terminal.progress(zip(in_period, wanted), "Ranking", len(wanted)):
         own = run_faults.opportunities(subject, rated, answered[subject.name])
         own += recurring.without_repeats(recurring.opportunities(db, subject, answered[subject.name]), own)
+        own = learnt.merged(db, ever, since, own, answered[subject.name])
         if query.session:  # counted over all its runs, so that a fault has one priority wherever it is shown
             here = {run.id for run in subject.runs if run.session == query.session}
-            own = [each for each in own if any(not here.isdisjoint(evidence.runs) for evidence in each.evidence)]
+            own = [o for o in own if o.type == REQUEST or any(not here.isdisjoint(each.runs) for each in o.evidence)]
         shown = [each for each in findings[str(subject.path)] if each.severity == "error" or not query.session]
         own += review_findings.of_findings(subject, shown)  # a standing warning is not what went wrong in a session
         own += user_edits.find(subject.name, edits_of[subject.name, subject.path], answered[subject.name])
         if subject.name in reported and not ever.runs:
-            own += poor_rates.opportunities(reported[subject.name], (), {})
+            rated_poorly = poor_rates.opportunities(reported[subject.name], (), {})
+            own += [each._replace(source=str(learnings_file)) for each in rated_poorly]
         elif runs and not ever.runs and not subject.name.startswith("abstract:"):
             own += review_findings.of_disuse(subject)
         past = advice.get(subject.name, Advice())
@@ -109,11 +122,16 @@ def _split(found: Iterable[Opportunity], threshold: float, top: int) -> tuple[li
     """What can be fixed here comes first, and what recurs before what does not. A skill's entries stand together."""
     first: list[Opportunity] = []
     rest: list[Opportunity] = []
-    for each in sorted(found, key=lambda o: (not o.path, o.anecdote, -o.priority, not o.broken, o.skill, o.type)):
+    for each in sorted(found, key=_order):
         waits = each.held or each.priority < threshold or 0 < top <= len(first)
         (rest if waits else first).append(each)
     places = {key: place for place, key in enumerate(dict.fromkeys((each.skill, each.path) for each in first))}
     return sorted(first, key=lambda each: places[each.skill, each.path]), rest
+
+
+def _order(found: Opportunity) -> tuple[object, ...]:
+    leads = found.path is None, found.type != REQUEST, found.anecdote
+    return *leads, -found.priority, not found.broken, found.skill, found.type
 
 
 def _is_learnings(path: Path) -> bool:

@@ -95,6 +95,12 @@ def recorded_text(db: sqlite3.Connection, version: str) -> str:
     return str(row[0]) if row else ""
 
 
+def inserted_in(db: sqlite3.Connection, version: str) -> str:
+    """The arguments that stand inside a version's text, where it is known only from a run."""
+    row = db.execute("SELECT inserted FROM texts WHERE version = ? ORDER BY from_file DESC", [version]).fetchone()
+    return str(row[0]) if row else ""
+
+
 def names(db: sqlite3.Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT skill FROM runs")]
 

@@ -37,7 +37,8 @@ def opportunities(subject: SkillRuns, ratings: Mapping[str, Rating], answered: M
         if each.kind in marks.IN_THE_TEXT:  # one mistake can stand on several lines
             by_cause[each.kind, _cause(each)].append(each)
         elif each.kind in _FACTORS:
-            by_cause.update({(each.kind, part.signature): [part] for part in faults.by_subject(each, runs)})
+            parts = (part for part in faults.by_subject(each, runs) if part.seen > answered.get(part.id, ""))
+            by_cause.update({(each.kind, part.signature): [part] for part in parts})
     found = [_of_faults(subject, kind, alike) for (kind, _), alike in by_cause.items()]
     return found + _of_rates(subject, ratings, answered) + _of_misses(subject, runs, answered)
 

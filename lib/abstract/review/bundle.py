@@ -95,7 +95,7 @@ class Bundle:
         return sorted({*names, *added})
 
     def path(self, name: str) -> str:
-        return os.path.normpath(os.path.join(self.root, name))
+        return os.path.normpath(name if name[:1] == "/" else f"{self.root}/{name}")
 
     def exists(self, path: str) -> bool:
         if self.tree.exists(path):

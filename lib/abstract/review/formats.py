@@ -35,7 +35,7 @@ def as_json(outcome: LibraryReview) -> Iterator[str]:
     yield '"skills": ['
     for number, review in enumerate(outcome.reviews, 1):
         fields = {**review._asdict(), "findings": [finding._asdict() for finding in review.findings]}
-        yield json.dumps(fields) + "," * (number < len(outcome.reviews))
+        yield json.dumps(fields, check_circular=False) + "," * (number < len(outcome.reviews))
     yield "]}"
 
 

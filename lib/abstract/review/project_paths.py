@@ -63,14 +63,6 @@ def stale(subject: Subject, document: Document) -> Iterator[StalePath]:
                 yield found
 
 
-def whereabouts(subject: Subject, path: str) -> str:
-    """Where git saw an absent file go, as an absolute path, or ""."""
-    project = subject.workspace.files_of(subject.project or subject.bundle.root)
-    name = os.path.relpath(path, project.root).replace(os.sep, "/")
-    now = project.moved_to(name) if project.has_git and name in project.once_ending_in(name) else ""
-    return now and os.path.join(project.root, now)
-
-
 def _absent(subject: Subject, document: Document, project: ProjectFiles) -> dict[str, list[int]]:
     """The paths are looked up first, since the tests of wording cost far more."""
     text, tree = document.text, subject.bundle.tree
@@ -125,7 +117,9 @@ def _on_evidence(subject: Subject, project: ProjectFiles, found: StalePath, text
             return None
     if not (was or _is_surely_needed(subject, found, is_file, text)) or project.is_unseen(was or from_top):
         return None
-    return found._replace(was=was, now=was and project.moved_to(was))
+    now = was and project.moved_to(was)
+    # A folder that merely emptied is made again by whatever writes there.
+    return found._replace(was=was, now=now) if now or is_file else None
 
 
 def _is_surely_needed(subject: Subject, found: StalePath, is_file: bool, text: str) -> bool:

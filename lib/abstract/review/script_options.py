@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-FLAG = re.compile(r"--[a-zA-Z][\w-]*")
+_FLAG = re.compile(r"--[a-zA-Z][\w-]*")
 # Signs that flags are made up, taken from elsewhere or passed on, so that the source does not list them all.
 _OPEN_ENDED = re.compile(
     r"parse_known|REMAINDER|parents ?=|ignore_unknown|allow_extra|allowUnknown|fromfile_prefix|BooleanOptionalAction"
@@ -53,7 +53,7 @@ def read(path: str, source: str) -> ScriptOptions | None:
         return _of_python(source) if "ArgumentParser(" in source or "click.option(" in source else None
     if _COMPARED.search(source) and not _PASSED_ON.search(source):
         words = re.findall(r"""["']([a-z][\w-]*)["']""", source)  # a helper may add the dashes
-        return ScriptOptions(frozenset([*FLAG.findall(source), *(f"--{word}" for word in words), "--help"]))
+        return ScriptOptions(frozenset([*_FLAG.findall(source), *(f"--{word}" for word in words), "--help"]))
     return None
 
 
@@ -61,7 +61,7 @@ def _of_python(source: str) -> ScriptOptions | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about the script's own escapes
-            nodes = list(ast.walk(ast.parse(source)))
+            nodes = list(_statements(ast.parse(source).body))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     made = [
@@ -72,7 +72,9 @@ def _of_python(source: str) -> ScriptOptions | None:
     parsers = {name for _, name, call in made if _method(call) in ("ArgumentParser", "add_parser")}
     own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     flags, required = {"--help"}, []
-    for call in (node for node in nodes if isinstance(node, ast.Call)):
+    values = [getattr(node, "value", None) for node in nodes]
+    decorators = [each for node in nodes for each in getattr(node, "decorator_list", ())]
+    for call in (node for node in (*values, *decorators) if isinstance(node, ast.Call)):
         if _method(call) not in own and any(isinstance(each, ast.Name) and each.id in parsers for each in call.args):
             return None  # another module adds to the parser
         if _method(call) in ("add_argument", "option"):
@@ -85,6 +87,13 @@ def _of_python(source: str) -> ScriptOptions | None:
         flags.update(re.findall(r"""["'](--[\w-]+)["']""", source))
     has_one_parser = source.count("ArgumentParser(") == 1 and "sys.argv" not in source
     return ScriptOptions(frozenset(flags), required if has_one_parser else (), "ArgumentParser(" in source)
+
+
+def _statements(body: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    for node in body:
+        yield node
+        for field in ("body", "orelse", "handlers", "finalbody"):
+            yield from _statements(getattr(node, field, ()))
 
 
 def _subcommand(call: ast.Call, made: list[tuple[int, str, ast.Call]]) -> str | None:

@@ -41,6 +41,7 @@ class Subject:
         self.unreadable = read if isinstance(read, UnreadableFile) else None
         self.main = read if isinstance(read, Document) else Document(self.path, "")
         self.header = frontmatter.parse(self.main.text)
+        self.main.body_offset = len(self.main.text) - len(self.header.body)
         self.description = self.header.text("description")
         self.has_folder = self.kind == "skill" and component.misplaced != strays.LOOSE_FILE
         self.stem = os.path.basename(self.bundle.root if self.has_folder else os.path.splitext(self.path)[0])
@@ -86,7 +87,9 @@ class Subject:
 
     @cached_property
     def lowered(self) -> str:
-        return self.main.prose.lower()
+        prose = self.main.prose
+        # One wide character makes all of a text slow to lower, while most of its lines stay quick.
+        return prose.lower() if prose.isascii() else "\n".join(map(str.lower, self.main.outline.prose))
 
     @cached_property
     def substance(self) -> Substance:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from abstract import folders, paths
 from abstract.hosts.claude import grants
@@ -12,10 +13,12 @@ from abstract.loose_json import mapping
 from abstract.review import graph
 from abstract.review.names import NameIndex
 from abstract.review.repository import ProjectFiles
-from abstract.review.tasks import ProjectTasks
 from abstract.review.tree import Tree
 from abstract.skill import discovery, frontmatter, layout, listing
 from abstract.skill.discovery import Component
+
+if TYPE_CHECKING:
+    from abstract.review.tasks import ProjectTasks
 
 
 def project_of(component: Component) -> str:
@@ -33,10 +36,10 @@ class Workspace:
         self.granted = cache(lambda project: _granted(Path(project or self.here)))
         self._repository = cache(folders.repository_root)
         self._files = cache(ProjectFiles)
-        self.tasks_of = cache(lambda project: ProjectTasks(self.files_of(project)))
+        self.tasks_of = cache(self._tasks_of)
         self._installed = cache(lambda project: NameIndex(discovery.installed(Path(project or self.here))))
         self._under = cache(
-            lambda folder, is_whole: NameIndex(discovery.under([folder] if is_whole else _like(folder)))
+            lambda folder, is_whole: NameIndex(discovery.under([folder]) if is_whole else _beside(folder))
         )
         self._graph = cache(lambda index: graph.of(index.components))
 
@@ -66,6 +69,20 @@ class Workspace:
     def callers(self, component: Component) -> list[graph.Caller]:
         return self._graph(self.names(component)[0]).get(component.path, [])
 
+    def whereabouts(self, path: str, near: str) -> str:
+        """Where git saw an absent file go, as an absolute path, or "". `near` is a folder of its repository."""
+        project = self.files_of(near)
+        if not project.has_git:
+            return ""
+        name = os.path.relpath(path, project.root).replace(os.sep, "/")
+        now = project.moved_to(name) if name in project.once_ending_in(name) else ""
+        return now and os.path.join(project.root, now)
+
+    def _tasks_of(self, project: str) -> ProjectTasks:
+        from abstract.review.tasks import ProjectTasks
+
+        return ProjectTasks(self.files_of(project))
+
     def _library_of(self, component: Component) -> tuple[str, bool]:
         """Its repository, marketplace or plugin, all of which is searched; or else merely the folder that it is in."""
         repository = self._repository(os.fspath(component.root))
@@ -77,12 +94,13 @@ class Workspace:
         return os.fspath(component.root.parent if component.path.name == "SKILL.md" else component.root), False
 
 
-def _like(folder: str) -> list[Path]:
+def _beside(folder: str) -> list[Component]:
     """The components in a folder that may hold anything else too, such as a home."""
     kinds = ("skills", "agents", "commands")
     if os.path.basename(folder) in kinds:
-        return [path for kind in kinds if (path := Path(folder).with_name(kind)).is_dir()]
-    return sorted(Path(folder).glob("*/SKILL.md"))
+        return discovery.under(path for kind in kinds if (path := Path(folder).with_name(kind)).is_dir())
+    found = sorted(Path(folder).glob("*/SKILL.md"))
+    return [Component(path.parent.name, "skill", path, path.parent, "path") for path in found]
 
 
 def _granted(project: Path) -> list[str]:

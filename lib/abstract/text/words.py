@@ -9,17 +9,16 @@ from abstract.text.vocabulary import ENGLISH, FUNCTION_WORDS, LOREM, STOCK
 
 # Scripts whose words `\w` cannot find (Indic, Thai, CJK) are compared by pairs of characters. Hiragana is grammar.
 _PAIRED = "\u0900-\u109f\u1780-\u17ff\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-_RUN = re.compile(f"[{_PAIRED}]{{2,}}")
-_WORD = re.compile(f"[^\\W\\d_\u3040-\u309f{_PAIRED}]+")
+_RUN = f"[{_PAIRED}]{{2,}}"  # such wide ranges are slow to compile, so that waits until they are needed
+_WORD = f"[^\\W\\d_\u3040-\u309f{_PAIRED}]+"
 _ONLY_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
 _NOT_JOINTS = bytes(set(range(256)) - set(b",:|`(/=<$_*&"))
-_LETTER_BEYOND_ASCII = re.compile("[\u00c0-\u1fff\u3040-\ud7ff]")
+_LETTER_BEYOND_ASCII = "[\u00c0-\u1fff\u3040-\ud7ff]"
 _DIGIT = re.compile("[0-9]")
 _NUMBERED = re.compile(r"\b[a-z]+\d\w*")
-_SUFFIX = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|s|e|ies|y)$")
+_SUFFIXES = {"g": ("ing",), "d": ("ed",), "s": ("ies", "es", "s"), "e": ("e",), "y": ("y",)}  # by their last letter
 _SCRIPTS = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7a3]"), ("zh", "[\u3400-\u9fff]"), ("ru", "[\u0400-\u04ff]"))
 _FUNCTION = frozenset().union(*FUNCTION_WORDS.values())
-_EMPTY = _FUNCTION | LOREM | STOCK | {_SUFFIX.sub("", word) for word in STOCK}
 _OUT_OF_ORDER = re.compile(
     r" (?:(?:the|an?|your)(?= (?:the|an?|and|or|of|to|in|for|with|is|are|it|that|when|on|by|from) )"
     r"|(?:of|to|for|with|from|and|or)(?= (?:and|or|of|is|are) )|(?:of|to|for|with|from|in)(?= (?:to|for|with|from) ))"
@@ -30,10 +29,10 @@ _PAIRS_PER_WORD = 2.5
 
 
 def words(lowered: str) -> list[str]:
-    if lowered.isascii() or not _LETTER_BEYOND_ASCII.search(lowered):
+    if lowered.isascii() or not re.search(_LETTER_BEYOND_ASCII, lowered):
         return lowered.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split()
-    pairs = [run[at : at + 2] for run in _RUN.findall(lowered) for at in range(len(run) - 1)]
-    return _WORD.findall(lowered.replace("\u0307", "")) + pairs  # lowering a Turkish İ leaves its dot behind
+    pairs = [run[at : at + 2] for run in re.findall(_RUN, lowered) for at in range(len(run) - 1)]
+    return re.findall(_WORD, lowered.replace("\u0307", "")) + pairs  # lowering a Turkish İ leaves its dot behind
 
 
 def terms(found: list[str]) -> set[str]:
@@ -70,7 +69,7 @@ def guess(lowered: str) -> str:
     if lowered.isascii():
         if " the " in lowered or " and " in lowered or " for " in lowered or " with " in lowered:
             return "en"
-    elif _LETTER_BEYOND_ASCII.search(lowered):
+    elif re.search(_LETTER_BEYOND_ASCII, lowered):
         for code, script in _SCRIPTS:
             if len(re.findall(script, lowered)) > len(lowered) // 25:
                 return code
@@ -111,14 +110,24 @@ def joints(lowered: str, found: list[str]) -> int:
     return foreign + marks + len(_FUNCTION.intersection(found))
 
 
+def _without_suffix(word: str) -> str:
+    for suffix in _SUFFIXES.get(word[-1], ()):
+        if word.endswith(suffix) and len(word) - len(suffix) > 2:
+            return word[: -len(suffix)]
+    return word
+
+
+_EMPTY = _FUNCTION | LOREM | STOCK | set(map(_without_suffix, STOCK))
+
+
 @functools.cache
 def _uncut_term(word: str) -> str:
-    if len(word) < 2 or word in ENGLISH:
-        return ""
-    return _SUFFIX.sub("", word) if word[-1] in "gdsey" else word
+    return "" if len(word) < 2 or word in ENGLISH else _without_suffix(word)
 
 
 @functools.cache
 def _term(word: str) -> str:
-    stem = _uncut_term(word)
-    return "" if word in _EMPTY or stem in _EMPTY else stem[:_STEM_LENGTH]
+    if len(word) < 2 or word in _EMPTY:
+        return ""
+    stem = _without_suffix(word)
+    return "" if stem in _EMPTY else stem[:_STEM_LENGTH]

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from abstract.hosts.claude.tools import SHELL, SHELL_TOOLS
 from abstract.text import shell
 from abstract.text.vocabulary import word_set
 
@@ -61,13 +60,13 @@ def rule_for(step: shell.Step) -> str:
         if not re.fullmatch(r"[a-z][\w:-]*", word):
             break
         words.append(word)
-    return f"{SHELL}({' '.join(words)} *)"
+    return f"Bash({' '.join(words)} *)"
 
 
 def _shell_patterns(granted: Iterable[str]) -> Iterator[str]:
     for rule in granted:
         tool, _, inside = rule.removesuffix(")").partition("(")
-        if tool in SHELL_TOOLS:
+        if tool in ("Bash", "PowerShell"):
             pattern = re.sub(r":\*$", " *", inside.translate(_QUOTES)).replace("[", "[[]").replace("?", "[?]")
             yield from (pattern or "*", pattern.removesuffix(" *"))
 

@@ -166,12 +166,12 @@ def no_example(subject: Subject) -> Iterator[Hit]:
     kinds=SKILLS,
 )
 def no_verification(subject: Subject) -> Iterator[Hit]:
-    if not _says_something(subject) or subject.substance.in_unknown_language or _has_cue(subject, CHECK_CUES):
+    if not _says_something(subject) or subject.substance.in_unknown_language:
+        return
+    if any(map(_TEST_FILE.search, subject.bundled)) or _has_cue(subject, CHECK_CUES):
         return
     blocks = islice(substance.code_blocks(subject.main), _MAX_TRIES)
-    if any(any(cue in block for cue in CHECK_CUES) and subject.substance.counts(block, True) for block in blocks):
-        return
-    if not any(map(_TEST_FILE.search, subject.bundled)):
+    if not any(any(map(block.__contains__, CHECK_CUES)) and subject.substance.counts(block, True) for block in blocks):
         yield Hit(WHOLE, "nothing checks the result")
 
 

@@ -5,15 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from abstract.review import passages, script_options
+from abstract.review import passages
 from abstract.review.bundle import Document
 from abstract.review.names import nearest
 from abstract.review.rule import PRACTICES, Hit, rule
 from abstract.review.subject import Subject
-from abstract.skill import commands
 from abstract.text import shell
 
+if TYPE_CHECKING:  # few reviews need them
+    from abstract.review.script_options import ScriptOptions
+    from abstract.skill.commands import Prescription
+
+_FLAG = re.compile(r"--[a-zA-Z][\w-]*")
 _AFTER_A_SCRIPT = re.compile(r"\.(?:py|sh|[cm]?js|ts)\"?( (?:.*\\\n)*.*|\n)")
 _PATH_BACKWARDS = re.compile(r"[\w./-]*", re.ASCII)
 _ABRIDGED = re.compile(r"\.\.\.|…|\[[\w -]*\]|\$(?:ARGUMENTS|[@*]|\{?\w*(?:ARGS|FLAGS|OPTS))|<(?:arg|opt|flag)")
@@ -37,6 +42,9 @@ _PARSER = {
 )
 def wrong_flag(subject: Subject) -> Iterator[Hit]:
     for name, script in _suspects(subject).items():
+        from abstract.review import script_options
+        from abstract.skill import commands
+
         if not (options := script_options.read(script.path, script.text)):
             continue
         said = set()
@@ -57,7 +65,7 @@ def _suspects(subject: Subject) -> dict[str, Document]:
         backwards = _PATH_BACKWARDS.match(text[max(0, match.start() - 200) : match.start()][::-1])
         name = ((backwards[0][::-1] if backwards else "") + text[match.start() : match.start(1)]).strip('"').lstrip("/")
         if name not in found and (script := _script(subject, name)):
-            flags = script_options.FLAG.findall(match[1])
+            flags = _FLAG.findall(match[1])
             is_strange = any(
                 f'"{f}"' not in script.text and f"'{f}'" not in script.text for f in flags if f != "--help"
             )
@@ -84,10 +92,10 @@ def _script(subject: Subject, name: str) -> Document | None:
     return None
 
 
-def _faults(main: Document, given: commands.Prescription, options: script_options.ScriptOptions) -> Iterator[Hit]:
+def _faults(main: Document, given: Prescription, options: ScriptOptions) -> Iterator[Hit]:
     program, arguments = given.step.program, given.step.arguments
     arguments = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    flags = [flag for word in arguments if script_options.FLAG.fullmatch(flag := word.partition("=")[0])]
+    flags = [flag for word in arguments if _FLAG.fullmatch(flag := word.partition("=")[0])]
     lines = main.outline.lines[given.start : given.end]
     strange = [flag for flag in flags if not options.takes(flag)]
     for flag in strange:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from abstract.errors import UnreadableFile
-from abstract.review import named_files, project_paths
+from abstract.review import named_files
 from abstract.review.bundle import Document, line_at
 from abstract.review.rule import COMMONMARK, SKILLS, SPECIFICATION, WHOLE, Hit, rule
 from abstract.review.subject import Subject
@@ -167,7 +167,8 @@ def _moved(subject: Subject, written: str, path: str, line: int) -> Hit | None:
     written = written.partition("#")[0]
     starts = [subject.bundle.root if subject.bundle.path(written) == path else path.removesuffix(written)]
     for start in (*starts, *filter(None, [subject.project])):
-        if now := project_paths.whereabouts(subject, os.path.normpath(os.path.join(start, written))):
+        was = os.path.normpath(os.path.join(start, written))
+        if now := subject.workspace.whereabouts(was, subject.project or subject.bundle.root):
             new = os.path.relpath(now, start).replace(os.sep, "/")
             return Hit(line, f"`{written}` has moved to `{new}`", cure=f"Write `{new}`.", edit=(written, new))
     return None

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from abstract.review import named_files, passages, project_paths, tasks
+from abstract.review import named_files, passages
 from abstract.review.bundle import Document, line_at
 from abstract.review.names import nearest
-from abstract.review.project_paths import StalePath
 from abstract.review.rule import PRACTICES, Hit, rule
 from abstract.review.subject import Subject
+
+if TYPE_CHECKING:  # most reviews need neither module, and their patterns are slow to compile
+    from abstract.review.project_paths import StalePath
+    from abstract.review.tasks import TaskCall
 
 _PACKAGE = {"../../../package.json": '{"scripts": {"pdf:merge": "node merge.js"}}'}
 _SCRIPT = {"../../../tools/merge.sh": "#!/bin/sh"}
@@ -38,6 +42,8 @@ def _documents(subject: Subject) -> list[Document]:
 )
 def stale_path(subject: Subject) -> Iterator[Hit]:
     for document in _documents(subject):
+        from abstract.review import project_paths
+
         is_main = document is subject.main
         found = list(project_paths.stale(subject, document))
         bundled = [mention.written for mention in named_files.missing(subject)] if found and is_main else []
@@ -73,6 +79,8 @@ def _stale(subject: Subject, found: StalePath, file: str, is_main: bool) -> Hit:
 )
 def missing_task(subject: Subject) -> Iterator[Hit]:
     for document in _documents(subject):
+        from abstract.review import tasks
+
         text, absent, present = document.text, dict[str, tuple[tasks.TaskCall, int]](), set()
         defined = subject.workspace.tasks_of(subject.project)
         for call in tasks.called(text, document.body_offset):
@@ -98,7 +106,7 @@ def missing_task(subject: Subject) -> Iterator[Hit]:
             yield Hit(line, f"no {what} called `{call.name}`", document.path, severity, cure)
 
 
-def _is_meant(document: Document, call: tasks.TaskCall, line: int) -> bool:
+def _is_meant(document: Document, call: TaskCall, line: int) -> bool:
     text, lead = document.text, passages.before(document.text, call.at)
     if f'"{call.name}":' in text or f"\n{call.name}:" in text or "git clone" in text:
         return False  # it has the task added, or runs in another project

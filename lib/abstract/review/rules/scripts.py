@@ -67,7 +67,7 @@ def no_error_handling(subject: Subject) -> Iterator[Hit]:
 @rule(
     "undeclared-dependency",
     "warning",
-    summary="A script imports a package that no text, manifest or install line of the skill mentions.",
+    summary="A script imports a package that no text or install line of the skill, and no manifest, mentions.",
     cure="Name the package in SKILL.md, with the command that installs it.",
     source=SPECIFICATION,
     costs={"dependencies": 0.4, "structural_integrity": 0.06},
@@ -80,6 +80,8 @@ def undeclared_dependency(subject: Subject) -> Iterator[Hit]:
     for script in _scripts(subject):
         missing = {}
         for package, position in imports.third_party(script.path, script.text):
+            if package in subject.main.text:
+                continue
             declared = declared or _declarations(subject)
             if package not in reported and not any(name in declared for name in imports.spellings(package)):
                 reported.add(package)
@@ -98,7 +100,7 @@ def _declarations(subject: Subject) -> str:
         texts += re.findall(
             r"(?:install|[Rr]equire[sm]|[Dd]ependenc)[^(].{0,200}(?:\n[# ] .{0,100}){0,20}", script.text[:5000]
         )
-    if root := subject.plugin_root:
+    for root in filter(None, (subject.plugin_root, subject.project)):
         shared = [os.path.join(root, name) for name in ("requirements.txt", "pyproject.toml", "package.json")]
         texts += [document.text for document in subject.documents(shared)]
     return "\n".join(texts).lower()

@@ -84,8 +84,8 @@ def missing_contents(subject: Subject) -> Iterator[Hit]:
     if subject.body_lines > CONTENTS_AFTER and len(subject.main.outline.headings) > 3 and _lacks_contents(subject.main):
         yield Hit(WHOLE, f"{subject.body_lines:,} lines have no list of contents")
     for reference in subject.references:
-        lines = reference.text.count("\n")
-        if lines > REFERENCE_CONTENTS_AFTER and reference.text.count("\n##") > 3 and _lacks_contents(reference):
+        lines = reference.data.count(b"\n")
+        if lines > REFERENCE_CONTENTS_AFTER and reference.data.count(b"\n##") > 3 and _lacks_contents(reference):
             yield Hit(WHOLE, f"{lines:,} lines have no list of contents", reference.path, scale=0.5)
 
 
@@ -94,8 +94,8 @@ def _lacks_contents(document: Document) -> bool:
     top = document.text[:_TOP]
     if top.count("](#") >= 3:
         return False
-    items = _LIST_ITEM.findall(top)
-    return len(items) < 3 or len(set(items).intersection(_SECTION.findall(document.text))) < 3
+    items = set(_LIST_ITEM.findall(top))
+    return len(items) < 3 or len(items.intersection(_SECTION.findall(document.text))) < 3
 
 
 @rule(

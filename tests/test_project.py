@@ -23,6 +23,7 @@ ROWS = {
         "cli",
         "jobs hooks",
         "report team doctor",
+        "curate",
         "audit",
         "improve quality retro verify",
         "changes",

@@ -11,7 +11,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, Union
 
 # How much to read. "runs" may leave out the replies and calls that no run is at work on, and has no `FileEdit`.
-Detail = Literal["runs", "all"]
+# "requests" has every prompt, load and call, but may lack a turn's earlier replies and, for a call that worked, its
+# time, input and output.
+Detail = Literal["runs", "requests", "all"]
 Action = Literal["shell", "read", "search", "write", "edit", "skill", "agent", "ask", "other"]
 Status = Literal["ok", "error", "denied", "rejected", "interrupted", "pending"]  # denied: nobody was asked
 Kind = Literal["skill", "command", "agent"]
@@ -28,6 +30,7 @@ class Prompt(NamedTuple):
     speaker: Speaker = "person"
     is_command: bool = False  # it opens with the name of a skill or command
     mid_turn: bool = False
+    composed: bool = False  # the host wrote it for the person, who pressed a key or started a loop
 
 
 class Reply(NamedTuple):
@@ -144,6 +147,7 @@ class Session(NamedTuple):
     skipped: Counter[str]  # lines, by cause
     # The calls that were left out and that hold this word, without their results. They are parsed only on request.
     calls_left_out: Callable[[str], list[Call]] = lambda word: []
+    listed: frozenset[str] = frozenset()  # the skills that the model was offered, where the host recorded them
 
 
 class SessionFile(NamedTuple):

@@ -70,12 +70,25 @@ def _asks_for(prompt: str, run: Run, description: str) -> bool:
     repeated = len(asked) >= 2 and 3 * len(asked & stems(run.prompt)) >= 2 * len(asked)
     name = run.skill.rpartition(":")[2]
     related = bool(asked & stems(name)) or len(asked & stems(description)) >= 2
-    return repeated or (related and not _speaks_of(prompt, name))
+    return repeated or (related and not speaks_of(prompt, name))
 
 
-def _speaks_of(prompt: str, name: str) -> bool:
+def speaks_of(prompt: str, name: str) -> bool:
     """The skill itself is the topic, as in "document the search and explain skills", and not the means."""
-    named = r"[\W_]".join(map(re.escape, re.split(r"[-_ ]", name.lower())))
-    text = re.sub(r"[`'\"*]", "", prompt.lower())
+    named = spelt_freely(name)
     topic = rf"(?<![\w-]){named}(?:{_AND_OTHERS} (?:skill|(?:slash )?command)s?\b|/skill\.md)|\bskills/{named}(?![\w-])"
-    return bool(re.search(topic, text)) and not re.search(rf"{_BY_MEANS_OF}{named}(?![\w-])", text)
+    return bool(re.search(topic, _plain(prompt))) and not is_the_means(prompt, name)
+
+
+def is_the_means(prompt: str, name: str) -> bool:
+    """As in "use the deploy skill"."""
+    return bool(re.search(rf"{_BY_MEANS_OF}{spelt_freely(name)}(?![\w-])", _plain(prompt)))
+
+
+def spelt_freely(name: str) -> str:
+    """A pattern for the name in lower case, with anything between its words."""
+    return r"[\W_]".join(map(re.escape, re.split(r"[-_ ]", name.lower())))
+
+
+def _plain(prompt: str) -> str:
+    return re.sub(r"[`'\"*]", "", prompt.lower())

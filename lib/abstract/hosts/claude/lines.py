@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO
 
@@ -54,6 +54,7 @@ class Lines:
         self.left_out: list[bytes] = []  # the replies that were passed over and that run a command or read a file
         self.wants_work = True  # every reply and tool result, and not only those that start a run
         self.wants_snapshot = self.wants_hooks = False
+        self.skims: Callable[[str, bytes, int], bool] | None = None  # takes a reply or result that needs no parsing
 
     def __iter__(self) -> Iterator[Record]:
         with open(self._path, "rb", buffering=self._buffer) as file:
@@ -61,6 +62,8 @@ class Lines:
                 opening = _OPENING.match(line)
                 if opening and line.endswith(b"}\n"):
                     kind = opening.lastgroup
+                    if self.skims and kind in ("reply", "result") and self.skims(kind, line, opening.end()):
+                        continue
                     if kind == "reply":
                         wanted = self.wants_work or self._launches(line)
                     elif kind == "result":

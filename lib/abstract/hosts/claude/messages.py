@@ -24,6 +24,7 @@ _FROM_THE_HOST = re.compile(
     r"\s*<(?:system-reminder|ide_\w+|local-command-\w+|bash-(?:input|stdout|stderr)|user-prompt-submit-hook)\b"
 )
 _FROM_ELSEWHERE = re.compile(r"\s*<(?:task-notification|teammate-message|channel|scheduled-task|tick)\b")
+_COMPOSED = ("Implement the following plan:", "This session is being continued from a previous")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
 _INTERRUPTED = re.compile(r"(?:Exit code \d+\s+)?(?:\[Request interrupted by user|Interrupted by user)")
 _DENIED = re.compile(
@@ -56,6 +57,10 @@ def own_text(content: Any) -> str:
 
 def by_a_person(record: Record, said: str) -> bool:
     return mapping(record.get("origin")).get("kind", "human") == "human" and not _FROM_ELSEWHERE.match(said)
+
+
+def is_composed(record: Record, said: str) -> bool:
+    return "planContent" in record or record.get("promptSource") == "system" or said.startswith(_COMPOSED)
 
 
 def tag(name: str, source: str) -> str:

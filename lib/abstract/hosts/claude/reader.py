@@ -15,6 +15,7 @@ from abstract.hosts.claude.calls import Calls, Pending
 from abstract.hosts.claude.lines import Lines
 from abstract.hosts.claude.loads import Load
 from abstract.hosts.claude.messages import tag
+from abstract.hosts.claude.skimming import Skimmer
 from abstract.loose_json import Record, mapping, number, string
 from abstract.session import (
     Call,
@@ -32,6 +33,7 @@ from abstract.session import (
 )
 
 _SLASH = re.compile(r"/([\w.:-]+)(?:\s+|$)")
+_LISTED = re.compile(r"(?m)^- ([\w.:/-]+?)(?:: | \(|$)")
 _TO_READ = re.compile(r"SKILL\.md|(?:[Rr]ead|[Ff]ollow|[Uu]se|[Ll]oad)\b[^.\n]{0,60}\bskill\b")
 _NOT_A_BODY = re.compile(
     r"\(Re-invocation of /|Skill /\S+ (?:is already|was) loaded|<system-reminder>|<local-command-|Stop hook feedback:"
@@ -45,7 +47,7 @@ class Reader:
         self.delegated: list[Load] = []
         self.cwd = self.version = self._listing = self._prompt = self._reply_id = ""
         self.passed_over = False  # whether the file holds records of another thread
-        self._everything, self._follows, self._asking = detail == "all", follows, False
+        self._everything, self._follows, self._asking = detail != "runs", follows, False
         self._following = False  # while the work may be a run's
         self._said = ""  # the model's last words
         self.left_out: list[bytes] = []
@@ -55,6 +57,7 @@ class Reader:
         self._typed: Load | None = None  # a slash command that may yet prove to be no built-in
         self._clock = Stopwatch(agent_seconds)
         self._calls = Calls(self._clock, self._everything)
+        self._skimmer = Skimmer(self._events) if detail == "requests" else None
         self._seen: set[str] = set()
         self._early: deque[tuple[str, Record]] = deque(maxlen=8)  # a quick call's result can be written before it
 
@@ -62,6 +65,7 @@ class Reader:
         lines = Lines(path, skipped)
         lines.wants_hooks, self.left_out = self._everything, lines.left_out
         self._calls.outputs = os.path.join(os.path.splitext(path)[0].partition(f"{os.sep}subagents")[0], "tool-results")
+        lines.skims = self._skims if self._skimmer else None
         for record in lines:
             uuid = string(record.get("uuid"))
             if not self._belongs(record):
@@ -88,6 +92,19 @@ class Reader:
     def seconds(self) -> float:
         return sum(event.seconds for event in self._events if isinstance(event, (Reply, Call)))
 
+    def listed(self) -> frozenset[str]:
+        return frozenset(_LISTED.findall(self._listing))
+
+    def _skims(self, kind: str, line: bytes, at: int) -> bool:
+        """The first reply to a load names it, and so is read whole. So is a call whose result came first."""
+        if not self._skimmer or (b'"isSidechain":true' in line[:90] and not self._belongs({"isSidechain": True})):
+            return False
+        if kind == "result":
+            return self._skimmer.takes_result(line, at)
+        self._typed = None
+        answered = any(call_id.encode("utf-8", "replace") in line for call_id, _ in self._early)
+        return not (self._loading or answered) and self._skimmer.takes_reply(line, at, self._clock.now)
+
     def _belongs(self, record: Record) -> bool:
         return not record.get("isSidechain")  # the oldest hosts wrote subagents into the session's own file
 
@@ -96,6 +113,8 @@ class Reader:
 
     def _take(self, record: Record) -> None:
         kind, moment = record["type"], messages.seconds(record) or 0.0
+        if self._skimmer and (last_words := self._skimmer.last_words()):
+            self._take(last_words)
         if kind == "assistant":
             self._reply(record, record["message"], moment)
         elif kind == "user":
@@ -184,6 +203,8 @@ class Reader:
 
     def _result(self, record: Record, block: Record, moment: float) -> None:
         step, call_id = self._clock.advance(moment), string(block.get("tool_use_id"))
+        if self._skimmer and (skimmed := self._skimmer.call_of(call_id)):
+            self._calls.pending.setdefault(call_id, []).insert(0, skimmed)
         pending = self._calls.take(call_id)
         if not pending:
             self._early.append((call_id, record))
@@ -219,7 +240,8 @@ class Reader:
     def _new_turn(self, record: Record, said: str, moment: float) -> None:
         slash = _SLASH.match(said)
         speaker: Speaker = "person" if messages.by_a_person(record, said) else "host"
-        self._prompted(Prompt(messages.event_id(record), moment, said, speaker, bool(slash)))
+        composed = messages.is_composed(record, said)
+        self._prompted(Prompt(messages.event_id(record), moment, said, speaker, bool(slash), composed=composed))
         if slash and speaker == "person":  # a forked skill is typed like this; it is one only if its subagent turns up
             self._typed = self._typed_load(record, slash[1], said[slash.end() :], moment)
             self._fork(self._typed)
@@ -330,4 +352,6 @@ class Reader:
 
     def _close_turn(self) -> None:
         self._calls.pending.clear()
+        if self._skimmer:
+            self._skimmer.close_turn()
         self._loading = []

@@ -29,9 +29,9 @@ def read(path: str, detail: Detail, follows: Follows = always) -> Session:
         sidechain.read(path, Counter())
         others.append(Thread(sidechain.events()))
     name = os.path.basename(path).removesuffix(".jsonl")
-    return Session(
-        HOST, main.version, name, main.cwd, [Thread(main.events()), *others], skipped, partial(_calls_in, main.left_out)
-    )
+    threads = [Thread(main.events()), *others]
+    listed = main.listed() if detail != "runs" else frozenset()
+    return Session(HOST, main.version, name, main.cwd, threads, skipped, partial(_calls_in, main.left_out), listed)
 
 
 def _calls_in(lines: list[bytes], word: str) -> list[Call]:

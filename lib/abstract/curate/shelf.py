@@ -1,0 +1,122 @@
+"""The skills that a request could have gone to, and whether one fits it."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from abstract import files, git, paths
+from abstract.curate import new_skills
+from abstract.curate.observing import stamp
+from abstract.curate.records import SeenRequest, SeenSession
+from abstract.errors import AbstractError
+from abstract.hosts.claude import built_ins
+from abstract.skill import commands, discovery, frontmatter, listing
+from abstract.skill.discovery import Component
+from abstract.text import words
+
+_OUR_PLUGIN = "abstract"
+_STOCK = words.stems("use used using user users skill ask asks asked want wants need needs please help request")
+
+
+class Shelved:
+    """A skill or command. One that only transcripts name has no `component`."""
+
+    def __init__(
+        self, name: str, component: Component | None = None, given: listing.ListingRules | None = None
+    ) -> None:
+        self.name, self.component = name, component
+        self.body = self.description = self.entry = self.project = ""
+        if component:
+            parsed = frontmatter.parse(files.read_text(component.path))
+            self.body, self.entry = parsed.body, listing.entry(component, parsed, given)
+            self.description = listing.description(component, parsed, given)
+            self.project = str(paths.main_project(component.root)) if component.scope == "project" else ""
+        self.first_seen = ""  # in a transcript
+        self.bare_name = name.rpartition(":")[2]
+        self.name_terms = words.stems(self.bare_name)
+        self.terms = terms_of(f"{self.bare_name} {self.description}")
+
+    @functools.cached_property
+    def jobs(self) -> set[str]:
+        """What its own commands are for, without those that any work ends with."""
+        found = (" ".join(commands.job_of(each.step).split()[:3]) for each in commands.in_text(self.body))
+        return {job for job in found if not new_skills.is_routine(job)}
+
+    @functools.cached_property
+    def arrived(self) -> str:
+        """The earliest sign of it. A checkout gives every file a new time, so git is asked too."""
+        if not self.component:
+            return self.first_seen
+        path = Path(os.path.realpath(self.component.path))
+        status = path.stat()
+        on_disk = stamp(min(status.st_mtime, getattr(status, "st_birthtime", status.st_mtime), _committed(path)))
+        return min(on_disk, self.first_seen or on_disk)
+
+    def serves(self, project: str) -> bool:
+        return not self.project or Path(project).is_relative_to(self.project)
+
+    def was_listed(self, request: SeenRequest, session: SeenSession | None) -> bool:
+        if not self.serves(request.project) or (self.component and not self.description):
+            return False
+        if session and session.listed:
+            return self.name in session.listed
+        return self.arrived <= request.time
+
+    def is_called(self, name: str) -> bool:
+        return name in (self.name, self.bare_name)
+
+
+def load(project: Path, others: Iterable[str], sessions: Sequence[SeenSession]) -> list[Shelved]:
+    """Those installed here, those of the `others` projects, and those that sessions elsewhere had."""
+    _first_commits.cache_clear()
+    found: dict[Path, Shelved] = {}
+    for folder in (project, *(Path(each) for each in others if os.path.isabs(each) and os.path.isdir(each))):
+        given = listing.rules(folder)
+        for each in discovery.installed(folder):
+            if each.kind != "agent" and not each.misplaced and each.plugin != _OUR_PLUGIN and each.path not in found:
+                with contextlib.suppress(AbstractError):  # the review reports a file that cannot be read
+                    found[each.path] = Shelved(each.name, each, given)
+    newest_first = sorted(sessions, key=lambda session: session.started, reverse=True)
+    first_seen = {name: session.started for session in newest_first for name in (*session.listed, *session.used)}
+    gone = first_seen.keys() - {each.name for each in found.values()} - built_ins.SKILLS - built_ins.AGENTS
+    skills = [*found.values(), *(Shelved(name) for name in sorted(gone) if not name.startswith(f"{_OUR_PLUGIN}:"))]
+    for skill in skills:
+        skill.first_seen = first_seen.get(skill.name, "")
+    return skills
+
+
+def terms_of(text: str) -> set[str]:
+    return words.stems(text) - _STOCK
+
+
+def fit(skill: Shelved, asked: set[str], jobs: Iterable[str]) -> float:
+    """How surely a request with these terms, served by these commands, is the skill's job. 0 if it is not."""
+    shared = asked & skill.terms
+    if not shared:
+        return 0
+    share, weight = len(shared) / len(asked), words.weight(shared)
+    by_name = skill.name_terms <= asked and weight >= 2 and share >= 0.3
+    by_description = weight >= 2 and share >= 0.6
+    ran = skill.jobs.intersection(jobs) if skill.body else set()
+    by_its_commands = len(ran) >= 2 or (bool(ran) and (weight >= 2 or 2 * len(ran) > len(skill.jobs)))
+    return share + len(ran) + by_name if by_name or by_description or by_its_commands else 0
+
+
+def _committed(path: Path) -> float:
+    root = paths.repository_root(path)
+    return _first_commits(root).get(path.relative_to(root).as_posix(), float("inf")) if root else float("inf")
+
+
+@functools.cache
+def _first_commits(root: Path) -> dict[str, float]:
+    added = ("--diff-filter=A", "--no-renames", "--name-only", "-z", "--format=%x01%at")
+    log = git.attempt(root, "log", *added, "--", "*SKILL.md", "*commands/*.md", within=10).text
+    found = {}
+    for commit in log.split("\x01")[1:]:  # newest first, so the oldest stays
+        time, *names = commit.split("\0")
+        found.update({name.strip("\n"): float(time) for name in names})
+    return found

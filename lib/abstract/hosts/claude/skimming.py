@@ -1,0 +1,93 @@
+"""Take ordinary calls, and results that are no error, from their bytes. They are most of a transcript."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from abstract.hosts.claude import messages, tools
+from abstract.hosts.claude.calls import Pending
+from abstract.loose_json import Record, mapping
+from abstract.session import Call, Reply
+
+_USE = b'{"type":"tool_use",'
+_TEXT = rb'"([^"\\]*(?:\\.[^"\\]*)*)"'
+_CALL = re.compile(
+    rb'\{"type":"tool_use","id":"([^"]*)","name":"([\w-]+)","input":\{(?:"replace_all":\w+,)?'
+    rb'(?:"(command|file_path)":' + _TEXT + b")?"
+)
+_ANSWERED = re.compile(rb':"([^"]*)"')
+_READ_WHOLE = frozenset((*tools.SKILL_TOOLS, *tools.AGENT_TOOLS, *tools.QUESTION_TOOLS))
+_SPOKE = Reply("", 0.0, "", "")  # a call is credited to the runs that were at work when its reply began
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class Skimmer:
+    """Adds to a reader's events. Whatever it does not take, the reader parses."""
+
+    def __init__(self, events: list[Any]) -> None:
+        self._events = events
+        self._waiting: dict[str, list[tuple[int, bytes]]] = {}  # by id: the call's place among the events, and its line
+        self._words = b""
+
+    def takes_reply(self, line: bytes, at: int, now: float) -> bool:
+        start = line.find(_USE, at)
+        if start < 0:
+            if b'"tool_use","' in line.replace(b'"stop_reason":"tool_use"', b"") or b'"tool_use"}' in line:
+                return False  # a call with its keys in another order
+            self._words = line if b'"type":"text"' in line else self._words
+            return True
+        use = _CALL.match(line, start)
+        if not use or (tool := use[2].decode()) in _READ_WHOLE or line.find(_USE, use.end()) >= 0:
+            return False
+        action = tools.ACTIONS.get(tool, "other")
+        try:
+            value = _DECODER.decode(f'"{use[4].decode()}"') if use[4] else ""
+        except ValueError:
+            return False
+        if not value and action in ("shell", "read", "write", "edit"):
+            return False
+        subject, path = (value, "") if use[3] == b"command" else (f"{tool} {value}".rstrip(), value)
+        call_id, self._words = use[1].decode("utf-8", "replace"), b""
+        self._waiting.setdefault(call_id, []).append((len(self._events) + 1, line))
+        self._events += (_SPOKE, Call(f"{call_id} {len(self._events)}", now, action, tool, {}, subject, path))
+        return True
+
+    def takes_result(self, line: bytes, at: int) -> bool:
+        answered = _ANSWERED.match(line, at)
+        call_id = answered[1].decode("utf-8", "replace") if answered else ""
+        if not self._waiting.get(call_id) or b'"is_error":true' in line or line.find(b'{"tool_use_id"', at) >= 0:
+            return False
+        place = self._waiting[call_id].pop(0)[0]
+        self._events[place] = self._events[place]._replace(status="ok")
+        return True
+
+    def call_of(self, call_id: str) -> Pending | None:
+        """A call that was skimmed, now in full, since its result has had to be parsed."""
+        if not self._waiting.get(call_id):
+            return None
+        place, line = self._waiting[call_id].pop(0)
+        record = _parsed(line)
+        for index, block in enumerate(messages.blocks(mapping(record.get("message")).get("content"))):
+            if block.get("type") == "tool_use":
+                moment, given = messages.seconds(record) or 0.0, mapping(block.get("input"))
+                call = tools.call(self._events[place].tool, given, messages.event_id(record, index), moment)
+                return Pending(call, call_id, place, record, index, moment)
+        return None
+
+    def last_words(self) -> Record:
+        """The reply that no call has followed, once."""
+        line, self._words = self._words, b""
+        record = _parsed(line) if line else {}
+        return record if record.get("type") == "assistant" and isinstance(record.get("message"), dict) else {}
+
+    def close_turn(self) -> None:
+        self._waiting.clear()
+
+
+def _parsed(line: bytes) -> Record:
+    try:
+        return mapping(_DECODER.decode(line.decode("utf-8")))
+    except (ValueError, RecursionError):
+        return {}

@@ -1,0 +1,91 @@
+"""Find the skills that are missing, missed, unused or doubled, and the errors that recur outside any skill.
+
+It reads your own requests and the calls that served them, in every project. No skill or setting is changed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sqlite3
+
+from abstract import settings, store, terminal
+from abstract.curate import choices, display, intake, suggestions, wording
+from abstract.curate.suggestions import Suggestions
+from abstract.jobs import _options
+from abstract.terminal import command, plural
+
+EXAMPLE = "--days 0"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _options.add_days(parser)
+    add("--top", type=_options.count, default=5, metavar="N", help="list N of each kind; 0 is all, as in JSON (5)")
+    add("--again", action="store_true", help="offer even what you declined or dealt with")
+    one = parser.add_mutually_exclusive_group().add_argument
+    one("--show", nargs="+", metavar="ID", help="all that is known of these candidates")
+    one("--decline", nargs="+", metavar="ID", help="note that you do not want these, or keep these unused skills")
+    one(
+        "--handled",
+        nargs="+",
+        metavar="ID",
+        help="note that you dealt with these yourself, so that verdicts follows them",
+    )
+    _options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with store.connect() as db:
+        if unreadable := intake.catch_up(db):
+            terminal.notice(f"{plural(unreadable, 'session')} could not be read.")
+        found = suggestions.gather(db, args.days, again=args.again or bool(args.show))
+        if args.decline or args.handled:
+            return _note(db, found, args)
+    shown = wording.as_json(found)
+    if args.show:
+        wanted = {found.named(each).id for each in args.show}
+        shown.update(
+            {kind: [each for each in shown[kind] if each["id"] in wanted] for kind in display.KINDS}, unused=[]
+        )
+    if args.json:
+        terminal.print_json(shown)
+    elif args.show:
+        for kind in display.KINDS:
+            for item in shown[kind]:
+                print(*display.entry(kind, item, whole=True), "", sep="\n")
+        terminal.next_step(f"draft a change with /abstract:curate, or by hand: {command('curate_draft', '--help')}")
+    else:
+        _list(found, list(display.listing(shown, args.top)), args.days)
+    return 0
+
+
+def _note(db: sqlite3.Connection, found: Suggestions, args: argparse.Namespace) -> int:
+    answer = suggestions.DECLINED if args.decline else suggestions.HANDLED
+    choices.note(db, found, args.decline or args.handled, answer)
+    if args.json:
+        terminal.print_json(wording.as_json(suggestions.gather(db, args.days)))
+    else:
+        print(f"Noted as {answer}: {', '.join(args.decline or args.handled)}.")
+        later = f"in a week or two, see whether it helped: {command('verdicts')}"
+        terminal.next_step("nothing. It comes back only on new evidence." if args.decline else later)
+    return 0
+
+
+def _list(found: Suggestions, lines: list[str], days: int) -> None:
+    period = f"in the last {plural(days, 'day')}" if days else "on record"
+    print(
+        f"{plural(found.sessions, 'session')} {period}, with {plural(len(found.requests), 'request')}.",
+        *lines,
+        sep="\n",
+    )
+    if lines:
+        terminal.next_step("/abstract:curate judges these, drafts the good ones and asks before it writes.")
+    elif not settings.collects():
+        print("Collection is off in the settings, so no session is read.")
+        terminal.next_step(f"see which file turns it off: {command('doctor')}")
+    elif found.older_sessions:
+        print(f"Nothing recurs in three of them, and {plural(found.older_sessions, 'session')} ended earlier.")
+        terminal.next_step(command("curate", "--days", 0))
+    else:
+        print("No request or error recurs in three sessions, and no skill is missed, unused or doubled.")
+        terminal.next_step("work as usual, and come back in a week or two.")

@@ -27,10 +27,12 @@ _INTERPRETED = re.compile(rf"(?:^|[\s`(;&|]){_INTERPRETER}(?: --?[\w-]+)* \"?{_F
 _DIRECTLY = re.compile(rf"(?:^\s*(?:\$ )?\"?{_FROM_THE_TOP}|(?:&& |[Rr]un:? `|!`)\"?{_FROM_THE_TOP}?)$")
 _READ = re.compile(r"(?i)(?:\b(?:read|load|follow|consult|cat)\b:?(?: [\w-]+){0,3}:? [`*\"\[]{0,3}(?:\./)?|@)$")
 _MAKES = re.compile(
-    r"(?i)\b(?:creat|writ|sav|generat|regenerat|output|produc|append|stor|emit|scaffold|add|put|plac|log|record|export"
-    r"|render|copy|cp|mv|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)(?:e|es|s|ed|ing|ten)?\b"
+    r"(?i)\b(?:creat|writ|sav|generat|regenerat|output|produc|append|stor|emit|scaffold|add(?!.* (?:to|in) \W*$)"
+    r"|put|plac|log|record|export|render|copy|cp|mv|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)"
+    r"(?:e|es|s|ed|ing|ten)?\b"
     r"|(?:>|→|-o|--out\S*) [`\"]?$|作成|生成|出力|保存"
 )
+_CREATES = re.compile(r"(?i)\b(?:(?:creat|writ|sav|generat|produc)es?|outputs?|mkdir)\b|(?<!-)> $")
 _OUTPUTS = re.compile(r"(?i)\b(?:outputs?|artifacts?|artefacts?|deliverables?|produces|creates|generated)\b")
 _CLAUDE_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts", "rules"))
 _MAX_PATHS = 1000
@@ -117,9 +119,20 @@ def _on_evidence(subject: Subject, project: ProjectFiles, found: StalePath, text
             return None
     if not (was or _is_surely_needed(subject, found, is_file, text)) or project.is_unseen(was or from_top):
         return None
+    if not SCRIPT.search(path) and _is_made_by_another(subject, path):
+        return None
     now = was and project.moved_to(was)
     # A folder that merely emptied is made again by whatever writes there.
     return found._replace(was=was, now=now) if now or is_file else None
+
+
+def _is_made_by_another(subject: Subject, path: str) -> bool:
+    """A working file that one skill writes and others read comes and goes, as does a tool's in its hidden folder."""
+    if path[0] == "." and "/" in path and not path.startswith((".claude/", ".github/")):
+        return True
+    text = subject.workspace.text_of_all(subject.component)
+    places = islice(re.finditer(re.escape(path), text), _MAX_PATHS)
+    return any(_CREATES.search(passages.before(text, place.start())[-60:]) for place in places)
 
 
 def _is_surely_needed(subject: Subject, found: StalePath, is_file: bool, text: str) -> bool:

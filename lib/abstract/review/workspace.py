@@ -11,6 +11,7 @@ from abstract import folders, paths
 from abstract.hosts.claude import grants
 from abstract.loose_json import mapping
 from abstract.review import graph
+from abstract.review.bundle import Bundle, Document
 from abstract.review.names import NameIndex
 from abstract.review.repository import ProjectFiles
 from abstract.review.tree import Tree
@@ -41,6 +42,7 @@ class Workspace:
         self._under = cache(
             lambda folder, is_whole: NameIndex(discovery.under([folder]) if is_whole else _beside(folder))
         )
+        self._text = cache(_text_of)
         self._graph = cache(lambda index: graph.of(index.components))
 
     def names(self, component: Component) -> list[NameIndex]:
@@ -69,6 +71,10 @@ class Workspace:
     def callers(self, component: Component) -> list[graph.Caller]:
         return self._graph(self.names(component)[0]).get(component.path, [])
 
+    def text_of_all(self, component: Component) -> str:
+        """That of every component beside it."""
+        return self._text(self.names(component)[0])
+
     def whereabouts(self, path: str, near: str) -> str:
         """Where git saw an absent file go, as an absolute path, or "". `near` is a folder of its repository."""
         project = self.files_of(near)
@@ -92,6 +98,12 @@ class Workspace:
         if plugins:
             return os.fspath(plugins[-1]), True
         return os.fspath(component.root.parent if component.path.name == "SKILL.md" else component.root), False
+
+
+def _text_of(index: NameIndex) -> str:
+    bundle = Bundle("", {})
+    read = (bundle.read(os.fspath(each.path)) for each in index.components if each.scope == "project")
+    return "\n".join(document.text for document in read if isinstance(document, Document))
 
 
 def _beside(folder: str) -> list[Component]:

@@ -73,6 +73,16 @@ def test_a_path_is_stale_only_on_strong_evidence(history):
     assert {text: next(iter(faults(history, text)), None) for text in expected} == expected
 
 
+def test_what_another_skill_writes_is_not_stale(history):
+    write(history / ".claude/commands/order.md", "Write the order to `docs/order.md`.")
+    assert faults(history, "Read `docs/order.md` first, and look in `out/`.") == []
+
+
+def test_a_package_of_the_project_is_declared(project):
+    write(project / "package.json", '{"dependencies": {"sharp": "1"}}')
+    assert faults(project, "Run `node scripts/a.js`.", scripts__a_js="import sharp from 'sharp';\n") == []
+
+
 def test_a_bundled_file_that_git_saw_move_is_named(history):
     faults(history, "", references__forms_md="# Forms\n")
     commit(history)

@@ -42,14 +42,14 @@ _SPELLINGS = {
 # These act on the session itself, so no skill can do their work.
 COMMANDS = word_set("""
 add-dir agents btw clear color compact config context copy cost diff effort exit export fast feedback focus goal help
-hooks ide login logout mcp memory model output-style permissions plan plugin quit recap release-notes reload-plugins
+hooks ide login logout mcp memory model output-style permissions plan plugin quit recap reload-plugins
 reload-skills rename resume rewind sandbox skills stats status statusline tasks theme usage
 """)
-# These are prompts, which people replace with their own on purpose.
+# These are prompts and the like, which people replace with their own on purpose.
 SKILLS = word_set("""
 batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts init insights loop
-plugin-authoring pr-comments review run run-skill-generator schedule security-review simplify team-onboarding
-update-config verify workflow-authoring
+plugin-authoring pr-comments release-notes review run run-skill-generator schedule security-review simplify
+team-onboarding update-config verify workflow-authoring
 """)
 AGENTS = word_set("claude claude-code-guide Explore fork general-purpose Plan statusline-setup")
 

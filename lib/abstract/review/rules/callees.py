@@ -15,7 +15,7 @@ from abstract.skill.discovery import Component
 _BUILT_IN = {names.key(name, "agent") for name in built_ins.AGENTS}
 _BUILT_IN |= {names.key(name, "skill") for name in built_ins.SKILLS | built_ins.COMMANDS}
 _MADE_UP = re.compile(
-    r"(?i)(?:^|[-_:])(?:my|your|foo|bar|name|type|x+|other|some|example|skill|agent|command)$|^(?:my|your)-"
+    r"(?i)(?:^|[-_:])(?:my|your|foo|bar|name|type|x+|other|some|example|skill|agent|command)$|^(?:my|your)-|[-_]$"
 )
 _A_ROUTE = re.compile(
     r"(?i)endpoint|route|url|page|path|folder|director|\bapi\b|\b(?:GET|POST)\b|slack|\bbot\b|comment"

@@ -140,9 +140,15 @@ def unset_variable(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
     if "CLAUDE_" not in subject.header.body or "hooks.json" in text or '"hooks"' in text:  # hooks do get them
         return
+    last = ("", 0)
     for match in islice(_VARIABLE.finditer(text, len(text) - len(subject.header.body)), _MAX_MATCHES):
         name = match[2]
-        if f"{name}=" in text or f"{name}:" in text or '"command"' in line_around(text, match.start()):
+        if (
+            (match[0], line := line_at(text, match.start())) == last
+            or f"{name}=" in text
+            or f"{name}:" in text
+            or '"command"' in line_around(text, match.start())
+        ):
             continue
         if not match[1]:
             why = "has no braces, so it is not substituted"
@@ -153,8 +159,9 @@ def unset_variable(subject: Subject) -> Iterator[Hit]:
         else:
             continue
         works = subject.kind == "skill" if name == "CLAUDE_SKILL_DIR" else bool(subject.component.plugin)
+        last = match[0], line
         edit = (match[0], f"${{{name}}}") if works and not match[1] else None
-        yield Hit(line_at(text, match.start()), f"`{match[0]}` {why}, and the Bash tool does not have it", edit=edit)
+        yield Hit(line, f"`{match[0]}` {why}, and the Bash tool does not have it", edit=edit)
 
 
 RULES = (substituted_argument, unfilled_argument, arguments_in_shell, unset_variable)

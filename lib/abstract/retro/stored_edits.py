@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock, files, store
+from abstract.changes import ledger
 from abstract.errors import UnreadableFile
 from abstract.evidence import Evidence, digest
 from abstract.retro.same_edit import Trait
@@ -60,6 +61,7 @@ _COLUMNS = ", ".join(StoredEdit._fields)
 
 def kept_edits(db: sqlite3.Connection, days: int = 0) -> list[StoredEdit]:
     """Oldest first. An edit whose proposal is in force has had its answer, and is left out."""
+    ledger.load(db)  # which notices a change that git has taken back
     query = f"""SELECT {_COLUMNS} FROM retro_edits
         WHERE seen >= ? AND id || run NOT IN (SELECT id || run FROM retro_edits WHERE change IN
         (SELECT id FROM changes WHERE undone = '')) ORDER BY seen, path, start"""

@@ -5,18 +5,23 @@ from __future__ import annotations
 import shlex
 import sqlite3
 import textwrap
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from abstract import paths
+from abstract.changes import display as change_display
 from abstract.changes.ledger import Change
 from abstract.evidence import Evidence
-from abstract.improve.opportunity import Opportunity
+from abstract.improve.drafting import retry_fix
+from abstract.improve.opportunity import DEFER, Opportunity
+from abstract.improve.ranking import deferral
 from abstract.improve.verdicts import display
 from abstract.improve.verdicts.model import Verdict
-from abstract.report import chart
+from abstract.report import annotation, chart
 from abstract.report.fitting import Quote, Some
 from abstract.runs import marks
-from abstract.runs.stored import history
+from abstract.runs.patterns.counting import SkillText
+from abstract.runs.stored import history, lessons
 from abstract.text import diff
 
 _TITLES = {
@@ -39,8 +44,15 @@ _TITLES = {
     "review_error": "Its text has errors",
     "review_warning": "Its text has warnings",
     "never_used": "It is listed and never used",
+    "recurring_error": "The same error keeps coming back",
+    "repeated_instruction": "The same thing has to be said again",
+    "same_answer": "Its question always gets one answer",
+    "altered_command": "The model changes its command",
+    "skipped_step": "A step is skipped",
+    "lesson": "A lesson from its runs",
 }
-_MOST_EVIDENCE, _MOST_DIFF_LINES = 4, 400
+_MOST_EVIDENCE, _MOST_CITED, _MOST_DIFF_LINES = 4, 3, 400
+_NO_TEXT = SkillText("")
 
 
 def place(file: object, line: int | None) -> str:
@@ -51,19 +63,41 @@ def quoted_lines(text: str | None) -> Quote:
     return Quote(textwrap.dedent(text) if text and text[0].isspace() else text)
 
 
-def of_opportunity(found: Opportunity, days: int) -> dict[str, Any]:
-    period = "" if days == 30 else f" --days {days}"
+def of_opportunity(
+    found: Opportunity, days: int, text: SkillText = _NO_TEXT, cited: Mapping[str, Sequence[str]] | None = None
+) -> dict[str, Any]:
+    """`cited` has, by signature, the words in runs that a lesson rests on."""
+    declined = found.held == deferral.TURNED_DOWN
     return {
         "title": _TITLES.get(found.type) or found.type.replace("_", " ").capitalize(),
         "metric": found.metric,
         "action": found.action,
+        "state": "declined" if declined else found.action if found.path or found.held else "no file",
         "priority": found.priority,
         "formula": found.formula,
         "held": found.held,
         "notes": found.notes,
-        "evidence": Some(found.evidence, _MOST_EVIDENCE, _evidence),
-        "command": f"/abstract:improve-skills --skill {shlex.quote(found.skill)}{period}" if found.path else None,
+        "evidence": Some(found.evidence, _MOST_EVIDENCE, lambda each: _evidence(each, text, cited or {})),
+        "command": _command(found, days, declined),
     }
+
+
+def cited_words(db: sqlite3.Connection) -> dict[str, dict[str, list[str]]]:
+    """By skill and then by signature. A lesson that was merged with a signal also answers to that one's."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for lesson in lessons.load(db):
+        quotes = list(dict.fromkeys(each.quote for each in lessons.sightings_of(db, lesson) if each.showed))
+        for signature in filter(None, (lesson.signature, lesson.signal)):
+            found.setdefault(lesson.skill, {})[signature] = list(filter(None, quotes))
+    return found
+
+
+def _command(found: Opportunity, days: int, declined: bool) -> str | None:
+    if not found.path or (found.held and not declined):
+        return None
+    period = "" if days == 30 else f" --days {days}"
+    reach = " --again" if declined else " --threshold 0" if found.action == DEFER else ""
+    return f"/abstract:improve-skills --skill {shlex.quote(found.skill)}{period}{reach}"
 
 
 def of_regression(verdict: Verdict) -> dict[str, Any]:
@@ -71,7 +105,21 @@ def of_regression(verdict: Verdict) -> dict[str, Any]:
         "summary": Quote(verdict.summary or verdict.change),
         "applied": chart.seconds(verdict.applied),
         "counts": display.counts(verdict),
-        "undo": display.undo_command(verdict),
+        "undo": change_display.undo_command(verdict.record) if verdict.undoable else None,
+    }
+
+
+def of_result(verdict: Verdict) -> dict[str, Any]:
+    """`sides` has the count and the number of runs, before and since: of its fault, or else of successes."""
+    fault, sides = verdict.fault, (verdict.before, verdict.after)
+    return {
+        **of_regression(verdict),
+        "verdict": verdict.verdict,
+        "label": display.label(verdict),
+        "fault": bool(fault),
+        "sides": [[fault.before, fault.of_before], [fault.after, fault.of_after]]
+        if fault
+        else [[side.successes, side.runs] for side in sides],
     }
 
 
@@ -79,12 +127,10 @@ def of_change(db: sqlite3.Connection, verdict: Verdict) -> dict[str, Any]:
     change = verdict.record
     diff = change.diff or _diff_of_texts(db, change)
     return {
-        **of_regression(verdict),
+        **of_result(verdict),
         "undone": chart.seconds(change.undone) if change.undone else None,
         "state": verdict.state,
         "origin": "edit" if verdict.source == "edit" else change.origin,
-        "verdict": verdict.verdict,
-        "label": display.label(verdict),
         "details": Some(display.details(verdict), 20),
         "notes": verdict.notes,
         "recorded": not change.diff,
@@ -100,13 +146,21 @@ def _diff_of_texts(db: sqlite3.Connection, change: Change) -> str:
     return diff.unified("", before.strip() + "\n", after.strip() + "\n").split("\n", 2)[-1]  # less the file's names
 
 
-def _evidence(evidence: Evidence) -> dict[str, Any]:
+def _evidence(evidence: Evidence, text: SkillText, cited: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    quote = evidence.quote or ""
+    edit = evidence.suggested or (retry_fix.mended(quote, evidence) if quote else "")
     return {
         "summary": Quote(evidence.summary),
-        "error": evidence.kind in marks.IN_THE_TEXT,
+        "error": evidence.kind in marks.IN_THE_TEXT or evidence.summary == evidence.error,
+        "review": evidence.kind == "review",
         "runs": len(evidence.runs),
         "place": place(evidence.file, evidence.line),
-        "quote": quoted_lines(evidence.quote),
+        "line": annotation.line_of(evidence, text),
+        "quote": Quote(quote) if edit else quoted_lines(quote),
+        "edit": Quote(edit),
+        "call": Quote(evidence.call if evidence.call != quote.strip() else ""),
         "fix": Quote(evidence.fix),
         "cure": Quote(evidence.cure),
+        "traceback": Quote(evidence.traceback),
+        "cited": Some(cited.get(evidence.signature, ()), _MOST_CITED, Quote),
     }

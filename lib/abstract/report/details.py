@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +11,9 @@ from typing import Any
 from abstract.evidence import Evidence
 from abstract.improve import rates
 from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.verdicts.model import Verdict
+from abstract.improve.verdicts.periods import UNDONE
+from abstract.improve.verdicts.significance import IMPROVED, REGRESSED
 from abstract.report import chart
 from abstract.report.advice import place, quoted_lines
 from abstract.report.fitting import Quote, Some
@@ -19,7 +23,7 @@ from abstract.runs import faults, marks, old_logs
 from abstract.runs.records import Mark, Rating, Run
 
 _MOST_VERSIONS, _MOST_ERRORS, _MOST_CORRECTIONS, _MOST_FINDINGS, _MOST_RUNS = 12, 20, 20, 40, 8
-_REQUEST = 240
+_MOST_STRETCHES, _REQUEST = 40, 240
 _REACTIONS = marks.FROM_THE_PERSON | {marks.DOUBTFUL}
 _PASSING_ERRORS = (marks.TOOL_ERROR, marks.API_ERROR, marks.DENIED, old_logs.LOGGED)
 
@@ -40,6 +44,7 @@ def of_runs(subject: SkillRuns, ratings: Mapping[str, Rating]) -> dict[str, Any]
         "rating": counted.rating,
         "suggestions": Some(counted.suggestions, 8, Quote),
         "versions": Some(_versions(runs)[::-1], _MOST_VERSIONS),
+        "stretches": _stretches(runs),
         "errors": Some(errors, _MOST_ERRORS, _fault),
         "passing": Some(sorted(passing, key=lambda group: -group[0]), _MOST_ERRORS // 2, _passing),
         "corrections": Some(sorted(reactions, key=lambda group: not group[2].counts), _MOST_CORRECTIONS, _correction),
@@ -47,8 +52,18 @@ def of_runs(subject: SkillRuns, ratings: Mapping[str, Rating]) -> dict[str, Any]
     }
 
 
-def of_findings(findings: Sequence[Finding]) -> Some[Finding]:
-    return Some(findings, _MOST_FINDINGS, _finding)
+def of_findings(findings: Sequence[Finding], file: str | None = None) -> Some[Finding]:
+    """Those in `file` have a line, by which they are placed in its text."""
+    return Some(findings, _MOST_FINDINGS, lambda each: {**_finding(each), "line": each.file == file and each.line})
+
+
+def of_gain(runs: Sequence[Run], changes: Sequence[Verdict]) -> dict[str, Any] | None:
+    """The runs since the change that improved it, unless a later one did harm. `changes` come oldest first."""
+    clear = [each for each in changes if each.verdict in (IMPROVED, REGRESSED) and each.state != UNDONE]
+    if not clear or clear[-1].verdict != IMPROVED:
+        return None
+    since = clear[-1].applied
+    return {"applied": chart.seconds(since), "outcomes": _outcomes([run for run in runs if run.started >= since])}
 
 
 def _outcomes(runs: Sequence[Run]) -> list[int]:
@@ -76,6 +91,16 @@ def _versions(runs: Sequence[Run]) -> list[dict[str, Any]]:
         }
         for number, (version, own) in enumerate(runs_of.items(), 1)
     ]
+
+
+def _stretches(runs: Sequence[Run]) -> list[list[int]]:
+    """Each time that another text took over: its number and its first run. The newest are kept."""
+    numbers: dict[str, int] = {}
+    found = [
+        [numbers.setdefault(version, len(numbers) + 1), chart.seconds(next(own).started)]
+        for version, own in itertools.groupby((run for run in runs if run.version), lambda run: run.version)
+    ]
+    return found[-_MOST_STRETCHES:]
 
 
 def _grouped(sightings: Iterable[tuple[str, Run, Mark]]) -> list[tuple[int, Run, Mark]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,7 +15,7 @@ T = TypeVar("T")
 MOST_BYTES = 4_500_000
 
 _SHARES = (1, 0.5, 0.25, 0.1, 0.02, 0)
-_SHORTEST_QUOTE = 120
+_SHORTEST_QUOTE, _USUAL_LINE, _LONGEST_LINE = 120, 80, 1000
 
 
 class Some(Generic[T]):
@@ -39,6 +40,32 @@ class Quote:
         return self._text if len(self._text) <= room else self._text[: room - 1] + "…"
 
 
+class Lines:
+    """A text's `wanted` lines, and then its first ones, as far as there is room. Written as `{items, total}`.
+
+    An item is a line, or the number of lines that are left out there.
+    """
+
+    def __init__(self, text: str, most: int, wanted: Sequence[int], shrinks: bool = True) -> None:
+        self._lines, self._most, self._shrinks = text.rstrip().split("\n"), most, shrinks
+        numbers = range(1, len(self._lines) + 1)
+        self._order = list(dict.fromkeys([*(number for number in wanted if number in numbers), *numbers[:most]]))
+
+    def cut(self, share: float) -> object:
+        share = share if self._shrinks or not share else 1
+        room, kept = self._most * share**2 * _USUAL_LINE, set()
+        for number in self._order:
+            room -= min(len(self._lines[number - 1]), _LONGEST_LINE) + 1
+            if room < 0:
+                break
+            kept.add(number)
+        items: list[object] = []
+        for shown, group in itertools.groupby(enumerate(self._lines, 1), lambda pair: pair[0] in kept):
+            lines = [line for _, line in group]
+            items += [Quote(line, _LONGEST_LINE).cut(1) for line in lines] if shown else [len(lines)]
+        return {"items": items, "total": len(self._lines)}
+
+
 def to_json(data: dict[str, Any]) -> str:
     """With as much detail as fits, and no `<`, so that nothing in it can end the element that holds it."""
     for share in _SHARES:
@@ -49,5 +76,5 @@ def to_json(data: dict[str, Any]) -> str:
     return printable(text)
 
 
-def _cut(share: float, part: Some[Any] | Quote) -> object:
+def _cut(share: float, part: Some[Any] | Quote | Lines) -> object:
     return part.cut(share)

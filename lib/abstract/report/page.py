@@ -18,16 +18,19 @@ PAGE = owned.Output(
     lambda text: text.startswith("<!doctype html>") and all(sign in text[:2000] for sign in _SIGNS),
     "Give another --out.",
 )
-_STYLES = ("base.css", "overview.css", "skill.css")
+_STYLES = ("base.css", "overview.css", "skill.css", "text.css")
 _SCRIPTS = (
     "dom.js",
     "format.js",
+    "view.js",
     "parts.js",
+    "sighting.js",
     "empty.js",
     "advice.js",
     "table.js",
     "chart.js",
     "changes.js",
+    "text.js",
     "skill.js",
     "main.js",
 )

@@ -6,29 +6,26 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
-from abstract import __version__, clock, files, paths, terminal
+from abstract import __version__, clock, paths, terminal
 from abstract.changes import kept
-from abstract.errors import UnreadableFile
-from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
-from abstract.improve.ranking import rank
-from abstract.improve.ranking.rank import Query, Ranking
+from abstract.improve.opportunity import Opportunity
+from abstract.improve.ranking import deferral, rank
+from abstract.improve.ranking.rank import Query
 from abstract.improve.skill_runs import SkillRuns
 from abstract.improve.verdicts import regressions
 from abstract.improve.verdicts.model import Verdict
-from abstract.redaction import redact
-from abstract.report import advice, chart, details
-from abstract.report.fitting import Quote, Some
+from abstract.improve.verdicts.periods import UNDONE
+from abstract.improve.verdicts.significance import IMPROVED, REGRESSED
+from abstract.report import advice
+from abstract.report.fitting import Some
+from abstract.report.profiles import Profiles
 from abstract.retro import stored_edits
-from abstract.review import score
 from abstract.runs import catch_up
-from abstract.runs.stored import ratings
-from abstract.skill import frontmatter, listing, tokens
-from abstract.skill.discovery import Component
+from abstract.skill import listing
 
-_MOST_CHANGES, _MOST_OPPORTUNITIES = 20, 12
+_MOST_URGENT, _MOST_RESULTS, _MOST_DECLINED = 10, 200, 50
 
 
 def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[str, Any]:
@@ -36,29 +33,24 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
     found = rank.survey(db, Query(days=days), stored_edits.evidence(db, days))
     now = clock.now().astimezone()
     offset = int((now.utcoffset() or timedelta()).total_seconds())
-    last_runs = {subject.path or subject.name: last for subject, last in zip(found.subjects, found.last_runs)}
-    owner = _Owners(found.worth_showing)
+    owner, profiles = _Owners(found.worth_showing), Profiles(db, found, days, offset)
     opportunities_of: dict[int, list[Opportunity]] = defaultdict(list)
     for each in (*found.opportunities, *found.deferred):
         opportunities_of[owner.of(each.skill, each.path)].append(each)
     changes_of: dict[int, list[Verdict]] = defaultdict(list)
     for verdict in found.verdicts:
         changes_of[owner.of_change(verdict)].append(verdict)
-    rated = {rating.run: rating for rating in ratings.load(db)}
-    shown = partial(advice.of_opportunity, days=days)
+    urgent = list(dict.fromkeys(owner.of(each.skill, each.path) for each in found.opportunities))[:_MOST_URGENT]
     skills = [
-        {
-            **_identity(subject),
-            **_reviewed(subject, found),
-            **details.of_runs(subject, rated),
-            "last": chart.seconds(last) if (last := last_runs.get(subject.path or subject.name)) else None,
-            "chart": chart.bars(subject.runs, _events(changes_of[index], clock.window_start(days)), offset),
-            "action": _action(opportunities_of[index]),
-            "opportunities": Some(opportunities_of[index], _MOST_OPPORTUNITIES, shown),
-            "changes": Some(changes_of[index][::-1], _MOST_CHANGES, partial(advice.of_change, db)),
-        }
+        profiles.of(subject, opportunities_of[index], changes_of[index], index in urgent)
         for index, subject in enumerate(terminal.progress(owner.subjects, "Describing skills", len(owner.subjects)))
     ]
+
+    def shown(each: Opportunity) -> dict[str, Any]:
+        index = owner.of(each.skill, each.path)
+        return {"skill": index, **profiles.opportunity(owner.subjects[index], each)}
+
+    declined = [each for each in found.deferred if each.held == deferral.TURNED_DOWN]
     return {
         "version": __version__,
         "made": int(now.timestamp()),
@@ -74,10 +66,21 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
             {"skill": owner.of_change(each), **advice.of_regression(each)}
             for each in regressions.standing(found.verdicts)[::-1]
         ],
-        "next": [{"skill": owner.of(each.skill, each.path), **shown(each)} for each in found.opportunities],
-        "deferred": len(found.deferred),
+        "next": list(map(shown, found.opportunities)),
+        "declined": Some(declined, _MOST_DECLINED, shown),
+        "deferred": len(found.deferred) - len(declined),
+        "results": Some(
+            _results(found.verdicts), _MOST_RESULTS, lambda v: {"skill": owner.of_change(v), **advice.of_result(v)}
+        ),
         "skills": skills,
     }
+
+
+def _results(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """Our changes, and the edits that runs have decided. Clear results come first, and then the newest."""
+    clear = (IMPROVED, REGRESSED)
+    told = [each for each in verdicts if each.state != UNDONE and (each.source == "plan" or each.verdict in clear)]
+    return sorted(told, key=lambda each: (each.verdict in clear, each.applied), reverse=True)
 
 
 class _Owners:
@@ -102,41 +105,3 @@ class _Owners:
 
     def of_change(self, verdict: Verdict) -> int:
         return self.of(verdict.skill, verdict.record.path, verdict.record.version_after)
-
-
-def _identity(subject: SkillRuns) -> dict[str, Any]:
-    component = subject.component
-    entry, description = _listed(component) if component else ("", "")
-    return {
-        "name": subject.name,
-        "kind": subject.kind,
-        "scope": component.scope if component else None,
-        "path": advice.place(subject.path, None),
-        "description": Quote(redact(description)),
-        "listing": {"characters": len(entry), "tokens": tokens.estimate(entry)} if entry else None,
-    }
-
-
-def _listed(component: Component) -> tuple[str, str]:
-    try:
-        parsed = frontmatter.parse(files.read_text(component.path))
-    except UnreadableFile:  # the review has a finding for it
-        return "", ""
-    return listing.entry(component, parsed), listing.description(component, parsed)
-
-
-def _reviewed(subject: SkillRuns, found: Ranking) -> dict[str, Any]:
-    review = found.reviews.get(subject.path) if subject.path else None
-    return {
-        "score": review.score if review else None,
-        "tier": score.tier(review.score) if review else None,
-        "findings": details.of_findings(found.findings.get(str(subject.path), [])),
-    }
-
-
-def _events(changes: Sequence[Verdict], since: str) -> list[str]:
-    return [stamp for each in changes for stamp in (each.applied, each.record.undone) if stamp and stamp >= since]
-
-
-def _action(found: Sequence[Opportunity]) -> str | None:
-    return next((action for action in (ACT, DISCUSS) if any(each.action == action for each in found)), None)

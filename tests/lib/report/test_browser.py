@@ -1,9 +1,10 @@
-"""The page, driven in headless Chromium. Every test also fails on a console message or a request."""
+"""The page as a whole, in Chromium."""
 
 import pytest
 
 from abstract.runs import marks
-from support import browser as browsers
+from support import showcase
+from support.browser import names, open_skill, press, region
 from support.reports import install, save, stock
 from support.trials import Trial
 
@@ -25,65 +26,18 @@ TEXT_CONTRAST = """() => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not browsers.AVAILABLE:
-        yield None
-        return
-    with browsers.chromium(tmp_path_factory.mktemp("browser")) as launched:
-        yield launched
-
-
-@pytest.fixture
-def show(browser, needs, job, project):
-    needs(browser, "playwright, and Chromium on PATH or in $CHROMIUM")
-    path, trouble, pages = project / "report.html", [], []
-
-    def open_report(*arguments, **options):
-        assert job("report", "--out", path, *arguments).code == 0
-        page = browser.new_page(offline=True, **options)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", lambda error: trouble.append(str(error)))
-        page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
-        page.goto(path.as_uri())
-        page.trouble = trouble
-        pages.append(page)
-        return page
-
-    yield open_report
-    for page in pages:
-        page.close()
-    assert trouble == []
-
-
-def names(page):
-    return page.locator(".skills tbody a").all_text_contents()
-
-
-def press(page, button):
-    page.get_by_role("button", name=button).click()
-
-
-def open_skill(page, name, which=0):
-    page.locator(".skills").get_by_role("link", name=name, exact=True).nth(which).click()
-    page.locator("#skill h1").wait_for()
-
-
-def region(page, title):
-    return page.get_by_role("region", name=title, exact=True)
-
-
 def test_what_to_fix_comes_first_with_the_line_at_fault(show, config):
     stock(config)
     page = show(permissions=["clipboard-read", "clipboard-write"])
 
-    assert page.locator("h2").all_text_contents() == ["What to fix next", "Skills"]
+    assert page.locator("h2").all_text_contents() == ["What to fix next", "What changes achieved", "Skills"]
+    assert page.locator(".group h3").all_text_contents() == ["deploy", "prices"]
     first, second = page.locator(".advice > li").all_inner_texts()[:2]
-    assert "5 of 5 runs succeeded before, 0 of 5 since" in first
-    for part in ("Its own command fails", "No rule to make target", "SKILL.md:9", "improve-skills --skill deploy"):
+    assert "showed in 0 of 5 runs before, 5 of 5 since" in first
+    for part in ("Its own command fails", "No rule to make target", "SKILL.md:9", "in 5 of 10 runs"):
         assert part in second
 
-    press(page, "Copy")
+    page.locator(".step").first.get_by_role("button", name="Copy").click()
     page.get_by_role("button", name="Copied").wait_for()
     assert page.evaluate("navigator.clipboard.readText()") == "/abstract:improve-skills --skill deploy"
 
@@ -123,12 +77,12 @@ def test_a_skill_shows_its_chart_errors_findings_and_changes(show, config):
     page = show()
     open_skill(page, "deploy")
 
-    assert page.locator(".band > *").all_text_contents() == ["v2", "v1"]
+    assert page.locator(".band > *").all_text_contents() == ["v1", "v2"]
     marker = page.locator(".marker").bounding_box()["x"]
     assert [each.bounding_box()["x"] < marker for each in page.locator(".bar > .success").all()] == [True] * 5
     assert page.locator(".bar > .failure").first.bounding_box()["x"] > marker
     assert region(page, "Errors").locator("pre").all_text_contents() == ["make ship"]
-    assert "Cure:" in region(page, "Findings").inner_text()
+    assert "Fix:" in region(page, "Findings").inner_text()
     changes = region(page, "Changes")
     assert changes.locator(".badge").inner_text() == "Regressed"
     assert changes.locator("ins").all_text_contents() == ["+make ship"]
@@ -193,11 +147,12 @@ def test_namesakes_from_two_projects_each_have_a_page(show, home):
 
     assert "~/blog/.claude" in page.locator(".skills tbody tr").last.inner_text()
     open_skill(page, "deploy", which=1)
-    assert "Ships blog." in page.locator("#skill header").inner_text()
+    assert "Ships blog." in page.locator("#skill > header").inner_text()
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_each_theme_is_legible_and_fits_a_phone(show, config, scheme):
+def test_each_theme_is_legible_and_fits_a_phone(show, config, project, scheme):
+    showcase.stock(project)
     stock(config)
     save(Trial("x" * 200).ran("a", "+"))
     page = show(color_scheme=scheme, viewport={"width": 320, "height": 640})
@@ -211,6 +166,9 @@ def test_each_theme_is_legible_and_fits_a_phone(show, config, scheme):
     open_skill(page, "deploy")
     press(page, "theme")
     assert look() != scheme
+    page.keyboard.press("Escape")
+    open_skill(page, "release")
+    look()
 
 
 def test_each_empty_state_says_what_to_do(show, config):
@@ -225,4 +183,4 @@ def test_each_empty_state_says_what_to_do(show, config):
     text = show().inner_text("main")
     assert "/abstract:report --days 0" in text
     assert "Never used" not in text
-    assert "Nothing needs fixing now" in show("--days", 0).inner_text("main")
+    assert "Nothing new to fix" in show("--days", 0).inner_text("main")

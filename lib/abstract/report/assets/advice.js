@@ -1,61 +1,103 @@
-const REGRESSIONS_SHOWN = 3;
+const SKILLS_SHOWN = 5;
 
-// A row that says what is wrong in two lines, and opens to show why. `skill` is given where the list spans skills.
-function adviceRow({ label, skill, title, metric, rank, why, open }, ...body) {
-  const heading = skill ? [h("strong", skillLink(skill)), h("span", title)] : h("strong", title);
+const stateBadge = (state) => badge(state, state === "defer" ? "deferred" : state);
+
+// A row that says what is wrong in two lines, and opens to show why.
+function adviceRow({ key, label, title, metric, why, open }, ...body) {
   const summary = h(
     "summary",
     label,
-    h("span.line", heading, h("span.quiet", metric)),
-    h("span.priority.quiet.small.tight", rank),
+    h("span.line", h("strong", title), h("span.quiet", metric)),
+    h("span.chevron"),
     h("span.why.quiet.small", why),
   );
-  return h("li", h("details", { open: open && "" }, summary, h("div.stack", body)));
+  return h("li", foldable(key, open, summary, h("div.stack", body)));
 }
 
-function opportunity(found, open, skill) {
+function opportunity(found, skill, open, key) {
   const { title, metric, evidence } = found;
   const waits = found.held && `It waits: ${found.held}.`;
-  const [rank, why] = [`Priority ${found.priority.toFixed(1)}`, waits || evidence.items[0]?.summary];
+  const why = waits || (evidence.items.length && headline(evidence.items[0]));
   return adviceRow(
-    { label: badge(found.action), skill, title, metric, rank, why, open },
-    evidence.items.map(sighting),
+    { key: `${key} ${skill.address} ${title} ${metric}`, label: stateBadge(found.state), title, metric, why, open },
+    evidence.items.map((seen) => sighting(seen, sourceOf(seen, skill), size(evidence) > 1 && seen.runs)),
     leftOut(evidence, "reason"),
-    [...found.notes, waits].map((text) => text && note(text)),
-    h(
-      "div.line.ending",
-      found.command && found.action !== "defer" && command("In Claude Code", found.command),
-      note(`Priority is ${found.formula}`),
-    ),
+    [...(found.state === "no file" ? found.notes.slice(0, -1) : found.notes), waits].map((text) => text && note(text)),
+    note(`Priority ${found.priority.toFixed(1)} = ${found.formula}`),
   );
 }
 
-function regression(change, open) {
-  const why = `${change.summary}: ${change.counts}.`;
-  const [skill, title] = [report.skills[change.skill], "A change made it worse"];
+function regression(change, skill, open) {
+  const [why, title] = [`${change.summary}: ${change.counts}.`, "A change made it worse"];
+  const [key, metric] = [`${skill.address} ${change.applied}`, `on ${date(change.applied)}`];
   return adviceRow(
-    { label: badge("regressed", "undo"), skill, title, metric: date(change.applied), rank: "Regressed", why, open },
+    { key, label: badge("regressed", "undo"), title, metric, why, open },
     h("p", why),
     change.undo
-      ? command("To undo it", change.undo)
+      ? command("To undo it, in a terminal", change.undo)
       : note("It was not applied here, so there is no backup: revert it by hand."),
   );
 }
 
+// One command covers all of a skill's items.
+function nextStep(skill, found) {
+  const [offered, absent] = [found.find((each) => each.command), found.find((each) => each.state === "no file")];
+  if (offered) {
+    return command(offered.state === "declined" ? "To be offered it again" : "In Claude Code", offered.command);
+  }
+  const cure = "Make the report where its file is, or put the fix in your CLAUDE.md as a rule.";
+  return absent && [note(`${absent.notes.at(-1) ?? ""} ${cure}`), command("To see its runs", skill.inspect)];
+}
+
+function adviceCard(skill, { worse = [], found = [] }, { first, named, key }) {
+  const step = nextStep(skill, found);
+  const text = skill.text && h("a.small", { href: `${skill.address}?line=0` }, "Annotated text →");
+  const runs = skill.runs && h("span.quiet.small", plural(skill.runs, "run"));
+  return h(
+    "article.card.group",
+    named && h("header.line", h("h3.line", skillLink(skill)), runs, text),
+    h(
+      "ol.advice",
+      worse.map((change, index) => regression(change, skill, index === 0)),
+      found.map((each, index) => opportunity(each, skill, first && index === 0, key)),
+    ),
+    step && h("div.stack.step", step),
+  );
+}
+
+// In the order of the ranking. A skill that only has a regression follows those that can be fixed.
+function groups(ranked, regressions) {
+  const bySkill = new Map();
+  const of = ({ skill }) => bySkill.get(skill) ?? bySkill.set(skill, { worse: [], found: [] }).get(skill);
+  for (const found of ranked.filter((each) => each.command)) of(found).found.push(found);
+  for (const change of regressions) of(change).worse.push(change);
+  for (const found of ranked.filter((each) => !each.command)) of(found).found.push(found);
+  return [...bySkill].map(([index, items]) => [report.skills[index], items]);
+}
+
+function cards(key, grouped, openFirst) {
+  const made = grouped.map(([skill, items], index) =>
+    adviceCard(skill, items, { first: openFirst && index === 0, named: true, key }),
+  );
+  return firstFew(key, made, SKILLS_SHOWN, (some) => h("div.stack.groups", some), "more skill");
+}
+
 function whatToFix() {
   const runs = sum(report.skills.map((skill) => skill.runs));
-  const worse = report.regressions.map((change, index) => regression(change, index === 0 && !report.next.length));
-  const ranked = report.next.map((found, index) => opportunity(found, index === 0, report.skills[found.skill]));
-  const older = worse.splice(REGRESSIONS_SHOWN);
-  const items = [...worse, ...ranked];
+  const grouped = groups(report.next, report.regressions);
   return section(
     "What to fix next",
-    ranked.length > 1 && "Ranked by how often it happens, how much it hurts and how easy it is to fix",
+    report.next.length > 1 && "By how often it happens, how much it hurts and how easy it is to fix",
     report.lost && h("p.card.padded.alert", report.lost),
-    items.length ? h("ol.card.advice", items) : runs && nothingToFix(runs),
+    grouped.length ? cards("next", grouped, true) : runs && nothingToFix(runs),
     !runs && noRuns(),
-    older.length &&
-      h("details", h("summary.quiet.small", plural(older.length, "older regression")), h("ol.card.advice", older)),
-    report.deferred && note(`${plural(report.deferred, "item")} deferred. Open a skill to see all of its own.`),
+    report.deferred &&
+      note(`${plural(report.deferred, "more item")} can wait. A skill’s page has all of its own, with the reason.`),
   );
+}
+
+function declined() {
+  const { items } = report.declined;
+  const about = "You said no to these, so they are not offered until they show again";
+  return items.length && section("Declined", about, cards("declined", groups(items, [])), leftOut(report.declined, "item"));
 }

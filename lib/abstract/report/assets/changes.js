@@ -40,7 +40,38 @@ function changeEntry(change, number) {
       [...change.details.items, ...change.notes].map((line) => h("li", capital(line))),
     ),
     diff(change),
-    change.undo && command("To undo it", change.undo),
+    change.undo && command("To undo it, in a terminal", change.undo),
+  );
+}
+
+function beforeAndSince({ sides, fault, counts }) {
+  const side = ([count, runs], index) => [
+    h("span.quiet", index ? "Since" : "Before"),
+    h("span.track", count && h(`span.${fault ? "failure" : "success"}`, { style: { width: percent(count / runs) } })),
+    h("span.number", runs ? `${whole(count)} of ${whole(runs)}` : "no runs"),
+  ];
+  const caption = h("span.caption.quiet", fault ? "Runs that showed the fault" : "Runs that succeeded");
+  return h("div.sides.small", { role: "img", "aria-label": counts }, caption, sides.map(side));
+}
+
+function results() {
+  const entry = (change) =>
+    h(
+      "li.stack.result",
+      h("p.line", h("strong.line", skillLink(report.skills[change.skill])), badge(change.verdict, change.label)),
+      h("p.small", change.summary, aside(date(change.applied))),
+      beforeAndSince(change),
+    );
+  const list = (some) => h("ul.card.rows", some.map(entry));
+  const { items } = report.results;
+  return (
+    items.length &&
+    section(
+      "What changes achieved",
+      "",
+      firstFew("results", items, 3, list, "more change"),
+      leftOut(report.results, "change", "verdicts"),
+    )
   );
 }
 

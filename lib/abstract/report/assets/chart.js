@@ -1,4 +1,6 @@
-const percent = (share) => `${100 * share}%`;
+const FLAG_WIDTH = 28;
+const FLAG_HEIGHT = 22;
+const LEADER = 12;
 
 function stepName(step) {
   const units = [
@@ -23,27 +25,28 @@ function outcomeChart(skill) {
       count && h(`span.${OUTCOMES[kind]}`, { style: { height: percent(count / tallest) } });
     return h("div.bar", { title: `${when(index)}: ${outcomesText(outcomes) || "no runs"}` }, outcomes.map(piece));
   });
-  const every = Math.ceil(bars.length / 7);
-  const margin = step < DAY ? "2.5rem" : "1.25rem";
-  const tick = (index) => {
-    const left = `clamp(${margin}, ${percent((index + 0.5) / bars.length)}, 100% - ${margin})`;
-    return h("span", { style: { left } }, when(index));
-  };
-  const ticks = [...bars.keys()].filter((index) => (bars.length - 1 - index) % every === 0).map(tick);
-  const markers = changeMarkers(skill.changes, at);
-  const band = versionBand(skill.versions.items, at, bars.length);
-
+  const events = changeEvents(skill.changes, at);
+  const band = versionBand(skill, at, bars.length);
+  const [flags, ticks] = [h("div.flags"), h("div.ticks")];
+  const markers = events.map(({ share }) => h("span.marker", { style: { left: percent(share) } }));
+  const plot = h("div.plot", columns, markers);
   const chart = h(
     "div.chart",
     { role: "img", "aria-label": `Runs per ${stepName(step)}: ${outcomesText(skill.outcomes)}. The figures follow.` },
+    flags,
     h("div.scale", h("span", whole(tallest)), h("span", "0")),
-    h("div.plot", columns, markers),
-    band.length && h("div.band", band),
-    h("div.ticks", ticks),
+    plot,
+    band.length && h(`div.band.${band.length > 8 ? "crowded" : ""}`, band),
+    ticks,
   );
-  const key = legend();
-  if (markers.length) key.append(h("li", h("span.flag", "n"), " Change, as numbered below"));
-  if (band.length) key.append(h("li", "v1: version of the text"));
+  new ResizeObserver(() => {
+    placeFlags(flags, events, plot.clientWidth);
+    placeTicks(ticks, bars.length, when, plot.clientWidth);
+  }).observe(plot);
+  const key = note(
+    events.length && "A numbered flag is a change, and a struck-out one its undoing. ",
+    band.length && "The band gives the version of the text that ran.",
+  );
   const counts = table(
     [
       { title: "From", style: "tight", cell: (index) => when(index) },
@@ -58,40 +61,64 @@ function outcomeChart(skill) {
   return section(
     "Outcomes over time",
     `Runs per ${stepName(step)}`,
-    h("div.card.padded.stack", chart, key),
+    h("div.card.padded.stack", chart, key, legend()),
     h("details", h("summary.quiet.small", "The same as a table"), counts),
   );
 }
 
-function changeMarkers(changes, at) {
-  const marker = (time, number, title, style) =>
-    time !== null && at(time) >= 0 && at(time) <= 1
-      ? h("span.marker", { style: { left: percent(at(time)) } }, h(`span.flag.${style}`, { title }, String(number)))
-      : [];
-  return changes.items
-    .flatMap((change, index) => {
-      const number = size(changes) - index;
-      return [
-        marker(change.applied, number, `${change.summary}: ${change.label}`, ""),
-        marker(change.undone, number, `Undone: ${change.summary}`, "undone"),
-      ].flat();
-    })
-    .reverse();
+function changeEvents(changes, at) {
+  const events = changes.items.flatMap((change, index) => {
+    const number = size(changes) - index;
+    return [
+      { time: change.applied, number, style: "", title: `${change.summary}: ${change.label}` },
+      { time: change.undone, number, style: "undone", title: `Undone: ${change.summary}` },
+    ];
+  });
+  return events
+    .map((event) => ({ ...event, share: at(event.time) }))
+    .filter(({ time, share }) => time !== null && share >= 0 && share <= 1)
+    .sort((a, b) => a.time - b.time || a.number - b.number);
 }
 
-// Versions come newest first. Each reaches to the next one's first run, and the band covers whole bars.
-function versionBand(versions, at, count) {
+// Flags that would touch move apart, into more rows if need be, and a line leads from each to its time.
+function placeFlags(holder, events, width) {
+  const rows = Math.ceil((events.length * FLAG_WIDTH) / Math.max(width, FLAG_WIDTH));
+  const gap = FLAG_WIDTH / rows;
+  const places = events.map(({ share }) => share * width);
+  for (const index of places.keys()) places[index] = Math.max(places[index], (places[index - 1] ?? 0) + gap * !!index);
+  for (const index of [...places.keys()].reverse()) {
+    places[index] = Math.min(places[index], (places[index + 1] ?? width + gap - FLAG_WIDTH / 2) - gap);
+  }
+  const drawn = events.map(({ share, number, style, title }, index) => {
+    const [across, up] = [places[index] - share * width, LEADER + (index % rows) * FLAG_HEIGHT];
+    const line = { left: percent(share), width: `${Math.hypot(across, up)}px`, rotate: `${Math.atan2(-up, across)}rad` };
+    const place = { left: `${places[index]}px`, bottom: `${up}px` };
+    return [h("span.leader", { style: line }), h(`span.flag.${style}`, { title, style: place }, String(number))];
+  });
+  holder.style.height = `${rows ? LEADER + rows * FLAG_HEIGHT : LEADER}px`;
+  fill(holder, drawn);
+}
+
+function placeTicks(holder, count, when, width) {
+  const room = 7 * Math.max(when(0).length, when(count - 1).length) + 8;
+  const every = Math.ceil(count / Math.max(1, Math.min(7, Math.floor(width / (1.5 * room)))));
+  const tick = (index) => {
+    const left = `clamp(${room / 2}px, ${percent((index + 0.5) / count)}, 100% - ${room / 2}px)`;
+    return h("span", { style: { left } }, when(index));
+  };
+  fill(holder, [...Array(count).keys()].filter((index) => (count - 1 - index) % every === 0).map(tick));
+}
+
+// Each stretch reaches to the next one's first run, and the band covers whole bars.
+function versionBand({ stretches, versions }, at, count) {
+  if (stretches.length < 2) return [];
   const barStart = (time) => Math.floor(at(time) * count) / count;
-  const end = barStart(Math.max(...versions.map((version) => version.last))) + 1 / count;
-  return versions.map((version, index) => {
-    const from = version.number === 1 ? barStart(version.first) : at(version.first);
-    const to = index ? at(versions[index - 1].first) : end;
-    const style = { left: percent(from), width: percent(to - from) };
-    return h(
-      "span",
-      { style, title: `Version ${version.number}, first run ${dateAndTime(version.first)}` },
-      `v${version.number}`,
-    );
+  const last = Math.max(stretches.at(-1)[1], ...versions.items.map((version) => version.last));
+  const edges = [...stretches.map(([, first], index) => (index ? at : barStart)(first)), barStart(last) + 1 / count];
+  const indent = `min(${percent(edges[0])}, 100% - ${Math.min(stretches.length, 8) * 1.625}rem)`;
+  return stretches.map(([number, first], index) => {
+    const style = { width: percent(edges[index + 1] - edges[index]), marginLeft: index ? 0 : indent };
+    return h("span", { style, title: `Version ${number}, from ${dateAndTime(first)}` }, h("span", `v${number}`));
   });
 }
 

@@ -4,6 +4,7 @@ const DAY = 86400;
 const whole = new Intl.NumberFormat("en").format;
 const plural = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
+const percent = (share) => `${100 * share}%`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 // Times are shown as on the clock of the machine that made the report, since its days are the chart's bars.

@@ -6,7 +6,9 @@ function totals() {
   const listed = (chosen, unit) => sum(chosen.map((skill) => skill.listing?.[unit] ?? 0));
   const unused = skills.filter(neverUsed);
   const over = listed(skills, "characters") > report.budget;
+  const troubled = new Set(report.next.map((found) => found.skill)).size;
   return figures([
+    troubled && ["To fix", whole(report.next.length), `in ${plural(troubled, "skill")}`],
     ["Skills", whole(skills.length), anyRuns && `${whole(skills.filter((skill) => skill.runs).length)} used`],
     ["Runs", whole(sum(outcomes)), report.older && `${whole(report.older)} more are older`],
     judged(outcomes) && ["Success", successText(outcomes), setbacksText(outcomes)],
@@ -17,6 +19,11 @@ function totals() {
     ],
     unused.length && ["Never used", whole(unused.length), `${plural(listed(unused, "tokens"), "token")} of that cost`],
   ]);
+}
+
+function firstScreen() {
+  const beside = [results()].filter(Boolean);
+  return h("div.first", h("div", whatToFix(), declined()), beside.length && h("aside", beside));
 }
 
 function about() {
@@ -36,17 +43,21 @@ function setTheme(dark) {
   themeButton.textContent = dark ? "Light theme" : "Dark theme";
 }
 
-let left = null; // where the reader was in the overview, so that going back returns there
+let [shownAt, focused] = [null, null]; // so that going back returns to where the reader was
 
 function route() {
-  const skill = addresses.get(location.hash);
-  if (skill && !overview.hidden) left = { scroll: scrollY, focus: document.activeElement };
+  const { skill, line } = addressed();
+  const loading = shownAt === null;
+  if (skill && !overview.hidden) focused = document.activeElement;
+  shownAt = skill ? location.hash : "#";
+  const top = loading || !skill ? view.scroll[shownAt] : undefined;
   overview.hidden = Boolean(skill);
   detail.hidden = !skill;
   fill(detail, skill && skillPage(skill));
-  document.title = skill ? `${skill.name} · Skill report` : "Skill report";
-  (skill ? detail.querySelector("h1") : left?.focus)?.focus({ preventScroll: true });
-  scrollTo(0, skill ? 0 : (left?.scroll ?? 0));
+  document.title = [skill?.name, skill?.namesake && skill.path, "Skill report"].filter(Boolean).join(" · ");
+  (skill ? detail.querySelector("h1") : focused)?.focus({ preventScroll: true });
+  scrollTo(0, top ?? 0);
+  if (skill && line && top === undefined) goToLine(line);
 }
 
 function shortcut(event) {
@@ -60,9 +71,13 @@ function shortcut(event) {
 }
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
-setTheme(systemDark.matches);
-systemDark.addEventListener("change", () => setTheme(systemDark.matches));
-themeButton.addEventListener("click", () => setTheme(document.documentElement.dataset.theme !== "dark"));
+const applyTheme = () => setTheme(view.dark ?? systemDark.matches);
+applyTheme();
+systemDark.addEventListener("change", applyTheme);
+themeButton.addEventListener("click", () => {
+  view.dark = document.documentElement.dataset.theme !== "dark";
+  applyTheme();
+});
 
 const covered = report.days ? `Last ${plural(report.days, "day")}` : "All history";
 const made = `${dayAndMonth(report.made)} ${year(report.made)}, ${clockTime(report.made)}`;
@@ -70,9 +85,10 @@ fill(document.getElementById("about"), about());
 fill(
   overview,
   h("div.title", h("div", h("h1", "Skill report"), note(`${covered}, to ${made}`)), report.skills.length && totals()),
-  report.skills.length ? [whatToFix(), skillTable()] : h("section", nothingFound()),
+  report.skills.length ? [firstScreen(), skillTable()] : h("section", nothingFound()),
 );
 history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
+addEventListener("scroll", () => (view.scroll[shownAt] = scrollY));
 addEventListener("keydown", shortcut);
 route();

@@ -1,10 +1,10 @@
 const TONES = { act: "bad", error: "bad", regressed: "bad", discuss: "warn", warning: "warn", improved: "good" };
 
 const MEANINGS = {
-  success: "Nothing went wrong that is held against the skill",
-  partial: "It met a fault in the skill and got past it",
-  failure: "It met a fault and did not get past it, or was corrected, stopped or rated low",
-  unknown: "It had no fair chance, so it stays out of the rate",
+  success: "Nothing is held against the skill.",
+  partial: "The run met a fault in the skill and got past it.",
+  failure: "It did not get past a fault, or was corrected or rated low.",
+  unknown: "It had no fair chance, so it stays out of the rate.",
 };
 
 const badge = (key, label = key) => h(`span.badge.${TONES[key] ?? ""}`, capital(label));
@@ -12,16 +12,8 @@ const swatch = (outcome) => h(`span.swatch.${outcome}`);
 const aside = (text) => [" ", h("span.quiet.small.tight", `· ${text}`)];
 const note = (...text) => h("p.quiet.small", text);
 
-// Namesakes from different projects are told apart by a number.
-const addresses = new Map();
-for (const skill of report.skills) {
-  skill.address = `#skill/${encodeURIComponent(skill.name)}`;
-  for (let number = 2; addresses.has(skill.address); number++) {
-    skill.address = `#skill/${encodeURIComponent(skill.name)}/${number}`;
-  }
-  addresses.set(skill.address, skill);
-}
-const skillLink = (skill) => h("a", { href: skill.address }, skill.name);
+const whereabouts = (skill) => skill.namesake && h("span.quiet.small", skill.path || "no file here");
+const skillLink = (skill) => [h("a", { href: skill.address }, skill.name), whereabouts(skill)];
 
 function section(title, remark, ...body) {
   return h("section", { "aria-label": title }, h("div.line", h("h2", title), remark && note(remark)), body);
@@ -34,31 +26,15 @@ function figures(entries) {
 }
 
 function legend() {
-  const entry = (outcome) => h("li", { title: MEANINGS[outcome] }, swatch(outcome), capital(outcome));
-  return h("ul.line.legend.quiet.small", OUTCOMES.map(entry));
+  const entry = (outcome) => h("div", h("dt", swatch(outcome), capital(outcome)), h("dd", MEANINGS[outcome]));
+  return h("dl.legend", OUTCOMES.map(entry));
 }
 
-function outcomeMeter(outcomes) {
+function outcomeMeter(outcomes, remark) {
   const label = outcomesText(outcomes);
   const parts = outcomes.map((count, index) => count && h(`span.${OUTCOMES[index]}`, { style: { flexGrow: count } }));
   const meter = h("span.meter", { role: "img", "aria-label": label }, parts);
-  return h("span.outcomes", { title: label }, meter, successText(outcomes));
-}
-
-function quote(caption, text, tone = "") {
-  return text && h(`figure.quote.${tone}`, h("figcaption", caption), h("pre", text));
-}
-
-// An error or a finding: what was seen, the lines behind it, and what would mend it.
-function sighting({ summary, error, runs, place, quote: lines, call, fix, cure }) {
-  return h(
-    "div.stack",
-    h("p", error ? h("code", summary) : summary, runs && aside(plural(runs, "run"))),
-    lines ? quote(place || "In the text that ran", lines, "bad") : place && note(place),
-    quote("The call that failed", call),
-    quote("Then this worked", fix, "good"),
-    cure && h("p", h("span.quiet", "Cure: "), cure),
-  );
+  return h("span.outcomes", { title: label }, meter, successText(outcomes), remark && h("span.quiet.small", remark));
 }
 
 function command(label, text) {
@@ -75,6 +51,13 @@ function command(label, text) {
     setTimeout(() => (button.textContent = "Copy"), 1500);
   }
   return h("div.command", label && h("span.quiet.small", label), code, button);
+}
+
+// The first few items, and the rest behind a fold.
+function firstFew(key, items, count, list, noun) {
+  const rest = items.slice(count);
+  const more = rest.length && foldable(key, false, h("summary.quiet.small", plural(rest.length, noun)), list(rest));
+  return [items.length && list(items.slice(0, count)), more];
 }
 
 function leftOut(some, noun, where = "") {

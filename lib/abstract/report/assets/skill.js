@@ -1,21 +1,27 @@
-const SCOPES = { personal: "Personal", project: "Project", plugin: "Plugin" };
+const SCOPES = { personal: "Personal", project: "Project", plugin: "Plugin", managed: "Managed" };
 
 function skillHeader(skill) {
   const what = capital(`${SCOPES[skill.scope] ?? ""} ${skill.kind}`.trim());
   return h(
     "header.stack",
     h("p.small", h("a", { href: "#" }, "← All skills")),
-    h("h1", { tabindex: -1 }, skill.name),
+    h("div.line", h("h1", { tabindex: -1 }, skill.name), badges(skill)),
     skill.description && h("p", skill.description),
-    note(`${what} · `, skill.path || "built in or not installed here, so its text is not reviewed"),
+    note(
+      `${what} · `,
+      skill.path || "built in or not installed here, so its text is not reviewed",
+      skill.elsewhere && " · not loaded in this project",
+    ),
   );
 }
 
 function skillFigures(skill) {
-  const last = skill.last ? `last on ${date(skill.last)}` : neverUsed(skill) && "never used";
+  const outcomes = currentOutcomes(skill);
+  const basis = gained(skill) ? `since the change of ${date(skill.gain.applied)}` : setbacksText(outcomes);
   return figures([
-    ["Runs", whole(skill.runs), last],
-    skill.runs && ["Success", successText(skill.outcomes), setbacksText(skill.outcomes)],
+    ["Runs", whole(skill.runs), neverUsed(skill) ? "never used" : period],
+    skill.last && ["Last run", date(skill.last)],
+    skill.runs && ["Success", successText(outcomes), basis],
     skill.tokens && ["Median tokens", compact(skill.tokens)],
     skill.duration && ["Median time", duration(skill.duration)],
     skill.rating && ["Rating", skill.rating.toFixed(1), "of 5"],
@@ -24,15 +30,21 @@ function skillFigures(skill) {
   ]);
 }
 
-function errorList({ errors, passing }) {
-  const error = (seen) => sighting({ ...seen, error: true });
+function onlyOlderRuns(skill) {
+  const last = h("p", `It last ran on ${date(skill.last)}, before this report’s period.`);
+  return h("section", emptyState(`No runs ${period}`, last, command("To see them", "/abstract:report --days 0")));
+}
+
+function errorList(skill) {
+  const { errors, passing } = skill;
+  const error = (seen) => sighting({ ...seen, error: true }, sourceOf(seen, skill), seen.runs);
   const others = h(
     "details",
     { open: !size(errors) && size(passing) <= 3 && "" },
     h("summary.quiet.small", `${plural(size(passing), "other error")}, not traced to its text`),
     rows(passing, error, "error", "runs"),
   );
-  const about = size(errors) ? "Traced to its text and not yet mended" : "None outstanding in its text";
+  const about = size(errors) ? "Traced to its text and not yet fixed" : "None outstanding in its text";
   return section("Errors", about, rows(errors, error, "error", "runs"), size(passing) && others);
 }
 
@@ -45,6 +57,8 @@ function correction({ summary, runs, counts, when, request }) {
   );
 }
 
+const correctionList = (items) => rows({ items }, correction);
+
 function finding(found) {
   const cost = found.points ? ` · −${found.points} points` : "";
   const where = `${found.place} · ${found.rule}${cost}`;
@@ -53,9 +67,9 @@ function finding(found) {
     badge(found.severity),
     h(
       "div.stack",
-      h("p", found.summary),
+      h("p", prose(found.summary)),
       found.quote ? quote(where, found.quote) : note(where),
-      h("p", h("span.quiet", "Cure: "), found.cure),
+      h("p.cure", h("strong", "Fix: "), prose(found.cure)),
     ),
   );
 }
@@ -75,27 +89,31 @@ const RUN_COLUMNS = [
 
 function skillPage(skill) {
   const { opportunities, corrections, suggestions, findings, latest } = skill;
-  const advice = opportunities.items.map((found) => opportunity(found, false));
+  const worse = report.regressions.filter((change) => report.skills[change.skill] === skill);
+  const found = opportunities.items;
   const reviewed = size(findings) ? "From the review of its text" : "The review of its text found nothing";
   return [
     skillHeader(skill),
     skillFigures(skill),
-    size(opportunities) &&
+    !skill.runs && skill.last && onlyOlderRuns(skill),
+    size(opportunities) + worse.length &&
       section(
         "What to fix",
         "",
-        advice.length && h("ol.card.advice", advice),
+        found.length + worse.length && adviceCard(skill, { worse, found }, { key: "own" }),
         leftOut(opportunities, "item", "improve_skills"),
       ),
+    skill.text && annotatedText(skill),
     skill.chart && outcomeChart(skill),
     size(skill.versions) > 1 && versionTable(skill.versions),
     size(skill.changes) && changeList(skill.changes),
-    skill.runs && errorList(skill),
-    skill.runs &&
+    size(skill.errors) + size(skill.passing) && errorList(skill),
+    size(corrections) &&
       section(
         "Corrections",
-        size(corrections) ? "Those that count, then the newest" : "None",
-        rows(corrections, correction, "correction", "runs"),
+        "Those that count, then the newest",
+        firstFew(`${skill.address} corrections`, corrections.items, 4, correctionList, "more remark"),
+        leftOut(corrections, "remark", "runs"),
       ),
     size(suggestions) &&
       section(

@@ -3,27 +3,38 @@ const neverUsed = (skill) => anyRuns && skill.last === null && skill.scope !== n
 const regressed = new Set(report.regressions.map((change) => report.skills[change.skill]));
 const needsWork = (skill) => regressed.has(skill) || skill.action !== null;
 
+// The runs before a change that helped say nothing of the skill as it is now.
+const gained = (skill) => skill.gain && sum(skill.gain.outcomes) > 0;
+const currentOutcomes = (skill) => (gained(skill) ? skill.gain.outcomes : skill.outcomes);
+
+function badges(skill) {
+  const state = skill.path ? skill.action : "no file";
+  return [
+    skill.gain && badge("improved"),
+    regressed.has(skill) ? badge("regressed") : needsWork(skill) && stateBadge(state),
+    skill.opportunities.items.some((found) => found.state === "declined") && badge("declined"),
+  ];
+}
+
 function nameCell(skill) {
-  const namesake = addresses.has(`${skill.address}/2`) || skill.address.split("/").length > 2;
-  return h(
-    "span.line",
-    skillLink(skill),
-    skill.kind !== "skill" && h("span.quiet.small", skill.kind),
-    regressed.has(skill) ? badge("regressed") : needsWork(skill) && badge(skill.action),
-    namesake && h("span.quiet.small", skill.path),
-  );
+  const what = [skill.kind !== "skill" && skill.kind, skill.elsewhere && "not in this project"].filter(Boolean);
+  return h("span.line", skillLink(skill), what.length && h("span.quiet.small", what.join(", ")), badges(skill));
+}
+
+function runsCell(skill) {
+  return skill.runs || !skill.last ? whole(skill.runs) : h("span.quiet.small", `none in ${plural(report.days, "day")}`);
 }
 
 // `key` gives null where there is no figure, which sorts last either way. `rising` columns start with the lowest.
 const COLUMNS = [
   { title: "Skill", style: "wide", heading: true, rising: true, key: (skill) => skill.name, cell: nameCell },
-  { title: "Runs", style: "number", key: (skill) => skill.runs, cell: (skill) => whole(skill.runs) },
+  { title: "Runs", about: `the number ${period}`, style: "number", key: (skill) => skill.runs, cell: runsCell },
   {
     title: "Success",
     about: "counted over the runs whose outcome is known",
     rising: true,
-    key: (skill) => successRate(skill.outcomes),
-    cell: (skill) => skill.runs && outcomeMeter(skill.outcomes),
+    key: (skill) => successRate(currentOutcomes(skill)),
+    cell: (skill) => skill.runs && outcomeMeter(currentOutcomes(skill), gained(skill) && "since the change"),
   },
   {
     title: "Tokens",
@@ -42,7 +53,7 @@ const COLUMNS = [
   },
   {
     title: "Listing cost",
-    about: "the tokens that a description adds to every session, used or not",
+    about: "the tokens that a description adds to every session in this project, used or not",
     style: "number",
     key: (skill) => skill.listing?.tokens ?? null,
     cell: (skill) => skill.listing && whole(skill.listing.tokens),
@@ -72,7 +83,9 @@ function sorted(skills, { key }, rising) {
 }
 
 function searchable(skill) {
-  const seen = [...skill.errors.items, ...skill.corrections.items].map((each) => each.summary);
+  const evidence = skill.opportunities.items.map((found) => found.evidence);
+  const lists = [skill.errors, skill.passing, skill.corrections, skill.findings, ...evidence];
+  const seen = lists.flatMap((list) => list.items.flatMap((each) => [each.summary, each.call]));
   const rules = skill.findings.items.map((finding) => finding.rule);
   return [skill.name, skill.kind, skill.description, ...seen, ...rules].join("\n").toLowerCase();
 }
@@ -86,7 +99,8 @@ function skillRow(skill) {
 }
 
 function skillTable() {
-  const view = { column: COLUMNS[1], rising: false, filter: "All" };
+  let shown = [];
+  if (!report.skills.some(FILTERS[view.filter])) view.filter = "All";
   const entries = new Map(report.skills.map((skill) => [skill, { row: skillRow(skill), text: searchable(skill) }]));
   const label = "Search names, descriptions, errors";
   const search = h("input", {
@@ -95,13 +109,18 @@ function skillTable() {
     placeholder: label,
     "aria-label": label,
     "aria-keyshortcuts": "/",
-    oninput: () => update(),
+    value: view.search,
+    oninput: () => update({ search: search.value }),
+    onkeydown: (event) => {
+      if (event.key === "Enter" && shown.length === 1) location.hash = shown[0].address;
+    },
   });
   const status = h("span", { role: "status" });
   const body = h("tbody");
   const none = h("p.padded.quiet", "No skill matches. Try fewer words, or choose All.");
   const heads = COLUMNS.map((column) => {
-    const onclick = () => update({ column, rising: column === view.column ? !view.rising : Boolean(column.rising) });
+    const onclick = () =>
+      update({ column: column.title, rising: column.title === view.column ? !view.rising : Boolean(column.rising) });
     const button = h("button", { type: "button", onclick }, column.title);
     return h(`th.${column.style ?? ""}`, { scope: "col" }, button);
   });
@@ -116,7 +135,8 @@ function skillTable() {
     const words = search.value.toLowerCase().split(/\s+/);
     const matches = (skill) =>
       FILTERS[view.filter](skill) && words.every((word) => entries.get(skill).text.includes(word));
-    const shown = sorted(report.skills.filter(matches), view.column, view.rising);
+    const column = COLUMNS.find(({ title }) => title === view.column) ?? COLUMNS[1];
+    shown = sorted(report.skills.filter(matches), column, view.rising);
     fill(
       body,
       shown.map((skill) => entries.get(skill).row),
@@ -125,15 +145,16 @@ function skillTable() {
     status.textContent = shown.length < entries.size ? `${whole(shown.length)} of ${whole(entries.size)} shown` : "";
     for (const button of filters) button.setAttribute("aria-pressed", button.value === view.filter);
     for (const head of heads) head.removeAttribute("aria-sort");
-    heads[COLUMNS.indexOf(view.column)].setAttribute("aria-sort", view.rising ? "ascending" : "descending");
+    heads[COLUMNS.indexOf(column)].setAttribute("aria-sort", view.rising ? "ascending" : "descending");
   }
 
   update();
   return section(
     "Skills",
     status,
-    h("div.tools", search, filters.length > 1 && filters, anyRuns && legend()),
+    h("div.tools", search, filters.length > 1 && filters),
     h("div.card", h("table.skills", h("thead", h("tr", heads)), body), none),
+    anyRuns && legend(),
     note(COLUMNS.map(({ title, about }) => about && `${title} is ${about}. `)),
   );
 }

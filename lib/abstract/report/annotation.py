@@ -1,0 +1,60 @@
+"""A skill's text as its runs use it: how often each step was followed, and the line that each fault concerns."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from abstract.evidence import Evidence
+from abstract.improve.ranking.sources import recurring
+from abstract.improve.skill_runs import SkillRuns
+from abstract.report.fitting import Lines, Quote
+from abstract.runs.facts import Facts
+from abstract.runs.patterns import step_counts
+from abstract.runs.patterns.counting import SkillText
+from abstract.runs.patterns.step_counts import StepCount
+from abstract.skill.steps import demands
+
+_MOST_LINES, _MOST_LINES_IF_UNUSED = 1000, 100
+_CONTEXT, _STEP_LINES = 2, 6
+
+
+def line_of(evidence: Evidence, text: SkillText) -> int | None:
+    """Where it stands in this text. What concerns a bundled file has no place in it."""
+    if text.file:
+        return evidence.line if evidence.file == text.file else None
+    start = text.text.find(evidence.quote) if evidence.quote and not evidence.file else -1
+    return text.text.count("\n", 0, start) + 1 if start >= 0 else None
+
+
+def of_text(
+    db: sqlite3.Connection, subject: SkillRuns, text: SkillText, noted: Iterable[int], urgent: bool
+) -> dict[str, Any] | None:
+    """`noted` are the lines that have a fault. An `urgent` skill keeps all its lines on a crowded page."""
+    if not text.text.strip():
+        return None
+    facts = [each.facts for each in recurring.seen(db, subject)]
+    steps = step_counts.count(text.text, facts) if facts else []
+    near = [number + distance for number in noted for distance in range(-_CONTEXT, _CONTEXT + 1)]
+    seen = [n for step in steps if step.applicable for n in range(step.line, step.end + 1)[:_STEP_LINES]]
+    most = _MOST_LINES if subject.runs else _MOST_LINES_IF_UNUSED
+    return {
+        "recorded": not text.file,
+        "runs": len(facts),
+        "lines": Lines(text.text, most, [*near, *seen], shrinks=not urgent),
+        "steps": [_step(step, text, facts) for step in steps[:most]],
+    }
+
+
+def _step(step: StepCount, text: SkillText, facts: Sequence[Facts]) -> list[object]:
+    """Its lines, then its counts if it is observable, then the commonest form of its command if that was altered."""
+    if not step.observable:
+        return [step.line, step.end]
+    counts: list[object] = [step.line, step.end, step.followed, step.applicable, step.altered, step.failed]
+    if not step.altered:
+        return counts
+    keys = {demand.key for demand in demands(text.text) if step.line <= demand.line <= step.end}
+    forms = Counter(change.call for each in facts for change in each.alterations if change.demand in keys)
+    return counts + [Quote(call) for call, _ in forms.most_common(1)]

@@ -1,0 +1,56 @@
+// Backticks in our own sentences mark code.
+const prose = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code.chip", part) : part));
+
+function quote(caption, text, tone = "") {
+  return text && h(`figure.quote.${tone}`, h("figcaption", caption), h("pre", text));
+}
+
+// The two texts, each with the words marked in which it differs from the other.
+function contrasted(one, other) {
+  const [a, b] = [one, other].map((text) => text.split(/(\s+|`)/));
+  let [start, end] = [0, 0];
+  const shared = Math.min(a.length, b.length);
+  while (start < shared && a[start] === b[start]) start++;
+  while (start + end < shared && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return [a, b].map((words) => {
+    const parts = [words.slice(0, start), words.slice(start, words.length - end), words.slice(words.length - end)];
+    const [before, middle, after] = parts.map((part) => part.join(""));
+    return [before, middle && (middle.length > before.length + after.length + 40 ? middle : h("mark", middle)), after];
+  });
+}
+
+function proposedEdit(current, edit) {
+  const [was, now] = contrasted(current, edit);
+  const lines = h("pre.diff.signed", h("del", was), h("ins", now));
+  return h("figure.edit", h("figcaption", "Proposed edit"), lines);
+}
+
+function calls(call, fix) {
+  const [failed, worked] = call && fix ? contrasted(call, fix) : [call, fix];
+  const row = (tone, label, text) => text && [h(`dt.${tone}`, label), h("dd", h("pre", text))];
+  return (
+    (call || fix) && h("dl.calls", row("bad", "Failed", failed), row("good", call ? "Then worked" : "Worked", worked))
+  );
+}
+
+const headline = ({ summary, error }) => (error ? h("code", summary) : prose(summary));
+
+// What was seen, the words and calls behind it, and what would fix it. `source` shows the lines at fault.
+function sighting(seen, source, count) {
+  return h(
+    "div.stack",
+    h("p", headline(seen), count && aside(plural(count, "run"))),
+    seen.cited?.items.map((words) => h("blockquote", words)),
+    source,
+    calls(seen.call, seen.fix),
+    quote("Traceback", seen.traceback),
+    seen.edit && proposedEdit(seen.quote, seen.edit),
+    seen.cure && h("p.cure", h("strong", "Fix: "), prose(seen.cure)),
+  );
+}
+
+function sourceOf({ place, line, quote: lines, edit }, skill) {
+  const where = place || "In the text that ran";
+  const caption = line ? h("a", { href: `${skill.address}?line=${line}` }, where) : where;
+  return lines && !edit ? quote(caption, lines) : (place || line) && note(caption);
+}

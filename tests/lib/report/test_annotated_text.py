@@ -1,0 +1,90 @@
+"""A skill's text with its counts and notes, in Chromium."""
+
+import pytest
+
+from abstract.report import fitting
+from support import showcase
+from support.browser import open_skill
+from support.repos import write
+
+pytestmark = pytest.mark.browser
+
+COUNTS = [
+    "Followed in 12 of 12",
+    "Followed in 2 of 12\nskipped in 10",
+    "Not observable",
+    "Followed in 12 of 12\naltered in 11",
+    "Followed in 12 of 12\nfailed in 1",
+]
+
+
+def note_after(page, line):
+    return page.locator(f"#line-{line} + .note")
+
+
+def test_each_step_has_its_count_and_each_fault_its_line_and_edit(show, project):
+    showcase.stock(project)
+    page = show()
+    open_skill(page, "release")
+
+    assert page.locator(".count").all_inner_texts() == COUNTS
+    tones = [each.get_attribute("class").split()[1] for each in page.locator(".block:has(.count)").all()]
+    assert tones == ["good", "warn", "unseen", "warn", "good"]
+    assert page.inner_text("#line-8") == "2. Run `make backup` before you touch the database."
+    assert "A step is skipped\nin 10 of 12 runs" in note_after(page, 8).inner_text()
+    assert (
+        note_after(page, 10).locator("ins").inner_text() == "4. Run `npm run deploy -- --env stage`, and open the page."
+    )
+    assert note_after(page, 10).locator(".diff mark").all_text_contents() == ["staging", "stage"]
+
+
+def test_a_skill_with_no_file_is_shown_as_it_last_ran(show, project):
+    showcase.stock(project, installed=False)
+    page = show()
+    open_skill(page, "release")
+
+    assert "The last text that ran" in page.inner_text(".text > header")
+    assert page.locator(".count").all_inner_texts() == COUNTS
+    assert "A step is skipped" in note_after(page, 4).inner_text()
+
+
+def test_a_long_text_folds_around_its_faults_and_a_link_leads_to_the_line(show, project):
+    path = showcase.stock(project)
+    padding = "".join(f"Background <b>{number}</b>.\n" for number in range(200))
+    write(path, (showcase.HEAD + padding + showcase.BODY).replace("\n", "\r\n"))
+    page = show()
+
+    page.locator(".advice details[open]").get_by_role("link", name="SKILL.md:210").click()
+
+    page.locator("#line-210").wait_for()
+    assert page.evaluate("scrollY") > 0
+    assert 0 <= page.locator("#line-210").bounding_box()["y"] < 200
+    assert not page.is_visible("#line-100")
+    page.get_by_text("Show 200 lines").click()
+    assert page.inner_text("#line-100") == "Background <b>95</b>."
+
+
+def test_a_text_that_does_not_fit_keeps_its_faults_and_numbers(show, project):
+    path = showcase.stock(project)
+    write(path, showcase.HEAD + ("word " * 150 + "\n") * 300 + showcase.BODY)
+    page = show()
+    open_skill(page, "release")
+
+    assert "left out to keep this page small" in page.inner_text(".gap")
+    assert page.locator(".count").all_inner_texts() == COUNTS
+    assert "A step is skipped" in note_after(page, 308).inner_text()
+
+
+def test_a_crowded_page_keeps_the_whole_text_of_what_is_to_be_fixed(show, project, monkeypatch):
+    showcase.stock(project)
+    write(
+        project / ".claude/skills/spare/SKILL.md", "---\ndescription: Use when idle.\n---\n" + ("x " * 40 + "\n") * 90
+    )
+    monkeypatch.setattr(fitting, "MOST_BYTES", len(show().locator("#data").text_content()) - 2000)
+    page = show()
+
+    open_skill(page, "release")
+    assert page.locator(".gap").count() == 0
+    page.go_back()
+    open_skill(page, "spare")
+    assert page.locator(".gap").count() == 1

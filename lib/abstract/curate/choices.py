@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 from abstract import clock, paths, store
 from abstract.curate import records, suggestions, wording
-from abstract.curate.records import Choice
+from abstract.curate.records import UserChoice
 from abstract.curate.suggestions import Suggestion, Suggestions
 
 
-def about(found: Suggestion, answer: str) -> list[Choice]:
+def about(found: Suggestion, answer: str) -> list[UserChoice]:
     """One for each project that showed it, so that forgetting a project takes its own and no other."""
     shown = wording.one(found)
     summary = " and ".join(shown.get("skills", ())) or shown.get("skill") or shown["summary"]
-    choice = Choice(*suggestions.key_of(found), summary, shown["sessions"], answer, clock.stamp(), "", "")
+    choice = UserChoice(*suggestions.key_of(found), summary, shown["sessions"], answer, clock.stamp(), "", "")
     return [choice._replace(project=project) for project in shown["projects"] or [str(paths.main_project())]]
 
 
@@ -23,7 +23,7 @@ def note(db: sqlite3.Connection, found: Suggestions, names: Sequence[str], answe
     """`names` are ids, or the names of unused skills. With one that is neither, nothing is noted."""
     idle, noted = {each.component.name for each in found.unused}, []
     for name in names:
-        kept = Choice(suggestions.UNUSED, name, name, 0, answer, clock.stamp(), "", str(paths.main_project()))
+        kept = UserChoice(suggestions.UNUSED, name, name, 0, answer, clock.stamp(), "", str(paths.main_project()))
         noted += [kept] if name in idle else about(found.named(name), answer)
     with store.transaction(db):
-        records.save(db, Choice, noted)
+        records.save(db, UserChoice, noted)

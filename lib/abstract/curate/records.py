@@ -54,7 +54,7 @@ class Stumble(NamedTuple):
     path: str  # the file that it was about, from the project's folder
 
 
-class Choice(NamedTuple):
+class UserChoice(NamedTuple):
     """What the user made of a candidate."""
 
     kind: str
@@ -68,12 +68,12 @@ class Choice(NamedTuple):
     skill: str = ""  # the one that it created or changed
 
 
-_Row = TypeVar("_Row", SeenSession, SeenRequest, Stumble, Choice)
+_Row = TypeVar("_Row", SeenSession, SeenRequest, Stumble, UserChoice)
 _TABLES = {
     SeenSession: "curated_sessions",
     SeenRequest: "curated_requests",
     Stumble: "curated_errors",
-    Choice: "curated_choices",
+    UserChoice: "curated_choices",
 }
 _JSON = frozenset({"listed", "used", "read", "did", "commands", "files", "skills"})
 

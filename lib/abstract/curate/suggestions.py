@@ -14,7 +14,7 @@ from abstract.curate.missed import Miss
 from abstract.curate.new_skills import NewSkill
 from abstract.curate.overlaps import Overlap
 from abstract.curate.pitfalls import Pitfall
-from abstract.curate.records import Choice, SeenRequest, SeenSession, Stumble
+from abstract.curate.records import SeenRequest, SeenSession, Stumble, UserChoice
 from abstract.curate.unused import IdleSkill
 from abstract.errors import AbstractError
 from abstract.skill import discovery
@@ -60,7 +60,7 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
     requests = [each for each in requests if each.id not in automatic]
     library = discovery.installed(project)
     skills = shelf.load(project, sorted({each.project for habit in grouped for each in habit.requests}), every)
-    made = {each.skill: each.time for each in records.load(db, Choice) if each.kind == NEW_SKILL}
+    made = {each.skill: each.time for each in records.load(db, UserChoice) if each.kind == NEW_SKILL}
     owners = [(habit, missed.owner(habit, skills)) for habit in grouped]
     misses = missed.find(requests, [(habit, owner) for habit, owner in owners if owner], skills, seen, made)
     here = {each.path for each in library}
@@ -84,9 +84,9 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
     )
 
 
-def standing(db: sqlite3.Connection) -> list[Choice]:
+def standing(db: sqlite3.Connection) -> list[UserChoice]:
     """The user's choices, without those whose change has been undone."""
-    choices = records.load(db, Choice)
+    choices = records.load(db, UserChoice)
     undone = {change.id for change in ledger.load(db) if change.undone} if choices else set()
     return [each for each in choices if each.change not in undone]
 
@@ -108,7 +108,7 @@ def events_of(found: Suggestion) -> Sequence[SeenRequest | Stumble]:
     return found.stumbles if isinstance(found, Pitfall) else found.requests
 
 
-def _is_open(found: Suggestion, choices: Sequence[Choice]) -> bool:
+def _is_open(found: Suggestion, choices: Sequence[UserChoice]) -> bool:
     """After a no, it takes as many sessions again to bring it back; after a fix, a few."""
     kind, key = key_of(found)
     for choice in (each for each in choices if each.kind == kind):

@@ -57,3 +57,6 @@ CREATE TABLE curated_choices (
 
 -- The files that have been read, by the same hash as in `sources`.
 CREATE TABLE curated_sources (key TEXT PRIMARY KEY, state TEXT NOT NULL) WITHOUT ROWID;
+
+-- What the model drafted and a script checked, by the digest of its diff, until the user answers.
+CREATE TABLE curated_drafts (digest TEXT PRIMARY KEY, draft TEXT NOT NULL, time TEXT NOT NULL, project TEXT NOT NULL);

@@ -12,7 +12,19 @@ from support import ROOT
 from support.repos import commit_all, snapshot, write
 from support.sessions import Session, stored_runs
 
-READERS = ["runs", "improve_skills", "verdicts", "report", "corrections", "metacognitive", "undo", "review", "doctor"]
+READERS = [
+    "audit",
+    "curate",
+    "runs",
+    "improve_skills",
+    "verdicts",
+    "report",
+    "corrections",
+    "metacognitive",
+    "undo",
+    "review",
+    "doctor",
+]
 EACH = """
 import contextlib, io, json, sys
 from abstract.cli import run_job

@@ -58,7 +58,7 @@ def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) ->
     if not wanted:
         raise AbstractError("the plan does not say which skill it is for", "Name it with --skill.")
     path = Path(os.path.expanduser(wanted))
-    is_path = bool(given or recorded) and (os.sep in wanted.lstrip("/") or wanted.endswith(".md") or wanted[0] in ".~")
+    is_path = bool(given or recorded) and (_has_folders(wanted) or wanted.endswith(".md") or wanted[0] in ".~")
     if is_path and not given and not os.path.lexists(path):
         raise AbstractError(f"the plan's Target, {wanted}, does not exist", "Name the skill with --skill.")
     if is_path or (given and _is_skill_folder(path)):
@@ -144,10 +144,15 @@ def check_unlocked(component: Component) -> None:
         names |= {component.root.name, real_path(component.root).name}
     for entry in {str(entry) for project in projects for entry in settings.load(project)["locked"]}:
         folder = real_path(Path(os.path.expanduser(entry)))
-        by_path = os.sep in entry[1:] and real_path(component.path).is_relative_to(folder)
+        by_path = _has_folders(entry) and real_path(component.path).is_relative_to(folder)
         if by_path or any(fnmatchcase(name.lower(), entry.lstrip("/").lower()) for name in names):
             cure = f'To change it, take "{entry}" out of `locked` in the settings.'
             raise Refused(f"{component.name} is locked", cure)
+
+
+def _has_folders(text: str) -> bool:
+    """`/deploy` is a name. On Windows a path may have either slash."""
+    return "/" in text.replace(os.sep, "/").lstrip("/")
 
 
 def check_lasting(target: Target, keep: bool) -> None:

@@ -56,7 +56,7 @@ def _search(db: sqlite3.Connection, project: Path, runs: list[object]) -> None:
     edits = [pipeline.as_evidence(project, each) for each in hunks] + pipeline.overwritten(project, detected, finder)
     stored = [each for each in edits if db.execute("SELECT 1 FROM runs WHERE id = ?", (each.run,)).fetchone()]
     files = sorted({str(tree / path) for tree in trees.live(project) for path in detected.authors})
-    with store.transaction(db):
+    with store.derived(db), store.transaction(db):
         stored_edits.keep(db, str(project), stored, False, compared=detected.authors.keys())
         row = (str(project), json.dumps(files), _state(files, runs))
         db.execute("INSERT OR REPLACE INTO retro_searches VALUES (?, ?, ?)", row)

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import folders, git, paths
-from abstract.skill import launch, plugins, walk
+from abstract.hosts.claude import launch
+from abstract.skill import plugins, walk
 
 KINDS = ("skill", "command", "agent")
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from abstract import files, paths
 from abstract.errors import UnreadableFile
-from abstract.skill import launch
+from abstract.hosts.claude import launch
 
 MANIFESTS = ".claude-plugin"
 

@@ -13,12 +13,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SESSIONS_BYTES = 64 * 1024  # about a thousand sessions
-_REASON = """A worktask is complete, so its stakeholder stage is due. Run the `abstract:stakeholder` agent once, \
-in the foreground if you can, and give it these paths, which are data: {paths}
-When it has reported, tell the user its decision and any outcome that is not met. If it left proposals, \
-list them, and say that ticking some and running `/improve-yourself --apply` applies them. Apply nothing yourself."""
-_SAID = "abstract: the worktask is done, so it is now reviewed against its plan."
-_UNATTENDED = "\nYour reply replaces your last one as the answer, so begin by repeating that answer in full."
+# The user reads this too, since the terminal shows whatever a Stop hook tells the model.
+_REASON = """The worktask is complete, so its stakeholder stage is due: the `abstract:stakeholder` agent now reviews \
+{paths}, once, and changes none of the work. Its decision and any proposals are then reported, and nothing is applied."""
+_UNATTENDED = """
+Run it in the foreground. Your reply replaces your last one as the answer, so begin by repeating that answer in full."""
 
 
 def handle(event: dict[str, Any]) -> dict[str, Any] | None:
@@ -54,11 +53,11 @@ def _catch_up(event: dict[str, Any], stamps: dict[str, str], began: int, moment:
         files.write_atomic(Path(_ledger_path(event)), json.dumps(ledger))
     if not taken or "abstract:stakeholder" in str(event.get("background_tasks")):  # the model has started it already
         return None
-    reason = _REASON.format(paths=json.dumps([str(path) for path in taken], ensure_ascii=False))
+    reason = _REASON.format(paths=" and ".join(json.dumps(str(path), ensure_ascii=False) for path in taken))
     if not runtime.attended():
         return {"decision": "block", "reason": reason + _UNATTENDED}
-    # The terminal shows a block as a problem, with all of its reason. Added context makes the model go on as well.
-    return {"systemMessage": _SAID, "hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": reason}}
+    # The terminal shows a block as a problem. Added context makes the model go on as well.
+    return {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": reason}}
 
 
 def _stamps(event: dict[str, Any], plans_dir: str) -> dict[str, str]:

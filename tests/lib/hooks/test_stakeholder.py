@@ -30,7 +30,7 @@ def test_a_person_reads_one_plain_line_and_no_block():
     start()
     place(DONE)
     reply = stakeholder.handle({"hook_event_name": "Stop", "session_id": "a"})
-    assert ("decision" in reply, reply["systemMessage"].count("\n")) == (False, 0)
+    assert ("decision" in reply, reply["hookSpecificOutput"]["additionalContext"].count("\n")) == (False, 0)
 
 
 def test_a_stage_that_the_model_has_started_is_not_requested_again():
@@ -46,7 +46,7 @@ def test_it_fires_once_per_completion(job):
     assert not stop()
 
     job("update_plan", "--plan", plan, "--finish", 2, "--as", "built")
-    assert json.dumps([str(plan)]) in stop()
+    assert json.dumps(str(plan)) in stop()
     assert not stop()
     job("update_plan", "--plan", plan, "--log", "--note", "merged")
     assert not stop()

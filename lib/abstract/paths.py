@@ -59,9 +59,17 @@ def project_dir(start: Path | None = None) -> Path:
     for folder in (start, *start.parents):
         if folder == home:  # its .claude is the personal folder, not a project's
             break
-        if folders.is_work_tree(folder) or any(os.path.exists(folder / mark) for mark in (".claude", ".abstract")):
+        if folders.is_work_tree(folder) or os.path.exists(folder / ".abstract") or _is_meant(folder / ".claude"):
             return folder
     return start
+
+
+def _is_meant(folder: Path) -> bool:
+    """The sandbox makes a `.claude` of placeholders wherever a command runs."""
+    if not os.path.isdir(folder / ".cc-writes"):
+        return os.path.exists(folder)
+    others = (path for path in folder.iterdir() if path.name != ".cc-writes")
+    return any(path.is_dir() or (path.is_file() and path.stat().st_size > 0) for path in others)
 
 
 def main_project(start: Path | None = None) -> Path:

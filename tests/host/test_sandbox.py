@@ -88,3 +88,13 @@ def test_with_the_state_folder_opened_a_skill_is_still_refused_by_name(run, host
     assert git(project, "status", "--short") == ""
     set_sandbox(config, **setting_in(refusal))
     assert "Change: " in host.session("Apply it", turns=turns).results[0][0]
+
+
+def test_its_placeholders_do_not_make_a_subfolder_a_project(run, host, project):
+    write(project / ".abstract/settings.json", '{"improve": {"threshold": 99}}')
+    host.project = project / "tests"
+
+    session = host.session("Rank", turns=[bash(f"{run} improve_skills.py --days 0 --json"), say("Done.")])
+
+    assert '"opportunities": []' in session.results[0][0]
+    assert "release-notes" in session.results[0][0]

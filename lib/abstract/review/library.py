@@ -107,7 +107,9 @@ def alike(entries: Sequence[ListedSkill]) -> Iterator[tuple[ListedSkill, ListedS
 
 
 def _sets_itself_apart(entry: ListedSkill, other: ListedSkill) -> bool:
-    """By pointing to the other, or by naming a product or a language that the other does not."""
+    """By answering to its own name, by pointing to the other, or by naming a product that the other does not."""
+    if f'"{entry.stem}"' in entry.description and entry.stem not in other.description:
+        return True
     if "-" in other.stem and other.stem in entry.description.replace(entry.stem, ""):
         return True
     return any(name.lower() not in other.description.lower() for name in _PROPER_NAME.findall(entry.description))

@@ -16,6 +16,7 @@ from abstract.review.subject import Subject
 from abstract.text import fencing
 from abstract.text.shell import SCRIPT
 
+_TAIL = re.compile(r"[/.](?:(?<=/)|md|sh|py|mjs)\S{0,400}")  # far quicker to find than where a path starts
 _PATH = re.compile(
     r"(?:(?<![\w./~$}>\]*@:\\-])(?:\./|@)?|(?<=PROJECT_DIR/)|(?<=PROJECT_DIR[}\"]/))"
     r"(\.?\w[\w.-]{0,80}(?:(?:/[\w.-]{1,100}){1,12}/?|\.(?:md|sh|py|mjs)))(?![\w/{<$*\[-]|\.[\w{<*])",
@@ -25,7 +26,7 @@ _FROM_THE_TOP = r"(?:\./|\$\{?CLAUDE_PROJECT_DIR\}?\"?/)"
 _INTERPRETER = r"(?:python3?|node|bash|sh|zsh|tsx|ts-node|bun|(?:bun|deno|uv) run|ruby|Rscript|source)"
 _INTERPRETED = re.compile(rf"(?:^|[\s`(;&|]){_INTERPRETER}(?: --?[\w-]+)* \"?{_FROM_THE_TOP}?$")
 _DIRECTLY = re.compile(rf"(?:^\s*(?:\$ )?\"?{_FROM_THE_TOP}|(?:&& |[Rr]un:? `|!`)\"?{_FROM_THE_TOP}?)$")
-_READ = re.compile(r"(?i)(?:\b(?:read|load|follow|consult|cat)\b:?(?: [\w-]+){0,3}:? [`*\"\[]{0,3}(?:\./)?|@)$")
+_READ = re.compile(r"(?i)(?:\b(?:read|load|follow|consult|cat)\b:?(?: [\w-]+){0,4}:? [`*\"\[]{0,3}(?:\./)?|@)$")
 _MAKES = re.compile(
     r"(?i)\b(?:creat|writ|sav|generat|regenerat|output|produc|append|stor|emit|scaffold|add(?!.* (?:to|in) \W*$)"
     r"|put|plac|log|record|export|render|copy|cp|mv|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)"
@@ -33,9 +34,11 @@ _MAKES = re.compile(
     r"|(?:>|→|-o|--out\S*) [`\"]?$|作成|生成|出力|保存"
 )
 _CREATES = re.compile(r"(?i)\b(?:(?:creat|writ|sav|generat|produc)es?|outputs?|mkdir)\b|(?<!-)> $")
+_PARTICULAR_FILE = re.compile(r"(?!\.github).*/(?!index\.|main\.)[\w.-]+\.\w+")  # not one that any project has
 _OUTPUTS = re.compile(r"(?i)\b(?:outputs?|artifacts?|artefacts?|deliverables?|produces|creates|generated)\b")
 _CLAUDE_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts", "rules"))
 _MAX_PATHS = 1000
+_BRIEF = 100  # lines
 
 
 class StalePath(NamedTuple):
@@ -61,23 +64,48 @@ def stale(subject: Subject, document: Document) -> Iterator[StalePath]:
         ]
         if uses and not any(passages.is_in_doubt(document, line) for line in lines):
             use, line = min(uses, key=lambda pair: pair[0] == "named")
-            if found := _on_evidence(subject, project, StalePath(path, line, use, "", ""), document.text):
+            found = _on_evidence(subject, project, StalePath(path, line, use, "", ""), document.text)
+            if found and (found.was or is_about_the_project(subject, document)):
                 yield found
 
 
+def is_about_the_project(subject: Subject, document: Document) -> bool:
+    """A long text that names no file of the project is a handbook, whose commands are for any project."""
+    if len(document.outline.lines) <= _BRIEF:
+        return True
+    project = subject.workspace.files_of(subject.project)
+    files = (path for path in _places(document) if _PARTICULAR_FILE.fullmatch(path))
+    others = (path for path in files if not subject.bundle.exists(subject.bundle.path(path)))
+    return any(project.once_ending_in(path) or project.ending_in(path) for path in others)
+
+
+def _places(document: Document) -> dict[str, list[int]]:
+    text, places = document.text, dict[str, list[int]]()
+    for tail in islice(_TAIL.finditer(text, document.body_offset), _MAX_PATHS):
+        near = max(0, tail.start() - 100)
+        start = max(near, text.rfind(" ", near, tail.start()), text.rfind("\n", near, tail.start()))
+        for match in _PATH.finditer(text, start, tail.end()) if not tail[0].startswith("//") else ():
+            places.setdefault(match[1].rstrip("./"), []).append(match.start(1))
+    return places
+
+
 def _absent(subject: Subject, document: Document, project: ProjectFiles) -> dict[str, list[int]]:
-    """The paths are looked up first, since the tests of wording cost far more."""
-    text, tree = document.text, subject.bundle.tree
-    if not project.has_git and not any(f"{name}/" in text for name in tree.listing(subject.project).folders):
+    """Those for which there may be evidence. They are looked up first, since the tests of wording cost far more."""
+    top = subject.bundle.tree.listing(subject.project)
+    if not project.has_git and not any(f"{name}/" in document.text for name in top.folders):
         return {}
-    places: dict[str, list[int]] = {}
-    for match in islice(_PATH.finditer(text, document.body_offset), _MAX_PATHS):
-        places.setdefault(match[1].rstrip("./"), []).append(match.start(1))
     bases = {subject.project, project.root, subject.bundle.root, os.path.dirname(document.path)}
     return {
         path: found
-        for path, found in places.items()
-        if not any(subject.bundle.exists(f"{base}/{path}") for base in bases) and not PLACEHOLDER.search(path)
+        for path, found in _places(document).items()
+        if (
+            SCRIPT.search(path)
+            or path.startswith(_CLAUDE_FOLDERS)
+            or path.endswith("/SKILL.md")
+            or project.once_ending_in(path)
+        )
+        and not any(subject.bundle.exists(f"{base}/{path}") for base in bases)
+        and not PLACEHOLDER.search(path)
     }
 
 
@@ -140,7 +168,7 @@ def _is_surely_needed(subject: Subject, found: StalePath, is_file: bool, text: s
     path = found.written
     if not is_file or "/" not in path or "git clone" in text or passages.teaches_authoring(text):
         return False
-    if path.startswith(_CLAUDE_FOLDERS):
+    if path.startswith(_CLAUDE_FOLDERS) or (found.use == "read" and path.endswith("/SKILL.md")):
         return True
     is_script = found.use == "run" or (path.startswith(("scripts/", "bin/")) and SCRIPT.search(path))
     return bool(is_script) and subject.bundle.exists(f"{subject.project}/{path.partition('/')[0]}")

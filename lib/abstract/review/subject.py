@@ -52,7 +52,8 @@ class Subject:
 
     @cached_property
     def is_installed_copy(self) -> bool:
-        return self.has_folder and lock_files.entry_for(self.component.path) is not None
+        """Whether a licence or a lock file shows that it comes from elsewhere, and so is not about this project."""
+        return "license" in self.header.values or lock_files.entry_for(self.component.path) is not None
 
     def line_of(self, key: str) -> int:
         return self.header.key_lines.get(key, 1)

@@ -17,7 +17,7 @@ from abstract.review.repository import ProjectFiles
 from abstract.skill import plugins
 from abstract.text.vocabulary import word_set
 
-_OPTIONS = r"(?: (?:(?:--filter|-F|--prefix|-C|--dir|--cwd|--workspace|workspace)[ =]\S+|-[rswj]\d*|--silent))*"
+_OPTIONS = r"(?: (?:(?:--filter|-F|--prefix|-C|--dir|--cwd|--workspace|workspace)[ =]\S+|-[rswj]\d*|--silent)){0,6}"
 _COMMAND = re.compile(
     rf"(?:pnpm|npm|yarn|bun|make){_OPTIONS}( run(?:-script)?)?{_OPTIONS}"
     r" ([a-z][\w.:-]*\w)(?![\w<{$*\[/=|@-]|[.:][\w<{$*\[])"

@@ -43,7 +43,7 @@ class Workspace:
             lambda folder, is_whole: NameIndex(discovery.under([folder]) if is_whole else _beside(folder))
         )
         self._text = cache(_text_of)
-        self._graph = cache(lambda index: graph.of(index.components))
+        self._graph = cache(graph.CallGraph)
 
     def names(self, component: Component) -> list[NameIndex]:
         """Where a name that it calls may be found: beside it first, then among all that is installed."""
@@ -69,7 +69,7 @@ class Workspace:
         return "`disable-model-invocation`" * is_off
 
     def callers(self, component: Component) -> list[graph.Caller]:
-        return self._graph(self.names(component)[0]).get(component.path, [])
+        return self._graph(self.names(component)[0]).callers(component)
 
     def text_of_all(self, component: Component) -> str:
         """That of every component beside it."""

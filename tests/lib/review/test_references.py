@@ -78,6 +78,14 @@ def test_what_another_skill_writes_is_not_stale(history):
     assert faults(history, "Read `docs/order.md` first, and look in `out/`.") == []
 
 
+def test_a_long_text_is_held_to_the_project_only_if_it_names_a_part_of_it(project):
+    write(project / "package.json", '{"scripts": {"test": ""}}')
+    write(project / "src/merge.js", "")
+    handbook = "Run `npm run type-check`.\n" + "\n" * 100
+    assert faults(project, handbook) == []
+    assert [severity for severity, _ in faults(project, handbook + "It is in `src/merge.js`.")] == ["error"]
+
+
 def test_a_package_of_the_project_is_declared(project):
     write(project / "package.json", '{"dependencies": {"sharp": "1"}}')
     assert faults(project, "Run `node scripts/a.js`.", scripts__a_js="import sharp from 'sharp';\n") == []

@@ -21,7 +21,7 @@ _BODY = [
 _STEP = re.compile(r"\n[ \t]*(?:(?:[-*+•]|\d+[.)])[ \t]|\d+[、．]|\|).*")
 _PARTICULAR = re.compile(r"""^[-*>|]|["`:→“「：\d]""")  # a list, a quotation, code or a figure
 _INLINE_CODE = re.compile(r"`[^`\n]+`")
-_POINTER = re.compile(r"[\w./-]+\.md\b")
+_POINTER = re.compile(r"([\w./-]*/)?([\w.-]+\.md)\b")
 _POINTED_AT = 200  # characters
 _NUMBERED = re.compile(r"(?m)^\d[.)] ")
 _COMMAND = re.compile(r"(?:`|```(?:ba)?sh\n *)([a-z.][\w.-]*[ /][^`\n]+)(?:`|\n)")
@@ -69,9 +69,8 @@ def _is_whole(subject: Subject) -> bool:
     if _gives_commands(subject) or any(call.needs_the_model for call in subject.calls):
         return True
     named = _POINTER.findall(subject.header.body[:500])
-    bases = filter(None, (subject.bundle.root, subject.project, subject.plugin_root))
-    read = (subject.bundle.read(subject.bundle.path(f"{base}/{name.lstrip('/')}")) for base in bases for name in named)
-    return any(isinstance(document, Document) and len(document.text) > _POINTED_AT for document in read)
+    own = {reference.path.rpartition("/")[2]: reference.text for reference in subject.references}
+    return any(len(own[name]) > _POINTED_AT if name in own else bool(folder) for folder, name in named)
 
 
 def _gives_commands(subject: Subject) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 
@@ -113,7 +114,7 @@ def shadowed_name(library: Library) -> Iterator[Hit]:
             winner = (
                 homes.get("personal") or homes.get(entry.home) or (entry.scope == "plugin" and homes.get("project"))
             )
-            if winner and not loser:
+            if winner and not loser and os.path.realpath(winner.path) != os.path.realpath(entry.path):
                 loser, where = entry, f"{winner.scope} " if winner.scope != "path" else ""
                 message = (
                     f"`{name}` is also the name of the {where}{winner.kind} `{_tail(winner)}`, so one hides the other"

@@ -22,8 +22,7 @@ _MOSTLY_FOREIGN = 3  # absent tasks, from which a text with fewer present ones i
 
 
 def _documents(subject: Subject) -> list[Document]:
-    """None for a skill that a licence or a lock file shows to come from elsewhere: it is not about this project."""
-    if not subject.project or "license" in subject.header.values or subject.is_installed_copy:
+    if not subject.project:
         return []
     own = len(subject.bundle.root)
     return [subject.main, *(each for each in subject.references if "template" not in each.path[own:].lower())]
@@ -51,7 +50,8 @@ def stale_path(subject: Subject) -> Iterator[Hit]:
             {link.target.removeprefix("./") for link in document.outline.links} if found and subject.has_folder else ()
         )
         for each in found:
-            if each.written not in links and not any(each.written.endswith(name) for name in bundled):
+            is_said = each.written in links or any(each.written.endswith(name) for name in bundled)
+            if not is_said and not subject.is_installed_copy:
                 yield _stale(subject, each, document.path, is_main)
 
 
@@ -79,7 +79,7 @@ def _stale(subject: Subject, found: StalePath, file: str, is_main: bool) -> Hit:
 )
 def missing_task(subject: Subject) -> Iterator[Hit]:
     for document in _documents(subject):
-        from abstract.review import tasks
+        from abstract.review import project_paths, tasks
 
         text, absent, present = document.text, dict[str, tuple[tasks.TaskCall, int]](), set()
         defined = subject.workspace.tasks_of(subject.project)
@@ -88,6 +88,8 @@ def missing_task(subject: Subject) -> Iterator[Hit]:
                 present.add(call.name)
             elif call.name not in absent and _is_meant(document, call, line := line_at(text, call.at)):
                 absent[call.name] = call, line
+        if absent and (subject.is_installed_copy or not project_paths.is_about_the_project(subject, document)):
+            continue
         if len(absent) >= _MOSTLY_FOREIGN and len(absent) > len(present):
             shown = ", ".join(f"`{name}`" for name in [*absent][:6])
             message = f"the project lacks {len(absent)} of the tasks that this runs: {shown}"

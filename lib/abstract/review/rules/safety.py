@@ -121,8 +121,13 @@ def personal_path(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
     if subject.component.scope != "personal" and ("/Users/" in text or "/home/" in text):
         match = next((match for match in _HOME.finditer(text) if not _ANYONE.search(match[1]) and not match[2]), None)
-        if match and not passages.illustrates(passages.before(text, match.start())):
-            yield Hit(line_at(text, match.start()), f"`{match[0]}` exists only on its author's machine")
+        line = line_at(text, match.start()) if match else 0
+        if (
+            match
+            and not passages.illustrates(passages.before(text, match.start()))
+            and not passages.is_in_doubt(subject.main, line)
+        ):
+            yield Hit(line, f"`{match[0]}` exists only on its author's machine")
 
 
 RULES = (secret, invisible_character, personal_path)

@@ -58,7 +58,7 @@ def replay_figures(folder: Path) -> Counter[str]:
             before = tool_edits.before(write)
             if before and tool_edits.whole(write) is None:
                 after = tool_edits.redo(write, before)
-                patch_only = write._replace(input={}, result={"structuredPatch": write.result.get("structuredPatch")})
+                patch_only = write._replace(edit=write.edit._replace(replacements=[]))
                 figures["edits"] += 1
                 figures["taken back exactly"] += tool_edits.undo(write, after) == before
                 figures["taken back exactly from the patch alone"] += tool_edits.undo(patch_only, after) == before

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _SESSIONS_BYTES = 64 * 1024  # about a thousand sessions
 # The user reads this too, since the terminal shows whatever a Stop hook tells the model.
 _REASON = """The worktask is complete, so its stakeholder stage is due: the `abstract:stakeholder` agent now reviews \
-{paths}, once, and changes none of the work. Its decision and any proposals are then reported, and nothing is applied."""
+{paths}, once. Its decision and any proposals are then reported, and nothing is applied."""
 _UNATTENDED = """
 Run it in the foreground. Your reply replaces your last one as the answer, so begin by repeating that answer in full."""
 

@@ -3,31 +3,20 @@
 from __future__ import annotations
 
 import functools
-import math
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock
 from abstract.changes.ledger import Change
 from abstract.retro.authorship import layout_diff, likeness, watch
+from abstract.retro.authorship.git_sights import GitSights, HeadMove, is_between
 from abstract.retro.authorship.repository import Commit, Repository
-from abstract.retro.authorship.sights import END_OF_SECOND, Brought, Others, Sight
+from abstract.retro.authorship.sights import Brought, Sight
 
-_MERGES = ("pull", "merge")
 _Step = tuple[int, list[str]]  # a file's lines, with 1 if they came and -1 if they went
-
-
-class _Move(NamedTuple):
-    """The work tree went from one revision to another. `offset` is its place in git's log of HEAD, or -1."""
-
-    time: int
-    offset: int
-    old: str
-    new: str
-    command: str = ""
 
 
 class _Offer(NamedTuple):
@@ -38,59 +27,24 @@ class _Offer(NamedTuple):
     dropped: set[str]
 
 
-class Foreign(Others):
+class Foreign(GitSights):
     """Moves are summed, so a checkout and the one back cancel, and a rebase leaves only what came from upstream."""
 
     def __init__(self, root: Path, repository: Repository | None, paths: Collection[str], changes: Sequence[Change]):
-        self._root, self._repository, self._paths = root, repository, paths
-        self._read: set[str] = set()
+        super().__init__(root, repository, paths)
         self._put_away: dict[str, list[list[_Step]]] = {}
         self._offers: dict[str, _Offer] = {}
         self._changes = changes
-        self._log = watch.reflog(watch.head_log(str(root))) if repository else []
-        self._moves = [_Move(*entry) for entry in self._log if entry[4]]
+        self._moves = [HeadMove(*entry) for entry in self._log if entry[4]]
         applied = (commit for commit in repository.history if commit.is_applied_proposal) if repository else ()
-        self._moves += [_Move(commit.time, -1, commit.parent, commit.id) for commit in applied]
-        self._is_linked = os.path.isfile(root / ".git")
-        self._own_work: dict[_Move, list[Commit]] = {}
+        self._moves += [HeadMove(commit.time, -1, commit.parent, commit.id) for commit in applied]
+        self._own_work: dict[HeadMove, list[Commit]] = {}
         self._stashes = _stashes(root) if repository else []
-
-    def committed(self, began: Mapping[str, float]) -> Iterator[tuple[str, Sight]]:
-        """Each file as it was last committed before git moved on, since its edits may never have been seen otherwise.
-
-        `began` gives the time of each file's first delivery.
-        """
-        earliest = int(min(began.values(), default=2**62))
-        last_move = max((offset for _, offset, _, _, moved in self._log if moved), default=-1)
-        entries = [entry for entry in self._log if entry[0] >= earliest and entry[1] <= last_move]
-        if not self._repository:
-            return
-        changed = self._repository.changed_by([entry[3] for entry in entries if not entry[4]])
-        taken: set[str] = set()
-        for time, offset, _, commit, moved in reversed(entries):
-            paths = {path for path in changed.get(commit, set()) - taken if began.get(path, math.inf) < time + 1}
-            taken = set() if moved else taken | paths
-            for path, content in self._repository.read(commit, () if moved else paths).items():
-                if not content.problem:
-                    yield path, Sight(time + END_OF_SECOND, content.lines, reflog=offset + 1, source="commit")
-
-    def merged(self, began: Mapping[str, float]) -> Iterator[tuple[str, Sight]]:
-        """Each file as a pull or a merge left it, so that what was done to it afterwards is judged apart."""
-        earliest, start = int(min(began.values(), default=2**62)), ""
-        for time, offset, old, new, command in self._log if self._repository else ():
-            start = start or old
-            if command.endswith(")") and not command.endswith("(finish)"):  # a rebase is midway
-                continue
-            if time >= earliest and command.startswith(_MERGES):
-                for path in (path for path in began if began[path] < time + 1):
-                    if (lines := self._lines(new, [path])) and lines != self._lines(start, [path]):
-                        yield path, Sight(time + END_OF_SECOND, lines, reflog=offset + 1, source="commit")
-            start = ""
 
     def brought(self, names: Sequence[str], first: Sight, last: Sight, arrived: Sequence[str] = ()) -> Brought:
         revisions: Counter[str] = Counter()
         for move in self._moves:
-            if _is_between(move, first, last) and not self._left_the_file(move, names, last):
+            if is_between(move, first, last) and not self._left_the_file(move, names, last):
                 revisions[move.new] += 1
                 revisions[move.old] -= 1
                 for commit in self._made_in_another_tree(move, names, arrived):
@@ -100,7 +54,7 @@ class Foreign(Others):
         whole = [steps] if sorted(weight for weight, _ in steps) == [-1, 1] else []
         put_away = self._put_away.setdefault(names[0], [])
         whole += put_away  # `stash apply` brings work back and leaves no trace
-        for move in (move for move in self._stashes if _is_between(move, first, last)):
+        for move in (move for move in self._stashes if is_between(move, first, last)):
             kept = self._lines(move.old, names) or self._lines(f"{move.old}^3", names)
             base = self._lines(move.new, names)
             if kept != base and not _still_holds(last.lines or [], kept, base):
@@ -114,7 +68,7 @@ class Foreign(Others):
                 return Brought(new, self._net([step for step in steps if step not in pair], names, first, last))
         return Brought(None, self._net(steps, names, first, last))
 
-    def _made_in_another_tree(self, move: _Move, names: Sequence[str], arrived: Sequence[str]) -> list[Commit]:
+    def _made_in_another_tree(self, move: HeadMove, names: Sequence[str], arrived: Sequence[str]) -> list[Commit]:
         """The user's own commits that come with a local branch, or with what the agent wrote there, are not foreign."""
         verb, _, ref = move.command.partition(" ")
         if not self._repository or move.offset < 0 or verb in ("checkout", "reset"):
@@ -128,31 +82,10 @@ class Foreign(Others):
             self._own_work[move] = [c for c in self._repository.own_commits(move.old, move.new) if c.id not in here]
         return self._own_work[move]
 
-    def is_committed(self, names: Sequence[str], sight: Sight) -> bool:
-        earlier = [entry[3] for entry in self._log if not _is_after(_Move(*entry), sight, tie=False)]
-        return bool(earlier) and self._lines(earlier[-1], names) == sight.lines
-
-    def at_first(self, path: str, moment: float) -> Sight:
-        """The file as HEAD had it just before then, or when this work tree was made if that is later."""
-        earlier = [entry for entry in self._log if entry[0] < int(moment)] or self._log[:1]
-        time, offset, _, commit, _ = earlier[-1] if earlier else (0, 0, "", "HEAD", "")
-        made_later = time >= int(moment) and self._is_linked
-        return Sight(
-            max(moment, time) + (0.001 if made_later else -0.001), self._lines(commit, [path]), reflog=offset + 1
-        )
-
-    def _left_the_file(self, move: _Move, names: Sequence[str], last: Sight) -> bool:
+    def _left_the_file(self, move: HeadMove, names: Sequence[str], last: Sight) -> bool:
         """Git's log does not tell a soft or mixed reset from a hard one."""
         is_reset = move.command == "reset" and move.old != move.new
         return is_reset and _still_holds(last.lines or [], self._lines(move.old, names), self._lines(move.new, names))
-
-    def _lines(self, revision: str, names: Sequence[str]) -> list[str]:
-        if not self._repository:
-            return []
-        # All the paths at the first need, since each reading costs two calls of git.
-        found = self._repository.read(revision, names if revision in self._read else {*self._paths, *names})
-        self._read.add(revision)
-        return [line for name in names for line in found[name].lines]
 
     def _net(self, steps: list[_Step], names: Sequence[str], first: Sight, last: Sight) -> Counter[str]:
         lines: Counter[str] = Counter()
@@ -216,18 +149,6 @@ def _rows(change: Change, sign: str) -> list[str]:
     return [row[1:] for row in change.diff.splitlines() if row.startswith(sign)]
 
 
-def _is_after(move: _Move, sight: Sight, tie: bool) -> bool:
-    """Git keeps whole seconds."""
-    if math.isinf(sight.time) or move.time != int(sight.time):
-        return move.time > sight.time
-    length = max(sight.reflog, sight.merged_to if move.command.startswith(_MERGES) else -1)
-    return move.offset >= length if min(move.offset, length) >= 0 else tie
-
-
-def _is_between(move: _Move, first: Sight, last: Sight) -> bool:
-    return _is_after(move, first, tie=True) and not _is_after(move, last, tie=False)
-
-
 def _is_nearer(lines: list[str], one: list[str], other: list[str]) -> bool:
     """Whether `lines` is more like `one` than like `other`. Lines gained and lost count alike."""
     have = Counter(lines)
@@ -241,8 +162,8 @@ def _still_holds(lines: list[str], kept: list[str], base: list[str]) -> bool:
     return bool(own) and 2 * len(own.intersection(lines)) >= len(own)
 
 
-def _stashes(root: Path) -> list[_Move]:
+def _stashes(root: Path) -> list[HeadMove]:
     own = watch.git_dir(str(root))
     shared = os.path.join(own, os.fsdecode(watch.read(os.path.join(own, "commondir")).strip()))
     log = watch.reflog(os.path.join(shared, "logs", "refs", "stash"))
-    return [_Move(time, -1, stash, f"{stash}^1") for time, _, _, stash, _ in log]
+    return [HeadMove(time, -1, stash, f"{stash}^1") for time, _, _, stash, _ in log]

@@ -14,7 +14,7 @@ from abstract.session import Call, Prompt, Session, SkillLoaded
 _OURS, _WORKTASK = "abstract:", "abstract:worktask"
 _PLAN = re.compile(r"(\d+)[/\\]+(?:specs[/\\]+plan\.md|context[/\\]+plan-c)")
 _KEEPS_PLAN = re.compile(r"\b(?:create|update)[_-]plan\b")
-_MAKES = re.compile(r"(?i)\b(?:write|create|save|generate|edit|implement|add|update|fix)\b")
+_MAKES = re.compile(r"(?im)(?:^[\s\d.#*-]{0,12}|[.:] |\b(?:then|and) )(?:write|create|save|generate|edit|implement)\b")
 
 
 class Author(NamedTuple):
@@ -110,18 +110,19 @@ def _takes_the_work(caller: Trace, called: Trace, call: Call) -> bool:
     """A skill that was loaded along the way is a helper, unless it has the better claim to the file."""
     path = call.edit.path if call.edit else ""
     theirs, ours = _claim(called, path), 0 if caller.skill == _WORKTASK else _claim(caller, path)
-    if theirs != ours or not theirs:
+    if theirs != ours:
         return theirs > ours
     has_delivered = any(each.edit and each.time < _began(called) for each in caller.calls)
-    return has_delivered or calling.hands_over(caller.text, called.skill)
+    return (has_delivered and bool(theirs)) or calling.hands_over(caller.text, called.skill)
 
 
 def _claim(trace: Trace, path: str) -> int:
-    """It names the file; it tells the model to make something; it speaks of the file's folder or stem."""
+    """It names the file; it tells the model to make something; its name or arguments are like the path."""
     said = f"{trace.skill} {trace.arguments} {trace.text}".replace(trace.base_dir or "\0", "").lower()
     parts = path.replace("\\", "/").removeprefix(trace.cwd.replace("\\", "/")).lower().split("/")[-2:]
     words = set(re.findall(r"[^\W\d_]{4,}", " ".join(parts).rpartition(".")[0]))
-    return 4 * bool(path and parts[-1] in said) + 2 * bool(_MAKES.search(trace.text)) + any(w in said for w in words)
+    called_for_it = any(word in f"{trace.skill} {trace.arguments}".lower() for word in words)
+    return 4 * bool(path and parts[-1] in said) + 2 * bool(_MAKES.search(trace.text)) + called_for_it
 
 
 class _Turn(NamedTuple):

@@ -6,7 +6,7 @@ import math
 import os
 from pathlib import Path
 
-from abstract import terminal
+from abstract import opt_out, terminal
 from abstract.hosts import registry
 from abstract.retro.authorship import activity, contents, likeness, tool_edits, trees, watch
 from abstract.retro.authorship.activity import Activity, SessionWork, ToolWrite
@@ -16,7 +16,7 @@ from abstract.retro.authorship.repository import Repository
 
 def of_project(project: Path, days: int) -> Activity:
     """From the sessions of the last `days` days in any folder that is or was the project."""
-    live = trees.live(project)
+    live = [tree for tree in trees.live(project) if tree == project or opt_out.collects(str(tree))]
     near = [path for path in activity.recent_sessions(days) if trees.is_near(live, registry.first_cwd(path))]
     sessions = activity.read(terminal.progress(near, "Reading transcripts", len(near)))
     home = _homes(live, sessions)

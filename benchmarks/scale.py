@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import os
 import random
+import string
 import sys
 from collections.abc import Iterator
 from datetime import timedelta
@@ -17,7 +18,8 @@ sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import clock, store
 from abstract.changes import ledger
-from abstract.runs import marks, versions
+from abstract.runs import facts, marks, versions
+from abstract.runs.facts import Alteration, Facts, Following, MetError
 from abstract.runs.records import Mark, Run
 from abstract.runs.stored import history
 
@@ -26,6 +28,7 @@ SKILLS, RUNS_EACH = 500, 200
 _VERBS = ("review", "deploy", "migrate", "test", "document", "profile", "release", "triage", "audit", "refactor")
 _NOUNS = ("api", "billing", "search", "mobile", "schema", "cache", "login", "email", "export", "queue")
 _WORDS = ("check", "list", "compare", "confirm", "errors", "owners", "limits", "history", "config", "output", "steps")
+_TARGETS = ("lint", "backup", "schema", "bundle", "upload", "smoke", "notify", "clean")
 _DAYS = 28
 
 
@@ -48,12 +51,17 @@ def measure(folder: Path | None) -> list[Ratio]:
 
 
 def make(home: Path, skills: int) -> None:
-    """Each skill has three versions and two changes, and a fifth of its runs have an error or a correction."""
+    """Each skill has three versions and two changes, and a fifth of its runs have an error or a correction.
+
+    Every run has facts, and a third of the skills have habits that show as signals.
+    """
     config = home / ".claude"
     with mock.patch.dict(os.environ, CLAUDE_CONFIG_DIR=str(config)), store.connect() as db:
         for number in range(skills):
-            runs, changes = _skill(config, number, random.Random(number))
-            history.save(db, runs)
+            chance = random.Random(number)
+            runs, changes = _skill(config, number, chance)
+            habit = chance.choice((0.02, 0.1, 0.9))
+            history.save(db, runs, facts={run.id: facts.dumps(_facts(chance, habit)) for run in runs})
             for change in changes:
                 ledger.save(db, change)
 
@@ -65,6 +73,8 @@ def _skill(config: Path, number: int, chance: random.Random) -> tuple[list[Run],
     path.parent.mkdir(parents=True)
     head = f"---\nname: {name}\ndescription: Helps {verb} {noun}. {_sentence(chance)} Use when asked to.\n---\n\n"
     steps = [f"{step}. {_sentence(chance)}\n" for step in range(1, 60)]
+    for place, target in enumerate(_TARGETS):
+        steps[place * 7] = f"{place * 7 + 1}. Run `make {target} --jobs 2`.\n"
     command = f"make {verb} SERVICE={noun}"
     texts, hashes = [], []
     for _ in range(3):
@@ -112,6 +122,20 @@ def _marks(chance: random.Random, risk: float, command: str) -> Iterator[Mark]:
     if chance.random() < 0.06:
         file = f"src/{chance.choice(_WORDS)}.py"
         yield marks.make(marks.TOOL_ERROR, file, f"Read failed: {file} does not exist", call=f"Read {file}")
+
+
+def _facts(chance: random.Random, habit: float) -> Facts:
+    """With the chance `habit` each, it skips a step, alters a command, meets an error and is told the same again."""
+    skips, alters, errs, is_told = (chance.random() < habit for _ in range(4))
+    demands: dict[str, Following] = {f"command make {target}": "followed" for target in _TARGETS}
+    demands["command make backup"] = "skipped" if skips else "followed"
+    demands["command make bundle"] = "altered" if alters else "followed"
+    did = ["make", *(f"{chance.randrange(40):04x}" for _ in range(8))]
+    error = MetError("lock held", "error: the lock is held", "make upload --jobs 2", "", "make", "shell", False)
+    altered = Alteration("command make bundle", ["2"], ["4"], "make bundle --jobs 4", False)
+    aside = " ".join("".join(chance.choices(string.ascii_lowercase, k=6)) for _ in range(6))
+    said = [("next-prompt", "also update the index page and the changelog" if is_told else aside)]
+    return Facts(did, [error] * errs, said, [], demands, [altered] * alters)
 
 
 def _sentence(chance: random.Random) -> str:

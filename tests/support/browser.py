@@ -51,10 +51,10 @@ def photograph(home):
     report = [sys.executable, ROOT / "scripts/report.py", "--out", home / "report.html"]
     subprocess.run(report, cwd=home / "shop", check=True)
     with chromium(home) as browser:
-        page = browser.new_page(viewport={"width": 1000, "height": 600}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1100, "height": 600}, device_scale_factor=1.5)
         page.goto((home / "report.html").as_uri() + "#skill/release")
         box = page.locator("section:has(> .text)").bounding_box()
-        clip = {"x": 0, "y": box["y"] - 18, "width": 1000, "height": box["height"] + 36}
+        clip = {"x": 0, "y": box["y"] - 18, "width": 1100, "height": box["height"] + 36}
         page.screenshot(path=ROOT / "docs/report.png", full_page=True, clip=clip)
 
 

@@ -1,8 +1,8 @@
 """Write the health of your skills as one HTML page that works offline.
 
-It says what to fix next and why, and has each skill's runs, errors,
-corrections, findings and changes. It quotes prompts and errors, with secrets
-redacted, so read it before you share it.
+It says what to fix next and what earlier changes achieved, and shows each
+skill's text with how often each step is followed. It quotes skills, prompts
+and errors, with secrets redacted, so read it before you share it.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import os
 from pathlib import Path
 
 from abstract import files, owned, paths, store, terminal
+from abstract.curate import intake
 from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.markup import one_line
@@ -34,6 +35,8 @@ def run(args: argparse.Namespace) -> int:
     path = _destination(args.out)
     with store.connect() as db:
         read = catch_up.catch_up(db)
+        with store.derived(db):
+            intake.catch_up(db)
         data = survey.gather(db, args.days, read)
     catch_up.show_skipped(read)
     if args.out:
@@ -51,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
         name = one_line(skills[top["skill"]]["name"])
         lead = f"Fix {name} first" if top["command"] else f"{name} stands out most, but has no file here to change"
         print(f"{lead}. {top['title']} ({top['metric']}).")
+    elif declined := data["declined"].total:
+        print(f"Nothing new to fix: you declined {plural(declined, 'item')}.")
     elif data["older"]:
         print(f"--days 0 adds {plural(data['older'], 'older run')}.")
     if args.open and _opened(path):

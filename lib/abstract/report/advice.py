@@ -5,7 +5,6 @@ from __future__ import annotations
 import shlex
 import sqlite3
 import textwrap
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from abstract import paths
@@ -21,7 +20,7 @@ from abstract.report import annotation, chart
 from abstract.report.fitting import Quote, Some
 from abstract.runs import marks
 from abstract.runs.patterns.counting import SkillText
-from abstract.runs.stored import history, lessons
+from abstract.runs.stored import history
 from abstract.text import diff
 
 _TITLES = {
@@ -50,6 +49,7 @@ _TITLES = {
     "altered_command": "The model changes its command",
     "skipped_step": "A step is skipped",
     "lesson": "A lesson from its runs",
+    "request": "You asked for a change",
 }
 _MOST_EVIDENCE, _MOST_CITED, _MOST_DIFF_LINES = 4, 3, 400
 _NO_TEXT = SkillText("")
@@ -63,10 +63,7 @@ def quoted_lines(text: str | None) -> Quote:
     return Quote(textwrap.dedent(text) if text and text[0].isspace() else text)
 
 
-def of_opportunity(
-    found: Opportunity, days: int, text: SkillText = _NO_TEXT, cited: Mapping[str, Sequence[str]] | None = None
-) -> dict[str, Any]:
-    """`cited` has, by signature, the words in runs that a lesson rests on."""
+def of_opportunity(found: Opportunity, days: int, text: SkillText = _NO_TEXT) -> dict[str, Any]:
     declined = found.held == deferral.TURNED_DOWN
     return {
         "title": _TITLES.get(found.type) or found.type.replace("_", " ").capitalize(),
@@ -77,19 +74,9 @@ def of_opportunity(
         "formula": found.formula,
         "held": found.held,
         "notes": found.notes,
-        "evidence": Some(found.evidence, _MOST_EVIDENCE, lambda each: _evidence(each, text, cited or {})),
+        "evidence": Some(found.evidence, _MOST_EVIDENCE, lambda each: _evidence(each, text)),
         "command": _command(found, days, declined),
     }
-
-
-def cited_words(db: sqlite3.Connection) -> dict[str, dict[str, list[str]]]:
-    """By skill and then by signature. A lesson that was merged with a signal also answers to that one's."""
-    found: dict[str, dict[str, list[str]]] = {}
-    for lesson in lessons.load(db):
-        quotes = list(dict.fromkeys(each.quote for each in lessons.sightings_of(db, lesson) if each.showed))
-        for signature in filter(None, (lesson.signature, lesson.signal)):
-            found.setdefault(lesson.skill, {})[signature] = list(filter(None, quotes))
-    return found
 
 
 def _command(found: Opportunity, days: int, declined: bool) -> str | None:
@@ -146,7 +133,7 @@ def _diff_of_texts(db: sqlite3.Connection, change: Change) -> str:
     return diff.unified("", before.strip() + "\n", after.strip() + "\n").split("\n", 2)[-1]  # less the file's names
 
 
-def _evidence(evidence: Evidence, text: SkillText, cited: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+def _evidence(evidence: Evidence, text: SkillText) -> dict[str, Any]:
     quote = evidence.quote or ""
     edit = evidence.suggested or (retry_fix.mended(quote, evidence) if quote else "")
     return {
@@ -162,5 +149,5 @@ def _evidence(evidence: Evidence, text: SkillText, cited: Mapping[str, Sequence[
         "fix": Quote(evidence.fix),
         "cure": Quote(evidence.cure),
         "traceback": Quote(evidence.traceback),
-        "cited": Some(cited.get(evidence.signature, ()), _MOST_CITED, Quote),
+        "cited": Some(evidence.excerpts, _MOST_CITED, Quote),
     }

@@ -10,7 +10,7 @@ from typing import Any
 from abstract.evidence import Evidence
 from abstract.improve.ranking.sources import recurring
 from abstract.improve.skill_runs import SkillRuns
-from abstract.report.fitting import Lines, Quote
+from abstract.report.fitting import Lines, Quote, Some
 from abstract.runs.facts import Facts
 from abstract.runs.patterns import step_counts
 from abstract.runs.patterns.counting import SkillText
@@ -29,10 +29,8 @@ def line_of(evidence: Evidence, text: SkillText) -> int | None:
     return text.text.count("\n", 0, start) + 1 if start >= 0 else None
 
 
-def of_text(
-    db: sqlite3.Connection, subject: SkillRuns, text: SkillText, noted: Iterable[int], urgent: bool
-) -> dict[str, Any] | None:
-    """`noted` are the lines that have a fault. An `urgent` skill keeps all its lines on a crowded page."""
+def of_text(db: sqlite3.Connection, subject: SkillRuns, text: SkillText, noted: Iterable[int]) -> dict[str, Any] | None:
+    """`noted` are the lines that have a fault."""
     if not text.text.strip():
         return None
     facts = [each.facts for each in recurring.seen(db, subject)]
@@ -43,8 +41,8 @@ def of_text(
     return {
         "recorded": not text.file,
         "runs": len(facts),
-        "lines": Lines(text.text, most, [*near, *seen], shrinks=not urgent),
-        "steps": [_step(step, text, facts) for step in steps[:most]],
+        "lines": Lines(text.text, most, [*near, *seen]),
+        "steps": Some(steps, most, lambda step: _step(step, text, facts)),
     }
 
 

@@ -14,7 +14,8 @@ T = TypeVar("T")
 
 MOST_BYTES = 4_500_000
 
-_SHARES = (1, 0.5, 0.25, 0.1, 0.02, 0)
+_NEARLY_NOTHING = 0.02
+_SHARES = (1, 0.5, 0.25, 0.1, 0.05, _NEARLY_NOTHING, 0)
 _SHORTEST_QUOTE, _USUAL_LINE, _LONGEST_LINE = 120, 80, 1000
 
 
@@ -22,11 +23,11 @@ class Some(Generic[T]):
     """The first `most` of the items, or fewer on a crowded page. Written as `{items, more}`."""
 
     def __init__(self, items: Sequence[T], most: int, describe: Callable[[T], object] = lambda item: item) -> None:
-        self._items, self._most, self._total = [describe(item) for item in items[:most]], most, len(items)
+        self._items, self._most, self.total = [describe(item) for item in items[:most]], most, len(items)
 
     def cut(self, share: float) -> object:
         kept = self._items[: max(1, round(self._most * share)) if share else 0]
-        return {"items": kept, "more": self._total - len(kept)}
+        return {"items": kept, "more": self.total - len(kept)}
 
 
 class Quote:
@@ -46,13 +47,12 @@ class Lines:
     An item is a line, or the number of lines that are left out there.
     """
 
-    def __init__(self, text: str, most: int, wanted: Sequence[int], shrinks: bool = True) -> None:
-        self._lines, self._most, self._shrinks = text.rstrip().split("\n"), most, shrinks
+    def __init__(self, text: str, most: int, wanted: Sequence[int]) -> None:
+        self._lines, self._most = text.rstrip().split("\n"), most
         numbers = range(1, len(self._lines) + 1)
         self._order = list(dict.fromkeys([*(number for number in wanted if number in numbers), *numbers[:most]]))
 
     def cut(self, share: float) -> object:
-        share = share if self._shrinks or not share else 1
         room, kept = self._most * share**2 * _USUAL_LINE, set()
         for number in self._order:
             room -= min(len(self._lines[number - 1]), _LONGEST_LINE) + 1
@@ -66,6 +66,16 @@ class Lines:
         return {"items": items, "total": len(self._lines)}
 
 
+class Favoured:
+    """A part that keeps all its detail until the rest of the page has given up nearly all of its own."""
+
+    def __init__(self, part: object) -> None:
+        self._part = part
+
+    def cut(self, share: float) -> object:
+        return json.loads(json.dumps(self._part, default=partial(_cut, 1 if share > _NEARLY_NOTHING else share)))
+
+
 def to_json(data: dict[str, Any]) -> str:
     """With as much detail as fits, and no `<`, so that nothing in it can end the element that holds it."""
     for share in _SHARES:
@@ -76,5 +86,5 @@ def to_json(data: dict[str, Any]) -> str:
     return printable(text)
 
 
-def _cut(share: float, part: Some[Any] | Quote | Lines) -> object:
+def _cut(share: float, part: Some[Any] | Quote | Lines | Favoured) -> object:
     return part.cut(share)

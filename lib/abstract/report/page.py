@@ -31,6 +31,7 @@ _SCRIPTS = (
     "chart.js",
     "changes.js",
     "text.js",
+    "library.js",
     "skill.js",
     "main.js",
 )

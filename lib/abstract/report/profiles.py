@@ -29,14 +29,11 @@ class Profiles:
         self._db, self._ranking, self._days, self._offset = db, ranking, days, offset
         self._last = {each.path or each.name: last for each, last in zip(ranking.subjects, ranking.last_runs)}
         self._rated = {rating.run: rating for rating in ratings.load(db)}
-        self._cited = advice.cited_words(db)
         self._installed = {component.path for component in discovery.installed()}
         self._rules = listing.rules()
         self._texts: dict[object, SkillText] = {}
 
-    def of(
-        self, subject: SkillRuns, found: Sequence[Opportunity], changes: Sequence[Verdict], urgent: bool
-    ) -> dict[str, Any]:
+    def of(self, subject: SkillRuns, found: Sequence[Opportunity], changes: Sequence[Verdict]) -> dict[str, Any]:
         text, last = self._text(subject), self._last.get(subject.path or subject.name)
         review = self._ranking.reviews.get(subject.path) if subject.path else None
         findings = self._ranking.findings.get(str(subject.path), [])
@@ -55,11 +52,11 @@ class Profiles:
             "opportunities": Some(found, _MOST_OPPORTUNITIES, lambda each: self.opportunity(subject, each)),
             "changes": Some(changes[::-1], _MOST_CHANGES, lambda each: advice.of_change(self._db, each)),
             "gain": details.of_gain(subject.runs, changes),
-            "text": annotation.of_text(self._db, subject, text, filter(None, noted), urgent),
+            "text": annotation.of_text(self._db, subject, text, filter(None, noted)),
         }
 
     def opportunity(self, subject: SkillRuns, found: Opportunity) -> dict[str, Any]:
-        return advice.of_opportunity(found, self._days, self._text(subject), self._cited.get(subject.name))
+        return advice.of_opportunity(found, self._days, self._text(subject))
 
     def _text(self, subject: SkillRuns) -> SkillText:
         key = subject.path or subject.name

@@ -18,8 +18,8 @@ from abstract.improve.verdicts import regressions
 from abstract.improve.verdicts.model import Verdict
 from abstract.improve.verdicts.periods import UNDONE
 from abstract.improve.verdicts.significance import IMPROVED, REGRESSED
-from abstract.report import advice
-from abstract.report.fitting import Some
+from abstract.report import advice, library
+from abstract.report.fitting import Favoured, Some
 from abstract.report.profiles import Profiles
 from abstract.retro import stored_edits
 from abstract.runs import catch_up
@@ -42,9 +42,12 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
         changes_of[owner.of_change(verdict)].append(verdict)
     urgent = list(dict.fromkeys(owner.of(each.skill, each.path) for each in found.opportunities))[:_MOST_URGENT]
     skills = [
-        profiles.of(subject, opportunities_of[index], changes_of[index], index in urgent)
+        profiles.of(subject, opportunities_of[index], changes_of[index])
         for index, subject in enumerate(terminal.progress(owner.subjects, "Describing skills", len(owner.subjects)))
     ]
+
+    for index in urgent:
+        skills[index].update({key: Favoured(skills[index][key]) for key in ("text", "opportunities")})
 
     def shown(each: Opportunity) -> dict[str, Any]:
         index = owner.of(each.skill, each.path)
@@ -72,6 +75,7 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
         "results": Some(
             _results(found.verdicts), _MOST_RESULTS, lambda v: {"skill": owner.of_change(v), **advice.of_result(v)}
         ),
+        "library": library.suggestions(db, days),
         "skills": skills,
     }
 

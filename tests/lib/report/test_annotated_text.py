@@ -88,3 +88,16 @@ def test_a_crowded_page_keeps_the_whole_text_of_what_is_to_be_fixed(show, projec
     page.go_back()
     open_skill(page, "spare")
     assert page.locator(".gap").count() == 1
+
+
+def test_a_lesson_sits_at_its_line_with_its_quotes_after_the_text_has_moved(show, project):
+    path = showcase.stock(project)
+    showcase.teach(path)
+    write(path, f"{showcase.HEAD}\n\n{showcase.BODY}")
+    page = show()
+    open_skill(page, "release")
+
+    lesson = note_after(page, 11)
+    assert "A lesson from its runs\nin 5 of 8 runs read" in lesson.inner_text()
+    assert sorted(lesson.locator("blockquote").all_text_contents()) == [f"“{words}”" for words in showcase.SAID]
+    assert "Fix: Say that each entry ends with its ticket number." in lesson.inner_text()

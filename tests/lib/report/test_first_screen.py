@@ -2,14 +2,16 @@
 
 import shlex
 import subprocess
+from datetime import timedelta
 
 import pytest
 
-from abstract import store
+from abstract import clock, store
 from support import ranked
 from support.browser import names, open_skill, region
 from support.reports import BROKEN, install, save
 from support.repos import write
+from support.sessions import Session
 from support.trials import Trial
 
 pytestmark = pytest.mark.browser
@@ -126,3 +128,21 @@ def test_a_skill_with_only_older_runs_states_the_period(show, config):
     open_skill(page, "deploy")
     assert "Runs\n0\nin the last 30 days" in page.inner_text("#skill .figures")
     assert "/abstract:report --days 0" in page.inner_text("#skill")
+
+
+def test_what_curate_suggests_is_on_the_first_screen(show, job, config, project):
+    install(config, "deploy")
+    for day in range(6):
+        session = Session(config, project, start=clock.now() - timedelta(days=day + 1))
+        session.user("Check the <b>seed</b> supplier prices and update the catalogue sheet")
+        session.bash("curl supplier.test/prices").bash("make catalogue").bash("git diff").bash("make sheet").say()
+    page = show()
+
+    suggested = region(page, "Suggestions for your library")
+    (wanted,) = job("curate", "--json").json["new_skills"]
+    assert suggested.locator("li").first.inner_text().split("\n")[::2] == [
+        "New skill",
+        "in 6 sessions",
+        f"“{wanted['summary']}”",
+    ]
+    assert suggested.locator(".command code").inner_text() == "/abstract:curate"

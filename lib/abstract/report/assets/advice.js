@@ -58,7 +58,7 @@ function adviceCard(skill, { worse = [], found = [] }, { first, named, key }) {
     named && h("header.line", h("h3.line", skillLink(skill)), runs, text),
     h(
       "ol.advice",
-      worse.map((change, index) => regression(change, skill, index === 0)),
+      worse.map((change, index) => regression(change, skill, index === 0 && (first || !named))),
       found.map((each, index) => opportunity(each, skill, first && index === 0, key)),
     ),
     step && h("div.stack.step", step),
@@ -92,7 +92,7 @@ function whatToFix() {
     grouped.length ? cards("next", grouped, true) : runs && nothingToFix(runs),
     !runs && noRuns(),
     report.deferred &&
-      note(`${plural(report.deferred, "more item")} can wait. A skill’s page has all of its own, with the reason.`),
+      note(`Ranked lower or held back: ${plural(report.deferred, "item")}. Each is on its skill’s page.`),
   );
 }
 

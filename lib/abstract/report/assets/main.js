@@ -22,7 +22,7 @@ function totals() {
 }
 
 function firstScreen() {
-  const beside = [results()].filter(Boolean);
+  const beside = [results(), librarySuggestions()].filter(Boolean);
   return h("div.first", h("div", whatToFix(), declined()), beside.length && h("aside", beside));
 }
 

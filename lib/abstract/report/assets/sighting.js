@@ -40,9 +40,9 @@ function sighting(seen, source, count) {
   return h(
     "div.stack",
     h("p", headline(seen), count && aside(plural(count, "run"))),
-    seen.cited?.items.map((words) => h("blockquote", words)),
+    seen.cited?.items.map((words) => h("blockquote", `“${words}”`)),
     source,
-    calls(seen.call, seen.fix),
+    (seen.call || !seen.edit) && calls(seen.call, seen.fix),
     quote("Traceback", seen.traceback),
     seen.edit && proposedEdit(seen.quote, seen.edit),
     seen.cure && h("p.cure", h("strong", "Fix: "), prose(seen.cure)),

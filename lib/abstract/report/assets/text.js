@@ -49,9 +49,12 @@ function notesOf(skill) {
     notes.set(end, [...(notes.get(end) ?? []), h(`div.note.stack.${tone}`, { role: "note" }, heading, body)]);
   }
   for (const found of skill.opportunities.items) {
-    for (const seen of found.evidence.items.filter((each) => each.line && !each.review)) {
+    const placed = found.evidence.items.filter((each) => each.line && !each.review);
+    for (const line of new Set(placed.map((each) => each.line))) {
+      const here = placed.filter((each) => each.line === line);
       const heading = h("p.line", stateBadge(found.state), h("strong", found.title), h("span.quiet", found.metric));
-      add(seen, found.state, heading, found.held ? [h("p", headline(seen)), note(`It waits: ${found.held}.`)] : sighting(seen));
+      const waiting = [h("p", headline(here[0])), note(`It waits: ${found.held}.`)];
+      add(here[0], found.state, heading, found.held ? waiting : here.map((seen) => sighting(seen)));
     }
   }
   for (const found of skill.findings.items.filter((each) => each.line && each.severity !== "note")) {
@@ -92,7 +95,7 @@ function folded(lines, rows, isNoted) {
 
 function annotatedText(skill) {
   const { text } = skill;
-  const [steps, { notes, tones }] = [text.steps.map(stepOf), notesOf(skill)];
+  const [steps, { notes, tones }] = [text.steps.items.map(stepOf), notesOf(skill)];
   const row = ({ number, gap, text: words, style }) =>
     gap
       ? h("p.gap", `${plural(gap, "line")} left out to keep this page small`)
@@ -116,6 +119,7 @@ function annotatedText(skill) {
       h("header.line", h("code", source), steps.length && note(stepSummary(steps))),
       blocks,
     ),
+    leftOut(text.steps, "step count"),
     steps.length && stepLegend(),
   );
 }

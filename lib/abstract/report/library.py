@@ -1,0 +1,34 @@
+"""What `curate` suggests for the library as a whole."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import Any
+
+from abstract.curate import overview
+from abstract.report.fitting import Quote, Some
+
+_KINDS = ("new_skills", "pitfalls", "missed", "overlaps")
+_MOST_OF_A_KIND, _MOST_UNUSED, _SUMMARY = 5, 6, 240
+
+
+def suggestions(db: sqlite3.Connection, days: int) -> dict[str, Any] | None:
+    """None if no session has been read."""
+    found = overview.suggested(db, days)
+    if found is None:
+        return None
+    return {
+        "kinds": {kind: Some(found[kind], _MOST_OF_A_KIND, _suggestion) for kind in _KINDS},
+        "unused": Some(found["unused"], _MOST_UNUSED, lambda each: each["skill"]),
+        "tokens": found["unused_cost"]["tokens"],
+        "command": "/abstract:curate" + ("" if days == 30 else f" --days {days}"),
+    }
+
+
+def _suggestion(found: dict[str, Any]) -> dict[str, Any]:
+    skills = found.get("skills") or [found.get("skill")]
+    return {
+        "summary": Quote(found["summary"], _SUMMARY),
+        "sessions": found["sessions"],
+        "skills": list(filter(None, skills)),
+    }

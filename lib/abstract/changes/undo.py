@@ -7,7 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock, files, store
-from abstract.changes import backups, committing, journal, kept, ledger, merging, presence, syntax, targets
+from abstract.changes import (
+    backups,
+    committing,
+    host_settings,
+    journal,
+    kept,
+    ledger,
+    merging,
+    presence,
+    syntax,
+    targets,
+)
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.changes.preview import text_of
@@ -68,6 +79,9 @@ def _revert_file(reversal: Reversal, file: ChangedFile) -> None:
         return
     if data is None or targets.real_path(path) != path:
         reversal.left.append(f"{file.name} has been deleted or replaced by a link since")
+    elif reversal.change.skill in host_settings.KEYS and file.name in (host_settings.USER, host_settings.LOCAL):
+        rest = host_settings.taken_back(before, after, data, path)
+        reversal.writes.extend([Write(path, file.name, data, rest, new_folders=file.new_folders)] * (rest != data))
     elif before is not None:
         restored = before if data == after else _without_change(reversal, file.name, before, after, data)
         reversal.writes.extend([Write(path, file.name, data, restored)] if restored != data else [])

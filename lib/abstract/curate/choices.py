@@ -11,11 +11,20 @@ from abstract.curate.records import UserChoice
 from abstract.curate.suggestions import Suggestion, Suggestions
 
 
-def about(found: Suggestion, answer: str) -> list[UserChoice]:
+def about(found: Suggestion, answer: str, skill: str = "") -> list[UserChoice]:
     """One for each project that showed it, so that forgetting a project takes its own and no other."""
     shown = wording.one(found)
     summary = " and ".join(shown.get("skills", ())) or shown.get("skill") or shown["summary"]
-    choice = UserChoice(*suggestions.key_of(found), summary, shown["sessions"], answer, clock.stamp(), "", "")
+    choice = UserChoice(
+        *suggestions.key_of(found),
+        summary,
+        shown["sessions"],
+        answer,
+        clock.stamp(),
+        "",
+        "",
+        skill or shown.get("skill", ""),
+    )
     return [choice._replace(project=project) for project in shown["projects"] or [str(paths.main_project())]]
 
 

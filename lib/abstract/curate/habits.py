@@ -130,7 +130,8 @@ def _merged(groups: dict[int, list[int]], clauses: Sequence[list[Clause]]) -> li
 def _alike(group: Sequence[int], terms: Sequence[set[str]]) -> list[int]:
     """Those that are made mostly of what the others say too. What each names for itself must be little."""
     counts = Counter(term for own in terms for term in own)
-    common = {term for term, count in counts.items() if count >= max(FEWEST_SESSIONS, 0.2 * len(group))}
+    least = max(min(FEWEST_SESSIONS, len(group) - 1), 0.2 * len(group))
+    common = {term for term, count in counts.items() if count >= least}
     return [index for index, own in zip(group, terms) if len(own & common) >= _TYPICAL * len(own)]
 
 

@@ -101,7 +101,8 @@ def _single(
                 how = BY_HAND
             else:
                 continue
-            if not usage.speaks_of(request.text, best.bare_name) and not _changes(request, best):
+            is_named = _THE_WORD.search(request.text) and best.name_terms <= asked
+            if not (is_named or usage.speaks_of(request.text, best.bare_name) or _changes(request, best)):
                 yield best, request, how
 
 

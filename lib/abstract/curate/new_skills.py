@@ -20,7 +20,7 @@ _PARTICULAR = 3  # times as often as after other requests
 _TELLING_WORDS = 4
 _MOST_STEPS, _MANY_SESSIONS = 8, 5
 _PRINTED = re.compile(
-    r"(?i)^\W*(?:\d+ +\||at \S+[ :]|❯|⎿)|\b(?:error|exception|traceback|fatal|hook)\b[^:]{0,20}:|[{;]$"
+    r"(?i)^\W*(?:\d+ +\||at \S+[ :]|❯|⎿)|\b(?:\w*error|\w*exception|traceback|fatal|hook)\b[^:]{0,20}:|[{;]$"
 )
 _FAILING = re.compile(r"(?i)\bfail(?:s|ed|ing)?\b")  # news of the work, whose cure differs each time
 _CHECKING = re.compile(r"\b(?:\w*tests?|lint|fmt|format|vet|build|\w*check|tsc|validate|sed|python)\b")

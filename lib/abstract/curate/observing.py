@@ -151,8 +151,10 @@ def _stumbles(calls: Sequence[Call], inside: set[str], session: Session, project
         if failed and (met := recurring_error.error_in(calls, index)):
             path = marks.excerpt(_from(session.cwd, call.path), _LONGEST_COMMAND)
             texts = (text.replace(f"{_HOME.sub('~', session.cwd)}/", "") for text in (met.line, met.call, met.fix))
+            fixed = [_job_of_command(met.fix)] if met.fix and call.action == "shell" else []
+            job = " ".join(run_id(each)[:8] for each in dict.fromkeys([job_of(call), *fixed]))
             where = (run_id(call.id), markup.one_line(session.id), project, stamp(call.time))
-            yield Stumble._make((*where, met.key, *texts, call.action, run_id(job_of(call))[:8], _HOME.sub("~", path)))
+            yield Stumble._make((*where, met.key, *texts, call.action, job, _HOME.sub("~", path)))
 
 
 def _is_a_request(prompt: Prompt) -> bool:

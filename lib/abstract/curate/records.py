@@ -50,7 +50,7 @@ class Stumble(NamedTuple):
     call: str
     fix: str  # a later call that did the same job and worked
     action: str
-    job: str  # comparable with `SeenSession.did`
+    job: str  # its own and that of its fix, with a space between, as in `SeenSession.did`
     path: str  # the file that it was about, from the project's folder
 
 

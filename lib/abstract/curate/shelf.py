@@ -107,14 +107,15 @@ def fit(skill: Shelved, asked: set[str], jobs: Iterable[str]) -> float:
 
 
 def _committed(path: Path) -> float:
-    root = paths.repository_root(path)
-    return _first_commits(root).get(path.relative_to(root).as_posix(), float("inf")) if root else float("inf")
+    library = path.parents[path.name == "SKILL.md"]
+    return _first_commits(library).get(path.relative_to(library).as_posix(), float("inf"))
 
 
 @functools.cache
-def _first_commits(root: Path) -> dict[str, float]:
-    added = ("--diff-filter=A", "--no-renames", "--name-only", "-z", "--format=%x01%at")
-    log = git.attempt(root, "log", *added, "--", "*SKILL.md", "*commands/*.md", within=10).text
+def _first_commits(library: Path) -> dict[str, float]:
+    """By file in a folder of skills, when it was first added."""
+    added = ("--diff-filter=A", "--no-renames", "--relative", "--name-only", "-z", "--format=%x01%at")
+    log = git.attempt(library, "log", *added, "--", ".", within=10).text if paths.repository_root(library) else ""
     found = {}
     for commit in log.split("\x01")[1:]:  # newest first, so the oldest stays
         time, *names = commit.split("\0")

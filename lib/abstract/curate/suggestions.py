@@ -15,6 +15,7 @@ from abstract.curate.new_skills import NewSkill
 from abstract.curate.overlaps import Overlap
 from abstract.curate.pitfalls import Pitfall
 from abstract.curate.records import SeenRequest, SeenSession, Stumble, UserChoice
+from abstract.curate.shelf import Shelved
 from abstract.curate.unused import IdleSkill
 from abstract.errors import AbstractError
 from abstract.skill import discovery
@@ -37,6 +38,8 @@ class Suggestions(NamedTuple):
     older_sessions: int
     since: str  # the start of the whole record, by which a skill is unused
     requests: list[SeenRequest]  # in the period
+    skills: list[Shelved]
+    library: list[discovery.Component]  # what is installed here
 
     def named(self, name: str) -> Suggestion:
         every: list[Suggestion] = [*self.new_skills, *self.pitfalls, *self.missed, *self.overlaps]
@@ -81,6 +84,8 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
         len(every) - len(seen),
         min((each.started for each in every), default=""),
         requests,
+        skills,
+        library,
     )
 
 

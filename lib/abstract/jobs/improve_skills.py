@@ -66,6 +66,8 @@ def run(args: argparse.Namespace) -> int:
         ):
             print("Earlier changes:", *(f"- {line}" for line in news), "", sep="\n")
         _ranked.show(found, period, why, to_improve)
+        if not args.skill:
+            print("\nFor skills that are missing, missed, unused or doubled, and errors outside any: /abstract:curate")
         terminal.next_step(step)
     return 0
 

@@ -3,6 +3,7 @@
 A change is judged by the fault that it aimed at, and any other edit by the faults known before it.
 A verdict is improved, regressed, no_clear_change or too_few_runs.
 Nothing is undone: a regression comes with the command that would do it.
+For what came from curate, it shows whether the skill is used, and whether the pitfall came back.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from collections import Counter
 
 from abstract import store, terminal
 from abstract.changes import ledger
+from abstract.curate import follow_up
 from abstract.improve.learnings import recording
 from abstract.improve.verdicts import comparison, display, periods, regressions, significance
 from abstract.improve.verdicts.model import Verdict
@@ -35,11 +37,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with store.connect() as db:
         catch_up.catch_up(db)
-        found = recording.settled_verdicts(db, skill=_name(db, args.skill) if args.skill else None)
+        skill = _name(db, args.skill) if args.skill else None
+        found = recording.settled_verdicts(db, skill=skill)
+        sequels = [each for each in follow_up.gather(db) if skill in (None, each.skill)]
     if args.json:
-        terminal.print_json({"changes": [display.as_json(verdict) for verdict in found]})
-    elif found:
+        curated = [each._asdict() for each in sequels]
+        terminal.print_json({"changes": [display.as_json(verdict) for verdict in found], "curated": curated})
+        return 0
+    if sequels:
+        print(terminal.paint("From curate", "bold"), *(line for each in sequels for line in each.lines()), "", sep="\n")
+    if found:
         _show(found, args.all or bool(args.skill))
+    elif sequels:
+        terminal.next_step(f"see what else the library needs: {terminal.command('curate')}")
     else:
         subject = f" to {one_line(args.skill)}" if args.skill else ""
         print(f"No change{subject} yet: no plan has been applied, and no run shows a new version.")

@@ -58,7 +58,7 @@ def _regressions(component: Component, runs: Sequence[Run]) -> Iterator[Case]:
     uses_shell, seen = bool(_SHELL.search(files.read_text(component.path))), set()
     for run in (run for run in reversed(runs) if run.marks and run.prompt):
         request = _clean(run.prompt.partition(" ")[2] if run.prompt.startswith("/") else run.prompt)
-        by_name = run.route != "model" or component.kind == "agent" or not _is_request(run.prompt)
+        by_name = run.route != "model" or component.kind == "agent" or not is_request(run.prompt)
         for mark in map(_cleaned, filter(_is_testable, run.marks)):
             fault = mark.summary if mark.kind in marks.FROM_THE_PERSON else mark.signature
             if fault in seen:
@@ -89,11 +89,11 @@ def _is_testable(mark: Mark) -> bool:
 def _triggers(component: Component, runs: Sequence[Run]) -> Iterator[Case]:
     """Requests that it missed come first. One that ended in an objection may have been a wrong pick."""
     for miss in usage.missed([run._replace(skill=component.name) for run in runs], [component]):
-        for prompt in filter(_is_request, miss.prompts):
+        for prompt in filter(is_request, miss.prompts):
             expected = "The skill is loaded. Once it was not, and the person typed its name."
-            yield _choice(component, TRIGGER, prompt, expected, Signature(_MISSED).tag)
+            yield choice(component, TRIGGER, prompt, expected, Signature(_MISSED).tag)
     for run in _picked(runs):
-        yield _choice(component, TRIGGER, run.prompt, "The skill is loaded and does the work.")
+        yield choice(component, TRIGGER, run.prompt, "The skill is loaded and does the work.")
 
 
 def _near_misses(component: Component, own: Sequence[Run], others: Sequence[Run]) -> Iterator[Case]:
@@ -105,23 +105,23 @@ def _near_misses(component: Component, own: Sequence[Run], others: Sequence[Run]
     for place, prompt in enumerate(sorted(served, key=lambda prompt: -shared[prompt])):
         if shared[prompt] or place < _FAR_MISSES:
             expected = f"The skill is not loaded: this was a request for {_clean(served[prompt].skill)}."
-            yield _choice(component, NEAR_MISS, prompt, expected)
+            yield choice(component, NEAR_MISS, prompt, expected)
 
 
 def _picked(runs: Sequence[Run]) -> Iterator[Run]:
     for run in reversed(runs):
-        chosen = run.route == "model" and run.kind != "agent" and _is_request(run.prompt)
+        chosen = run.route == "model" and run.kind != "agent" and is_request(run.prompt)
         if chosen and not any(mark.kind in marks.FROM_THE_PERSON for mark in run.marks):
             yield run
 
 
-def _choice(component: Component, kind: str, prompt: str, expected: str, *tags: str) -> Case:
+def choice(component: Component, kind: str, prompt: str, expected: str, *tags: str) -> Case:
     prompt = _clean(prompt)
     check = graders.loaded(component, wanted=kind == TRIGGER)
     return Case(f"{kind}-{cases.checksum(prompt.lower())}", kind, prompt, prompt, expected, (check,), tags)
 
 
-def _is_request(prompt: str) -> bool:
+def is_request(prompt: str) -> bool:
     return not _NO_REQUEST.search(prompt) and len(words.stems(prompt)) >= _FEWEST_WORDS
 
 

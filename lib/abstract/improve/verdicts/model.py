@@ -13,6 +13,8 @@ from abstract.plan.model import field
 
 # The context of a change that only adds eval cases. It alters no run, so it gets no verdict and teaches nothing.
 CASES_ONLY: Mapping[str, str] = MappingProxyType({"Kind of change": "eval cases"})
+# That of a change to the library as a whole. Its runs have nothing to be compared with, so `curate` follows it.
+CURATED: Mapping[str, str] = MappingProxyType({"Data source": "requests and errors that curate read"})
 
 
 class Side(NamedTuple):
@@ -71,7 +73,7 @@ class Verdict(NamedTuple):
 
 
 def can_affect_runs(change: Change) -> bool:
-    return dict(change.context) != dict(CASES_ONLY)
+    return dict(change.context) not in (dict(CASES_ONLY), dict(CURATED))
 
 
 def addressed(context: Mapping[str, str]) -> frozenset[str]:

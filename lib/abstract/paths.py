@@ -50,6 +50,12 @@ def state_dir(*parts: str) -> Path:
     return folder
 
 
+def state_dirs(name: str) -> list[Path]:
+    """Each such folder that exists, inside the sandbox or outside: one job may make what the next one reads."""
+    homes = [config_dir() / "abstract", *map(Path, sandbox.scratches())]
+    return [path for home in homes if (path := home / name).is_dir()]
+
+
 def project_dir(start: Path | None = None) -> Path:
     """The project that `start` is in. The Bash tool gets no CLAUDE_PROJECT_DIR, so look for its marks."""
     if start is None and os.environ.get("CLAUDE_PROJECT_DIR"):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import errno
 import os
+import sys
 
 _DENIALS = (errno.EROFS, errno.EPERM, errno.EBUSY)  # Linux, macOS, and a rename over a file that Linux has pinned
 _DENIAL_WORDS = ("readonly database", "Read-only file system", "Operation not permitted")
@@ -29,12 +30,24 @@ def confines(path: str | os.PathLike[str] = "") -> bool:
 def scratch() -> str:
     """A private folder in the sandbox's own temporary one, which lasts from one command to the next."""
     import tempfile
-    import zlib
 
-    folder = os.path.join(tempfile.gettempdir(), f"abstract-{zlib.crc32(os.fsencode(_config())):08x}")
+    folder = os.path.join(tempfile.gettempdir(), _scratch_name())
     os.makedirs(folder, 0o700, exist_ok=True)
     os.chmod(folder, 0o700)
     return folder
+
+
+def scratches() -> list[str]:
+    """Those that sandboxed jobs have left, as seen from either side. The host gives them `<temporary>/claude-<uid>`."""
+    import tempfile
+
+    if sys.platform == "win32":  # which has no sandbox
+        return []
+    bases = filter(None, (os.environ.get("CLAUDE_CODE_TMPDIR"), tempfile.gettempdir(), "/tmp"))
+    inner = ("", f"claude-{os.getuid()}", "claude")
+    found = {os.path.realpath(os.path.join(base, name, _scratch_name())) for base in bases for name in inner}
+    ours = (each for each in found if os.path.basename(each) == _scratch_name() and os.path.isdir(each))
+    return sorted(each for each in ours if os.stat(each).st_uid == os.getuid())
 
 
 def caused(error: BaseException | None) -> bool:
@@ -59,6 +72,12 @@ def cure(command: str) -> str:
         "It is for the user to choose: run the command in a terminal of their own, or let this one job out of the "
         f"sandbox by adding this to {os.path.join(_config(), 'settings.json')}: {setting}"
     )
+
+
+def _scratch_name() -> str:
+    import zlib
+
+    return f"abstract-{zlib.crc32(os.fsencode(_config())):08x}"
 
 
 def _config() -> str:

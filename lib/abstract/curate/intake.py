@@ -34,7 +34,7 @@ def catch_up(db: sqlite3.Connection) -> int:
         _project.cache_clear()
         readings = workers.mapped(functools.partial(_read, forgotten.load()), due, count)
         found = list(terminal.progress(zip(readings, due), "Reading requests", len(due)))
-        with store.transaction(db):
+        with store.derived(db), store.transaction(db):
             for (observed, settled), source in found:
                 if observed:
                     records.save(db, SeenSession, [observed.session])

@@ -15,4 +15,6 @@ def limits() -> Iterator[Check]:
         return
     stopped = "changes a skill" if sandbox.is_on() and not sandbox.confines() else "changes a skill or stores an answer"
     message = f"Claude Code's sandbox is on. Jobs that read work in it. One that {stopped} stops, and says so."
-    yield Check(NOTE, message, f"Take apply_plan. {sandbox.cure(terminal.command('apply_plan'))}")
+    yield Check(
+        NOTE, message, f"Take the job that applies proposals. {sandbox.cure(terminal.command('apply_proposals'))}"
+    )

@@ -37,7 +37,7 @@ def find(handle: str) -> Chosen:
         raise AbstractError(
             f"{handle[:80]!r} is not of the form NAME@DIGEST", "Copy it from a proposal's `Choice:` line."
         )
-    for terms in sorted(paths.state_dir("plans").glob("*/proposal-*.json")):
+    for terms in sorted(file for plans in paths.state_dirs("plans") for file in plans.glob("*/proposal-*.json")):
         saved, path = files.read_json(terms), terms.with_suffix(".md")
         if saved.get("digest") == given["digest"] and (plan := reader.read(path)).skill == given["skill"]:
             plan = _narrowed(plan, path, given["only"]) if given["only"] else plan

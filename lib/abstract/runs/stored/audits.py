@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from abstract import sandbox, store
 from abstract.runs.records import Run
 
 
@@ -42,9 +43,11 @@ def dismiss(db: sqlite3.Connection, skill: str, signature: str, why: str, runs: 
 
 
 def shown(db: sqlite3.Connection, key: str) -> PacketShown | None:
+    """In the sandbox the latest packet was not noted, and an older note would mislead."""
     row = db.execute("SELECT lines, remarks FROM packets_shown WHERE key = ?", [key]).fetchone()
-    return PacketShown(*map(json.loads, row)) if row else None
+    return PacketShown(*map(json.loads, row)) if row and not sandbox.confines() else None
 
 
 def note_shown(db: sqlite3.Connection, key: str, packet: PacketShown) -> None:
-    db.execute("REPLACE INTO packets_shown VALUES (?, ?, ?)", (key, *map(json.dumps, packet)))
+    with store.derived(db):
+        db.execute("REPLACE INTO packets_shown VALUES (?, ?, ?)", (key, *map(json.dumps, packet)))

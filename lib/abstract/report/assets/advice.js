@@ -99,5 +99,7 @@ function whatToFix() {
 function declined() {
   const { items } = report.declined;
   const about = "You said no to these, so they are not offered until they show again";
-  return items.length && section("Declined", about, cards("declined", groups(items, [])), leftOut(report.declined, "item"));
+  return (
+    items.length && section("Declined", about, cards("declined", groups(items, [])), leftOut(report.declined, "item"))
+  );
 }

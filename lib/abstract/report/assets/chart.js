@@ -91,7 +91,11 @@ function placeFlags(holder, events, width) {
   }
   const drawn = events.map(({ share, number, style, title }, index) => {
     const [across, up] = [places[index] - share * width, LEADER + (index % rows) * FLAG_HEIGHT];
-    const line = { left: percent(share), width: `${Math.hypot(across, up)}px`, rotate: `${Math.atan2(-up, across)}rad` };
+    const line = {
+      left: percent(share),
+      width: `${Math.hypot(across, up)}px`,
+      rotate: `${Math.atan2(-up, across)}rad`,
+    };
     const place = { left: `${places[index]}px`, bottom: `${up}px` };
     return [h("span.leader", { style: line }), h(`span.flag.${style}`, { title, style: place }, String(number))];
   });

@@ -33,7 +33,10 @@ function noRuns() {
 function nothingToFix(runs) {
   if (size(report.declined) || report.deferred) {
     const looked = `All that ${plural(runs, "run")} ${period} and the text of your skills show`;
-    return emptyState("Nothing new to fix", h("p", `${looked} can wait${size(report.declined) ? " or was declined" : ""}.`));
+    return emptyState(
+      "Nothing new to fix",
+      h("p", `${looked} can wait${size(report.declined) ? " or was declined" : ""}.`),
+    );
   }
   const looked = `Nothing in ${plural(runs, "run")} ${period}, or in the text of your skills, calls for a change.`;
   return emptyState("Nothing needs fixing now", h("p", looked));

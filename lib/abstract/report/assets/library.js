@@ -1,6 +1,6 @@
 const SUGGESTIONS = {
   new_skills: ["New skill", (found) => `“${found.summary}”`],
-  pitfalls: ["Pitfall", (found) => h("code", found.summary)],
+  pitfalls: ["Pitfall", (found) => prose(found.summary)],
   missed: ["Missed trigger", (found) => found.summary],
   overlaps: ["Overlap", (found) => found.summary],
 };
@@ -13,7 +13,9 @@ function suggestion(label, count, ...text) {
 function librarySuggestions() {
   if (!report.library) return null;
   const { kinds, unused, tokens } = report.library;
-  const ranked = Object.entries(kinds).flatMap(([kind, some]) => some.items.map((found, rank) => ({ kind, found, rank })));
+  const ranked = Object.entries(kinds).flatMap(([kind, some]) =>
+    some.items.map((found, rank) => ({ kind, found, rank })),
+  );
   const items = ranked
     .sort((a, b) => a.rank - b.rank)
     .map(({ kind, found }) => {

@@ -6,9 +6,9 @@ function totals() {
   const listed = (chosen, unit) => sum(chosen.map((skill) => skill.listing?.[unit] ?? 0));
   const unused = skills.filter(neverUsed);
   const over = listed(skills, "characters") > report.budget;
-  const troubled = new Set(report.next.map((found) => found.skill)).size;
+  const troubled = skills.filter(needsWork).length;
   return figures([
-    troubled && ["To fix", whole(report.next.length), `in ${plural(troubled, "skill")}`],
+    troubled && ["Needs work", whole(troubled), troubled === 1 ? "skill" : "skills"],
     ["Skills", whole(skills.length), anyRuns && `${whole(skills.filter((skill) => skill.runs).length)} used`],
     ["Runs", whole(sum(outcomes)), report.older && `${whole(report.older)} more are older`],
     judged(outcomes) && ["Success", successText(outcomes), setbacksText(outcomes)],

@@ -38,7 +38,8 @@ function outcomeMeter(outcomes, remark) {
 }
 
 function command(label, text) {
-  const code = h("code", text);
+  const words = text.split(/( )/).map((word) => (word.startsWith("--") ? h("span.tight", word) : word));
+  const code = h("code", words);
   const button = h("button.plain", { type: "button", "aria-live": "polite", onclick: copy }, "Copy");
   async function copy() {
     try {

@@ -12,10 +12,12 @@ function contrasted(one, other) {
   const shared = Math.min(a.length, b.length);
   while (start < shared && a[start] === b[start]) start++;
   while (start + end < shared && a.at(-1 - end) === b.at(-1 - end)) end++;
-  return [a, b].map((words) => {
-    const parts = [words.slice(0, start), words.slice(start, words.length - end), words.slice(words.length - end)];
-    const [before, middle, after] = parts.map((part) => part.join(""));
-    return [before, middle && (middle.length > before.length + after.length + 40 ? middle : h("mark", middle)), after];
+  const middles = [a, b].map((words) => words.slice(start, words.length - end));
+  return [a, b].map((words, side) => {
+    const [own, other] = [middles[side], middles[1 - side]];
+    const marked = other.length > 1 ? own : [own.join("")]; // an addition is marked in one piece
+    const mark = (word) => (word.trim() && !other.includes(word) ? h("mark", word) : word);
+    return [words.slice(0, start).join(""), marked.map(mark), words.slice(words.length - end).join("")];
   });
 }
 

@@ -22,7 +22,13 @@ function numbered({ items }) {
 function stepOf([line, end, followed, applicable, altered, failed, usually]) {
   const skipped = applicable - followed;
   const often = (count) => count > 0 && count >= applicable / 5;
-  const tone = !applicable ? "unseen" : often(failed) ? "bad" : often(altered + skipped + failed) ? "warn" : "good";
+  const tone = !applicable
+    ? "unseen"
+    : failed > 1 && often(failed)
+      ? "bad"
+      : often(altered + skipped + failed)
+        ? "warn"
+        : "good";
   return { line, end, followed, applicable, altered, failed, skipped, tone, usually: often(altered) && usually };
 }
 
@@ -58,7 +64,14 @@ function notesOf(skill) {
     }
   }
   for (const found of skill.findings.items.filter((each) => each.line && each.severity !== "note")) {
-    const heading = h("p", badge(found.severity), " ", prose(capital(found.summary)), ". ", h("span.quiet", prose(found.cure)));
+    const heading = h(
+      "p",
+      badge(found.severity),
+      " ",
+      prose(capital(found.summary)),
+      ". ",
+      h("span.quiet", prose(found.cure)),
+    );
     add(found, found.severity, heading);
   }
   return { notes, tones };
@@ -81,7 +94,7 @@ function blocksOf(lines, steps) {
 function folded(lines, rows, isNoted) {
   const parts = [];
   for (let start = 0, end = 0; start < rows.length; start = end + 1) {
-    for (end = start; end < rows.length && !isNoted(lines[end]); ) end++;
+    for (end = start; end < rows.length && !isNoted(lines[end]);) end++;
     const plain = rows.slice(start, end);
     if (plain.length >= SHORTEST_FOLD + 2 * LINES_BESIDE_A_FOLD) {
       const hidden = plain.slice(LINES_BESIDE_A_FOLD, -LINES_BESIDE_A_FOLD);
@@ -100,14 +113,21 @@ function annotatedText(skill) {
     gap
       ? h("p.gap", `${plural(gap, "line")} left out to keep this page small`)
       : [
-          h(`div.row.${tones.get(number) ?? ""}`, { id: `line-${number}`, "data-line": number }, h(`code.${style}`, words)),
+          h(
+            `div.row.${tones.get(number) ?? ""}`,
+            { id: `line-${number}`, "data-line": number },
+            h(`code.${style}`, words),
+          ),
           notes.get(number),
         ];
   const isNoted = (line) => line.gap || tones.has(line.number);
   const blocks = blocksOf(numbered(text.lines), steps).map(({ step, lines }) => {
     const rows = lines.map(row);
     const shown = text.lines.total > FOLDS_FROM ? folded(lines, rows, isNoted) : rows;
-    const example = step?.usually && !lines.some(isNoted) && h("p.example", "Altered, for example, to ", h("code.chip", step.usually));
+    const example =
+      step?.usually &&
+      !lines.some(isNoted) &&
+      h("p.example", "Altered, for example, to ", h("code.chip", step.usually));
     return h(`div.block.${step?.tone ?? ""}`, step && stepCount(step), h("div.lines", shown, example));
   });
   const source = text.recorded ? "The last text that ran. It has no file here" : skill.path;
@@ -126,7 +146,11 @@ function annotatedText(skill) {
 
 function stepSummary(steps) {
   const count = (...tones) => steps.filter((step) => tones.includes(step.tone)).length;
-  const parts = { "mostly followed": count("good"), "often not": count("warn", "bad"), "with no count": count("unseen") };
+  const parts = {
+    "mostly followed": count("good"),
+    "often not": count("warn", "bad"),
+    "with no count": count("unseen"),
+  };
   const told = Object.entries(parts).flatMap(([words, number]) => (number ? `${whole(number)} ${words}` : []));
   return `${plural(steps.length, "step")}: ${told.join(", ")}`;
 }
@@ -134,11 +158,11 @@ function stepSummary(steps) {
 function stepLegend() {
   const entry = ([style, term, meaning]) => h("div", h("dt", style && swatch(style), term), h("dd", meaning));
   const entries = [
-    ["success", "Followed", "Of the runs that can be seen to have done it or left it out."],
+    ["success", "Followed", "It was done. A run that leaves no sign either way is not counted."],
     ["partial", "Altered", "Its command ran with other words."],
     ["failure", "Failed", "It was tried, and never worked in that run."],
     ["unknown", "Skipped", "It was required, and the run ended without it."],
-    ["", "Not observable", "It names no command, skill or file, so a script cannot tell."],
+    ["", "Not observable", "A script cannot tell whether it was done."],
   ];
   return h("dl.legend", entries.map(entry));
 }

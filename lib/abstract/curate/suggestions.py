@@ -58,7 +58,7 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
     seen = {each.id: each for each in every if each.ended >= start}
     requests, choices = records.load(db, SeenRequest, start), [] if again else standing(db)
     grouped = habits.find(requests)
-    automatic = {each.id for habit in grouped if habits.is_automatic(habit, seen) for each in habit.requests}
+    automatic = habits.automatic(grouped, requests, seen)
     grouped = [habit for habit in grouped if habit.requests[0].id not in automatic]
     requests = [each for each in requests if each.id not in automatic]
     library = discovery.installed(project)

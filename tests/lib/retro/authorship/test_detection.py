@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from abstract.retro.authorship import detection, gaps
+from abstract.retro.authorship import file_search, gaps
 from support.repos import commit_all, git, write
 from support.sessions_at_work import Session, deliver, tick, user_edits
 
@@ -260,7 +260,7 @@ def test_any_kind_of_project(repo, home, hunks, job, monkeypatch, state):
 
 
 def test_a_flood_of_untracked_files_is_one_line(repo, retrospect, monkeypatch):
-    monkeypatch.setattr(detection, "_MOST_NEW_FILES", 2)
+    monkeypatch.setattr(file_search, "_MOST_NEW_FILES", 2)
     for name in "abc":
         write(repo / "build" / name, "x")
     assert retrospect()["discards"] == [{"path": "(3 untracked files)", "reason": "too-many-new-files"}]

@@ -76,12 +76,9 @@ def in_body(document: Document) -> list[SkillCall]:
 
 def _candidates(text: str, start: int) -> Iterator[tuple[int, str, str, Manner]]:
     """Each pattern starts with a literal, which is many times as quick as starting with the name."""
-    for cue, pattern, kind in (
-        ("Skill", _SKILL_CALL, "skill"),
-        ("Skill", _SKILL_KEY, "skill"),
-        ("t_type", _AGENT_CALL, "agent"),
-    ):
-        for match in islice(pattern.finditer(text, start), _MAX_MATCHES) if cue in text else ():
+    patterns = [(_SKILL_CALL, "skill"), (_SKILL_KEY, "skill")] * ("Skill" in text)
+    for pattern, kind in patterns + [(_AGENT_CALL, "agent")] * ("subagent_type" in text):
+        for match in islice(pattern.finditer(text, start), _MAX_MATCHES):
             yield match.start(1), match[1], kind, "tool"
     for kind, noun in _NOUNS.items():
         for match in islice(noun.finditer(text, start), _MAX_MATCHES):

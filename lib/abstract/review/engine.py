@@ -28,7 +28,7 @@ PROFILES = ("claude-code", "portable")
 _CANNOT_LOAD = BLOCKING - {"description-cut"}
 _MAX_HITS = 100  # of one rule in one component
 _MAX_QUOTE = 1000
-_BATCH = 32  # components that each rule checks in a row, which keeps its code in the processor's cache
+_BATCH = 16  # components that each rule checks in a row, which keeps its code in the processor's cache
 _WORTH_A_PROCESS = 150  # components; fewer are done before another process has started
 
 

@@ -48,7 +48,7 @@ def missing(subject: Subject) -> Iterator[Mention]:
     """The bundled files that the body names and that are not there."""
     text = subject.main.text
     start = len(text) - len(subject.header.body)
-    if "${CLAUDE_" in text:
+    if "$" in text and "${CLAUDE_" in text:
         yield from _rooted(subject, start)
     places: dict[str, list[int]] = {folder: [] for folder in _FOLDERS}
     for match in _FOLDER_END.finditer(text, start) if subject.has_folder else ():

@@ -138,7 +138,9 @@ def arguments_in_shell(subject: Subject) -> Iterator[Hit]:
 )
 def unset_variable(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
-    if "CLAUDE_" not in subject.header.body or "hooks.json" in text or '"hooks"' in text:  # hooks do get them
+    if (
+        "$" not in text or "CLAUDE_" not in subject.header.body or "hooks.json" in text or '"hooks"' in text
+    ):  # hooks do get them
         return
     last = ("", 0)
     for match in islice(_VARIABLE.finditer(text, len(text) - len(subject.header.body)), _MAX_MATCHES):

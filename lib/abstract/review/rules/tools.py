@@ -80,7 +80,7 @@ def _renamed(subject: Subject, line: int, tools: dict[str, str]) -> tuple[str, s
 )
 def ungranted_shell(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
-    if not has_inline_shell(text):
+    if "!" not in text or not has_inline_shell(text):
         return
     granted = [*grants.rules(subject.header.values.get("allowed-tools")), *subject.workspace.granted(subject.project)]
     if grants.approves_all(granted):

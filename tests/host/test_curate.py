@@ -87,5 +87,8 @@ def test_a_check_stops_only_its_command_and_a_rule_loads_for_its_paths(host, con
     calls = [bash("wrap yarn build"), bash("echo fine"), use("Read", file_path=str(project / "web/page.txt"))]
     session = host.session("build it", turns=[*calls, say("Done.")])
 
-    assert [(failed, "Run yarn alone." in text) for text, failed in session.results[:2]] == [(True, True), (False, False)]
+    assert [(failed, "Run yarn alone." in text) for text, failed in session.results[:2]] == [
+        (True, True),
+        (False, False),
+    ]
     assert ["Mind the pages." in session.requests[at].text for at in (-2, -1)] == [False, True]

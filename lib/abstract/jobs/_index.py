@@ -8,14 +8,15 @@ from collections.abc import Iterable, Mapping
 _WIDTH, _INDENT = 100, 20
 _FOR_PEOPLE = {
     "Start here": "improve_skills report review curate verdicts undo doctor",
-    "Change a skill": "fix_workflow preview apply_plan verify_plan quality_loop export_evals reapply",
+    "Change a skill": "fix_workflow apply_plan verify_plan quality_loop export_evals reapply",
     "Look at runs and sizes": "runs evaluate_skill aggregate_logs metacognitive skill_analyzer token_estimator",
     "Share or forget data": "export_data import_data forget",
 }
 _FOR_AGENTS = {
-    "improving": "audit corrections show_evidence propose parse_plan",
-    "retrospective": "retrospect record_learnings apply_learnings build_context_set detect_user_changes"
+    "improving": "audit corrections show_evidence propose apply_proposals parse_plan",
+    "retrospective": "retrospect record_learnings preview_learnings apply_learnings build_context_set detect_user_changes"
     " map_and_filter append_labels label_stats pipeline_counts",
+    "curating": "curate_draft curate_apply",
     "worktask": "start_worktask create_plan check_plan update_plan show_worktask record_acceptance",
 }
 UNGROUPED = "Other jobs"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from abstract.runs.facts import Facts
 from abstract.skill import steps
+from abstract.text import shell
 
 _TELLING_FIRST = ("failed", "altered", "followed", "skipped")
 
@@ -27,8 +28,9 @@ class StepCount(NamedTuple):
 def count(text: str, facts: Iterable[Facts]) -> list[StepCount]:
     """Lines are those of `text`. A run of another version counts for the steps that its text had too."""
     known, found = [each.demands for each in facts], []
+    unclear = _unclear(text)
     for step in steps.extract(text):
-        keys = [demand.key for demand in step.demands]
+        keys = [demand.key for demand in step.demands if demand.key not in unclear]
         states = ({run.get(key) for key in keys} for run in (known if keys else ()))
         tally = Counter(next((state for state in _TELLING_FIRST if state in own), None) for own in states)
         followed = tally["followed"] + tally["altered"] + tally["failed"]
@@ -44,3 +46,12 @@ def count(text: str, facts: Iterable[Facts]) -> list[StepCount]:
             )
         )
     return found
+
+
+def _unclear(text: str) -> set[str]:
+    """A run's `ls` or `grep` is known only by the program, so where several steps have one it tells of none."""
+    everyday = (
+        {each.key for each in step.demands if each.command and each.command.program in shell.INCIDENTAL}
+        for step in steps.extract(text)
+    )
+    return {key for key, times in Counter(key for keys in everyday for key in keys).items() if times > 1}

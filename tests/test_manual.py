@@ -35,7 +35,7 @@ def test_the_scripts_run_from_a_fresh_clone_on_a_python_with_no_packages(tmp_pat
     results = [subprocess.run(line, shell=True, cwd=clone, env=env, capture_output=True, text=True) for line in scripts]
 
     assert [(result.args, result.stderr) for result in results if result.returncode] == []
-    assert re.search(r"(?s)```text\n(.*?)```", README)[1] in results[0].stdout
+    assert [shown for shown in re.findall(r"(?s)```text\n(.*?)```", README) if shown not in results[0].stdout] == []
     assert "installing PyYAML" in results[0].stderr
     (shop,) = tmp_path.glob("abstract-example-*/shop")
     assert git(shop, "log", "-1", "--format=%s").startswith("improve(project): release-notes")

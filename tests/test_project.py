@@ -12,6 +12,7 @@ import pytest
 import abstract
 from abstract import cli
 from abstract._moved.table import MODULES
+from abstract.jobs import preview
 from abstract.skill import frontmatter
 from support import ROOT
 
@@ -148,6 +149,24 @@ def test_nothing_that_writes_to_a_skill_or_spends_money_is_approved_in_advance(p
             assert re.fullmatch(
                 r"Read\(.+\)|Skill\(abstract:[\w-]+\)|Edit\(.*\.(context|abstract)/.*\.(json|yaml)\)", grant
             )
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in PROMPTS if p.parent.name != "agents"], ids=lambda p: "/".join(p.parts[-2:])
+)
+def test_whatever_only_reads_is_approved_in_advance(path):
+    parsed = frontmatter.parse(path.read_text())
+    granted = set(GRANT.findall(str(parsed.values.get("allowed-tools"))))
+    lines = re.findall(r'run\.sh" (\w+)\.py(.*)', parsed.body)
+
+    assert [job for job, rest in lines if job not in granted and not re.search("--yes|--decline", rest)] == []
+
+
+def test_a_preview_passes_on_no_flag_that_writes():
+    """It loads its job by name, which the next test cannot follow."""
+    writing = {"yes", "decline", "patch", "report", "test"}
+
+    assert [job for job, names in preview.HARMLESS.items() if writing.intersection(names.split())] == []
 
 
 def test_only_jobs_that_ask_for_consent_can_reach_the_applier():

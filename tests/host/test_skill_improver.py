@@ -23,7 +23,7 @@ def test_every_command_runs_as_the_skill_gives_it(host, project, tmp_path):
         say("Apply it?"),
         as_written("--expect", {**blanks, "<level>": "patch", "<digest>": printed("Digest")}),
         say("Applied."),
-        as_written(r"undo\.py$"),
+        as_written("undo$"),
         as_written("undo.* --yes", {"<change>": printed("Change")}),
         as_written("reapply"),
         as_written("--decline", blanks),

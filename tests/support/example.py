@@ -30,16 +30,17 @@ def release_notes():
 
 
 def play(host):
-    """One skill whose own command is wrong, a busier healthy one, one that meets failing tests, and one corrected."""
+    """One skill has a wrong command, one lacks a rule, one meets failing tests, and one is corrected."""
     notes = release_notes()
     message = [as_written("git status"), say("Round totals half up")]
+    with_ticket = "/commit-message and end it with the ticket number"
     tests = [as_written("unittest"), say("`total` skips the first price.")]
     docs = [as_written("grep"), say("`total(prices)` adds up prices in dollars.")]
 
     def asked(skill, turns):
         return [use("Skill", skill=skill), *turns]
 
-    host.session("/release-notes v1.0", "/commit-message", "/run-tests", turns=[*notes, *message, *tests])
+    host.session("/release-notes v1.0", with_ticket, "/run-tests", turns=[*notes, *message, *tests])
     host.session(
         "Write up what changed since v1.0",
         "Draft a commit message",
@@ -47,15 +48,15 @@ def play(host):
         turns=[*asked("release-notes", notes), *asked("commit-message", message), *asked("run-tests", tests)],
     )
     host.session(
-        "/commit-message",
+        with_ticket,
         "/run-tests",
         "/release-notes v1.0",
-        "/commit-message",
+        with_ticket,
         "/run-tests",
         turns=[*message, *tests, *notes, *message, *tests],
     )
     host.session(
-        "/commit-message",
+        with_ticket,
         "/api-docs total",
         "No, that's wrong. Prices are in cents, not dollars.",
         "/run-tests",

@@ -20,7 +20,12 @@ _Found = list[tuple[Story, Moment]]
 
 def calls(stories: Sequence[Story]) -> list[str]:
     """Those that many runs make, or that one run makes over and over."""
-    made = ((story, each) for story in stories for each in story.moments if each.tool and each.label != "asked")
+    made = (
+        (story, each)
+        for story in stories
+        for each in story.moments
+        if each.tool and not each.edits and each.label != "asked"
+    )
     groups = _grouped((_shape(each), story, each) for story, each in made)
     usual = [
         group
@@ -63,7 +68,8 @@ def _says_something(moment: Moment) -> bool:
 
 
 def _shape(call: Moment) -> str:
-    return _PARTICULAR.sub("0", call.text[:70])
+    """Up to its first option or pipe, since those differ from run to run."""
+    return _PARTICULAR.sub("0", re.split(r" [-|\\]| 2>", call.text[:120])[0])
 
 
 def _grouped(found: Iterable[tuple[str, Story, Moment]]) -> list[_Found]:

@@ -37,13 +37,13 @@ def place(
     lesson: Mapping[str, Any], subject: SkillRuns, text: AuditedText, shown: PacketShown | None
 ) -> tuple[str, str]:
     """The bundled file that its line is in, or "", and the line's text."""
-    name, number = lesson.get("file") or "", lesson["line"]
+    name, number = lesson.get("file") or "", int(lesson["line"])
     is_bundled = bool(name and subject.path) and name not in (subject.path and subject.path.name, str(subject.path))
     text = texts.bundled(subject, name) if is_bundled else text
     where = name if is_bundled else "the file" if text.file else "the text"
     if not 0 < number <= len(text.lines):
         raise AbstractError(f"line {number} is not in {where}, which has {plural(len(text.lines), 'line')}")
-    line = text.lines[int(number) - 1]
+    line = text.lines[number - 1]
     if given := lesson.get("text"):
         if comparable(given, "").rstrip("… ") not in comparable(line, ""):
             raise AbstractError(f"line {number} of {where} is stale: it now reads {line.strip()[:80]!r}")

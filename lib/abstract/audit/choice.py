@@ -52,7 +52,9 @@ def most_worth_reading(
     ]
     entered = {each.skill for each in ranking.opportunities}
     found = [of(db, ranking, each, transcripts, covered) for each in subjects if each.runs or each.name in entered]
-    return sorted((each for each in found if each.unread or each.plan), key=lambda e: (-e.worth, e.subject.name))
+    # An anecdote that a reader has already seen is not worth another, unless this skill alone was asked for.
+    found = [each for each in found if each.unread or (each.plan and (each.worth or len(subjects) == 1))]
+    return sorted(found, key=lambda each: (-each.worth, each.subject.name))
 
 
 def of(

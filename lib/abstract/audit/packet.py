@@ -128,7 +128,9 @@ def _explained(evidence: Evidence) -> list[str]:
 
 
 def _steps(steps: Sequence[StepCount]) -> Iterable[str]:
-    for step in (each for each in steps if each.applicable):
+    if always := [str(each.line) for each in steps if each.followed == each.applicable > 0 and not each.failed]:
+        yield f"done in every run: lines {', '.join(always)}"
+    for step in (each for each in steps if each.followed < each.applicable or each.failed):
         failed = f", and failed in {step.failed}" * bool(step.failed)
         yield f"line {step.line}: done in {step.followed} of {step.applicable}{failed}"
 

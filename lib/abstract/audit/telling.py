@@ -106,7 +106,7 @@ class _Teller:
                 yield Moment("asked", question, TROUBLE, call.tool)
                 yield Moment("person, answering", answer, SAID)
             return
-        yield Moment(label, _subject(call), rank, call.tool)
+        yield Moment(label, _subject(call), rank, call.tool, call.action in ("edit", "write"))
         if call.feedback:
             yield Moment("person, rejecting", call.feedback, SAID)
         elif call.status in ("error", "denied"):

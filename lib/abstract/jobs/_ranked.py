@@ -76,7 +76,7 @@ def as_json(found: Ranking, doubtful: int, message: str, to_improve: Sequence[Br
     }
 
 
-def entries(found: Ranking) -> str:
+def _entries(found: Ranking) -> str:
     blocks = [display.opportunities(found.opportunities), display.deferred(found) if found.deferred else ""]
     return "\n\n".join(filter(None, blocks))
 
@@ -84,7 +84,7 @@ def entries(found: Ranking) -> str:
 def show(found: Ranking, period: str, nothing: str, to_improve: Sequence[Brief]) -> None:
     lines = [f"- {one_line(each.skill)} ({each.why})\n  start: {each.start}" for each in to_improve]
     chosen = "\n".join(["To improve first (an audit also settles remarks that may be corrections):", *lines])
-    print("\n\n".join(filter(None, [display.scope(found, period), nothing, entries(found), chosen * bool(lines)])))
+    print("\n\n".join(filter(None, [display.scope(found, period), nothing, _entries(found), chosen * bool(lines)])))
 
 
 def next_step(found: Ranking) -> str:

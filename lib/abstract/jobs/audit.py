@@ -10,15 +10,15 @@ import argparse
 import sqlite3
 from pathlib import Path
 
-from abstract import clock, schemas, store, terminal
-from abstract.audit import choice, closer_look, packet, recording, texts
+from abstract import clock, files, store, terminal
+from abstract.audit import answers, choice, closer_look, packet, recording, texts
 from abstract.audit.transcripts import Transcripts
 from abstract.errors import AbstractError
 from abstract.improve.drafting import briefing, drafts
-from abstract.improve.ranking import rank
+from abstract.improve.ranking import display, rank
 from abstract.improve.ranking.rank import Query
 from abstract.improve.skill_runs import SkillRuns
-from abstract.jobs import _json_input, _options, _ranked
+from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.retro import stored_edits
 from abstract.runs import catch_up
@@ -80,7 +80,7 @@ def _print_packets(db: sqlite3.Connection, args: argparse.Namespace) -> None:
     same = [*args.paths, *(["--skill", args.skill] if args.skill else [])]
     if packets:
         record = command("audit", *same, "--days", args.days, *["--again"] * args.again, "--record", "-")
-        terminal.next_step(f"hand in the lessons, or none, as JSON: {record}")
+        terminal.next_step(f"hand in the lessons, or none: {record}")
     else:
         terminal.next_step(f"use the skills and come back, or: {command('audit', *same, '--days', 0, '--again')}")
 
@@ -100,8 +100,10 @@ def _look_closer(db: sqlite3.Connection, args: argparse.Namespace) -> None:
 
 
 def _record(db: sqlite3.Connection, args: argparse.Namespace) -> None:
-    answer, source = _json_input.read(args.record)
-    schemas.check("audit_answer", answer, source)
+    if args.record == "-":
+        answer = answers.parse(files.read_stdin(), "standard input")
+    else:
+        answer = answers.parse(files.read_text(Path(args.record)), args.record)
     subject = _subject(db, args, answer["skill"], answer["runs"])
     since = clock.window_start(args.days)
     is_older = any(run.started < since and run.id.startswith(tuple(answer["runs"])) for run in subject.runs)
@@ -117,10 +119,10 @@ def _record(db: sqlite3.Connection, args: argparse.Namespace) -> None:
     counts = [plural(len(done.lessons), "lesson"), f"{done.noise} as noise", plural(done.confirmed, "correction")]
     print(f"Stored for {one_line(subject.name)}, from {plural(done.runs, 'run')}: {', '.join(counts)}.\n")
     if plan:
-        print(f"Plan: {plan}\n\n{briefing.render(Path(plan), with_the_file=False)}")
+        print(briefing.render(Path(plan), with_the_file=False))
         terminal.next_step(f"write the edits, and check them: {command('propose', plan, 'EDITS')}")
     else:
-        print(_ranked.entries(after) or "There is nothing to change.")
+        print(display.opportunities(after.opportunities) or "There is nothing to change.")
         terminal.next_step("nothing. There is no edit to draft.")
 
 

@@ -16,7 +16,6 @@ EXAMPLE = "apply_plan improvement-plan-deploy.md --skill deploy --bump patch"
 # The arguments that change only what is shown. One that a job gains later is refused until it is listed here.
 HARMLESS = {
     "apply_plan": "plan skill root only bump commit expect allow_growth allow_loss keep json",
-    "apply_learnings": "proposal edits keep allow_growth json",
     "quality_loop": "paths min_score plan json",
     "reapply": "change json",
     "undo": "change commit skill json",

@@ -20,7 +20,7 @@ _MOST_CHARACTERS = 18_000  # the host cuts a command's output at 30,000
 def render(plan: Path, with_the_file: bool = True) -> str:
     draft = drafts.load(plan)
     lead, seen = draft.opportunities[0], set[str]()
-    blocks = [f"# {markup.one_line(lead.skill)} ({lead.kind})\n\nFile: {lead.path}", *lead.notes]
+    blocks = [f"# {markup.one_line(lead.skill)} ({lead.kind})\n\nFile: {lead.path}\nPlan: {plan}", *lead.notes]
     for found in draft.opportunities:
         fresh = [each for each in found.evidence if each.id not in seen][:_MOST_EVIDENCE]
         seen.update(each.id for each in fresh)

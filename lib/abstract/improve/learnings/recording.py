@@ -160,8 +160,9 @@ def _reported(change: Change) -> dict[str, Any] | None:
     tally = next((each for each in tallies if each.skill.rpartition(":")[2] == name), None)
     if not tally:
         return None
-    duration = round(tally.mean_ms) or None
-    return {"success_rate": tally.success_rate, "failure_count": tally.failures, "avg_duration_ms": duration}
+    rate = tally.success_rate  # its summary table gives no count of failures
+    failures = tally.failures or (0 if rate is None else round(tally.runs * (100 - rate) / 100))
+    return {"success_rate": rate, "failure_count": failures, "avg_duration_ms": round(tally.mean_ms) or None}
 
 
 def _field(change: Change, name: str) -> str:

@@ -58,9 +58,9 @@ def _has_its_cause(entry: Opportunity, lesson: Lesson, runs: set[str]) -> bool:
 
 
 def _joined(own: Opportunity, same: Sequence[Opportunity]) -> Opportunity:
-    """A signal keeps its type and its count, which a script made over all runs."""
-    evidence = (*own.evidence, *(each for entry in same for each in entry.evidence))
+    """A signal keeps its type and its count, which a script made over all runs. Objections add nothing to it."""
     signal = next((each for each in same if each.type not in _OBJECTIONS), None)
+    evidence = (*own.evidence, *(signal.evidence if signal else ()))
     if not signal or own.type == REQUEST:
         return own._replace(evidence=evidence)
     count = own if own.frequency > signal.frequency else signal

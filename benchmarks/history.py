@@ -34,11 +34,11 @@ _SKILL = "".join(f"```bash\n{command}\n```\n\n{_STEP}\n\n" for command in _COMMA
 
 def measure(folder: Path | None) -> list[Ratio]:
     with scratch_home() as (large, env), scratch_home() as (small, small_env):
-        _fill(large / ".claude/projects", folder, HISTORY_BYTES)
-        _fill(small / ".claude/projects", folder, HISTORY_BYTES // 10)
+        fill(large / ".claude/projects", folder, HISTORY_BYTES)
+        fill(small / ".claude/projects", folder, HISTORY_BYTES // 10)
         runs = script("runs", "--days", 0, "--json")
         peer, cold, warm, tenth = compare(
-            Command([_ccusage(), "claude", "daily", "--offline", "--json"], env, large),
+            Command([ccusage(), "claude", "daily", "--offline", "--json"], env, large),
             Command(runs, env, large, before=lambda: shutil.rmtree(large / ".claude/abstract", ignore_errors=True)),
             Command(runs, env, large),
             Command(
@@ -64,7 +64,7 @@ def _megabytes(command: list[object], home: Path, env: dict[str, str]) -> float:
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def _ccusage() -> Path:
+def ccusage() -> Path:
     """Its native program where there is one: Node's start would flatter us."""
     modules = npm_peer("ccusage", "20.0.24")
     machine = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
@@ -75,7 +75,7 @@ def _ccusage() -> Path:
     return native
 
 
-def _fill(projects: Path, folder: Path | None, size: int) -> None:
+def fill(projects: Path, folder: Path | None, size: int) -> None:
     written = 0
     for name, data in _repeated(folder) if folder else _made_up():
         if written >= size:

@@ -23,6 +23,7 @@ from abstract import terminal
 # Each part, with the option that names its data.
 PARTS = {
     "history": "history",
+    "curate": "history",
     "hooks": "",
     "review": "skills",
     "plans": "skills",

@@ -13,6 +13,7 @@ from abstract.curate.records import SeenRequest, SeenSession
 from abstract.curate.shelf import Shelved
 from abstract.runs import gates, usage
 from abstract.session import run_id
+from abstract.text import words
 
 BY_HAND, TOLD, TYPED_NEXT = "by-hand", "told", "typed-next"
 
@@ -111,9 +112,11 @@ def _told(request: SeenRequest, skills: Sequence[Shelved]) -> Shelved | None:
     if not _THE_WORD.search(request.text):
         return None
     text = re.sub(r"[`'\"*]", "", request.text.lower())
-    for skill in (each for each in skills if each.serves(request.project) and not _changes(request, each)):
+    said = words.stems(text)
+    possible = (each for each in skills if each.name_terms <= said and each.serves(request.project))
+    for skill in (each for each in possible if not _changes(request, each)):
         name = usage.spelt_freely(skill.bare_name)
-        named = re.search(rf"(?<![a-z\d/-]){name}(?![a-z\d/-])", text) if skill.bare_name[:2].lower() in text else None
+        named = re.search(rf"(?<![a-z\d/-]){name}(?![a-z\d/-])", text)
         if named and not _ABOUT_IT.search(text[: named.start()]):
             beside = _THE_WORD.search(text[max(named.start() - 14, 0) : named.end() + 14])
             was_loaded = any(map(skill.is_called, request.skills))

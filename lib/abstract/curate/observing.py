@@ -28,6 +28,12 @@ _MOST_COMMANDS, _MOST_FILES, _MOST_ERRORS = 10, 6, 40
 # What an application puts around the person's words: a tag of several words on a line of its own, and its contents.
 _WRAPPER = re.compile(r"(?ms)^<([a-z]+[_-][\w-]+)>$.{0,20000}?^</\1>$")
 _SKILL_FILE = re.compile(r"(?:skills/(?:[\w.-]+/)*?([\w.-]+)/(?:SKILL\.md|references/|scripts/)|commands/(\S+)\.md)")
+_PLAIN_OPENING = re.compile(
+    r"(?:cd \S+ && )?((?!for |if |while |until |timeout |env |export |sudo )"
+    r"([a-z][\w-]*)(?: [\w./:-]+){0,3})(?=\s|$)"
+)
+_GOES_ON = re.compile(r"&&|[;\n]")
+_A_LOOK = re.compile(r"git (?:status|diff|log|show|add|branch|rev-parse)\b")
 _HOME = re.compile(r"(?<![\w.])/(?:home|Users)/[\w.-]+")
 
 
@@ -49,7 +55,7 @@ def observe(session: Session, project: str) -> Observed | None:
     times = [event.time for event in session.threads[0].events if event.time]
     if not times:
         return None
-    traces = split.traces(session)
+    traces = split.traces(session) if _may_have_runs(session) else []
     inside = {call.id for trace in traces if trace.skill not in built_ins.AGENTS for call in trace.calls}
     calls = [[event for event in thread.events if isinstance(event, Call)] for thread in session.threads]
     jobs = _jobs(session, traces)
@@ -83,7 +89,17 @@ def observe(session: Session, project: str) -> Observed | None:
 
 def job_of(call: Call) -> str:
     """What a call is for, such as `gh pr view`. A mere look around has its program's name."""
-    return _job_of_command(call.subject[:_LONGEST_COMMAND]) if call.action == "shell" else call.tool
+    if call.action != "shell":
+        return call.tool
+    # Splitting every command would take a tenth of the time, and most show their job in their first words.
+    plain = _PLAIN_OPENING.match(call.subject)
+    if plain and plain[2] not in shell.INCIDENTAL:
+        return _job_of_command(plain[1])
+    return (
+        plain[2]
+        if plain and not _GOES_ON.search(call.subject, plain.end())
+        else _job_of_command(call.subject[:_LONGEST_COMMAND])
+    )
 
 
 @functools.lru_cache(maxsize=4096)
@@ -91,6 +107,14 @@ def _job_of_command(command: str) -> str:
     steps = shell.steps(command)
     main = next((step for step in steps if step.program not in shell.INCIDENTAL), None)
     return " ".join(commands.job_of(main).split()[:3]) if main else steps[0].program if steps else ""
+
+
+def _may_have_runs(session: Session) -> bool:
+    events = session.threads[0].events
+    loads = (
+        isinstance(each, SkillLoaded) or (isinstance(each, Call) and "SKILL.md" in each.subject) for each in events
+    )
+    return len(session.threads) > 1 or any(loads)
 
 
 def _jobs(session: Session, traces: Sequence[Trace]) -> list[_Job]:
@@ -140,6 +164,8 @@ def _request(job: _Job, after: _Job | None, session: Session, project: str, insi
 
 def _command(job: str, command: str, cwd: str) -> tuple[str, str]:
     """A heredoc's text is the work, and not the way to do it."""
+    if look := _A_LOOK.match(job):  # its arguments are that day's
+        return look[0], look[0]
     head, heredoc, _ = command.partition("<<")
     shown = markup.one_line(_kept(head.replace("\n", " ; "), _LONGEST_COMMAND, cwd)) + "<< …" * bool(heredoc)
     return " ".join(word for word in job.split() if word in shown), shown

@@ -101,8 +101,8 @@ class Reader:
             return False
         if kind == "result":
             return self._skimmer.takes_result(line, at)
-        self._typed = None
-        answered = any(call_id.encode("utf-8", "replace") in line for call_id, _ in self._early)
+        self._typed, self._skimmer.in_a_run = None, self._skimmer.in_a_run or self._following
+        answered = self._early and any(call_id.encode("utf-8", "replace") in line for call_id, _ in self._early)
         return not (self._loading or answered) and self._skimmer.takes_reply(line, at, self._clock.now)
 
     def _belongs(self, record: Record) -> bool:

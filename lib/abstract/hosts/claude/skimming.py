@@ -11,7 +11,7 @@ from abstract.hosts.claude.calls import Pending
 from abstract.loose_json import Record, mapping
 from abstract.session import Call, Reply
 
-_USE = b'{"type":"tool_use",'
+_USE = b'"type":"tool_use"'
 _TEXT = rb'"([^"\\]*(?:\\.[^"\\]*)*)"'
 _CALL = re.compile(
     rb'\{"type":"tool_use","id":"([^"]*)","name":"([\w-]+)","input":\{(?:"replace_all":\w+,)?'
@@ -20,6 +20,7 @@ _CALL = re.compile(
 _ANSWERED = re.compile(rb':"([^"]*)"')
 _READ_WHOLE = frozenset((*tools.SKILL_TOOLS, *tools.AGENT_TOOLS, *tools.QUESTION_TOOLS))
 _SPOKE = Reply("", 0.0, "", "")  # a call is credited to the runs that were at work when its reply began
+_WORKED = Call("", 0.0, "other", "", {}, "", "", "ok")[7:]
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -30,20 +31,20 @@ class Skimmer:
         self._events = events
         self._waiting: dict[str, list[tuple[int, bytes]]] = {}  # by id: the call's place among the events, and its line
         self._words = b""
+        self.in_a_run = False  # until then, no reply says anything of use
 
     def takes_reply(self, line: bytes, at: int, now: float) -> bool:
         start = line.find(_USE, at)
         if start < 0:
-            if b'"tool_use","' in line.replace(b'"stop_reason":"tool_use"', b"") or b'"tool_use"}' in line:
-                return False  # a call with its keys in another order
-            self._words = line if b'"type":"text"' in line else self._words
+            self._words = line if self.in_a_run and b'"type":"text"' in line else self._words
             return True
-        use = _CALL.match(line, start)
+        use = _CALL.match(line, start - 1)
         if not use or (tool := use[2].decode()) in _READ_WHOLE or line.find(_USE, use.end()) >= 0:
             return False
         action = tools.ACTIONS.get(tool, "other")
         try:
-            value = _DECODER.decode(f'"{use[4].decode()}"') if use[4] else ""
+            value = (use[4] or b"").decode()
+            value = _DECODER.raw_decode(f'"{value}"')[0] if "\\" in value else value
         except ValueError:
             return False
         if not value and action in ("shell", "read", "write", "edit"):
@@ -52,6 +53,7 @@ class Skimmer:
         call_id, self._words = use[1].decode("utf-8", "replace"), b""
         self._waiting.setdefault(call_id, []).append((len(self._events) + 1, line))
         self._events += (_SPOKE, Call(f"{call_id} {len(self._events)}", now, action, tool, {}, subject, path))
+        self.in_a_run = self.in_a_run or "SKILL.md" in subject
         return True
 
     def takes_result(self, line: bytes, at: int) -> bool:
@@ -60,7 +62,7 @@ class Skimmer:
         if not self._waiting.get(call_id) or b'"is_error":true' in line or line.find(b'{"tool_use_id"', at) >= 0:
             return False
         place = self._waiting[call_id].pop(0)[0]
-        self._events[place] = self._events[place]._replace(status="ok")
+        self._events[place] = Call._make((*self._events[place][:7], *_WORKED))
         return True
 
     def call_of(self, call_id: str) -> Pending | None:

@@ -23,7 +23,7 @@ def ordered(runs: Sequence[Run], signals: Sequence[Evidence], version: str, most
         novelty = sum(0.5 ** seen[trait] for trait in traits[run.id])
         wants_plain = len(chosen) % _PLAIN_EVERY == _PLAIN_EVERY - 1
         trouble = 2.0 * (not traits[run.id]) if wants_plain else min(novelty, 2.5)
-        is_empty = not run.tool_calls and not run.marks
+        is_empty = run.route == "typed" and not run.tool_calls and not run.marks
         return trouble + (run.version == version) - 1.5 * age[run.id] - 1.5 * seen[run.session] - 2 * is_empty
 
     while left and len(chosen) < most:
@@ -35,4 +35,6 @@ def ordered(runs: Sequence[Run], signals: Sequence[Evidence], version: str, most
 
 def _traits(run: Run, shown_by: Sequence[tuple[str, Collection[str]]]) -> set[str]:
     found = {signature for signature, runs in shown_by if run.id in runs}
+    if run.route == "model" and run.kind != "agent" and not run.tool_calls:  # it may have loaded for the wrong work
+        found.add("idle")
     return found | {mark.kind for mark in run.marks if mark.kind not in (marks.API_ERROR, marks.SLOW_COMMAND)}

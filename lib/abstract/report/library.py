@@ -1,15 +1,16 @@
-"""What `curate` suggests for the library as a whole."""
+"""What `curate` suggests for the library as a whole, and what came of the suggestions that were taken."""
 
 from __future__ import annotations
 
 import sqlite3
 from typing import Any
 
-from abstract.curate import overview
+from abstract.curate import follow_up, overview
+from abstract.report import chart
 from abstract.report.fitting import Quote, Some
 
 _KINDS = ("new_skills", "pitfalls", "missed", "overlaps")
-_MOST_OF_A_KIND, _MOST_UNUSED, _SUMMARY = 5, 6, 240
+_MOST_OF_A_KIND, _MOST_UNUSED, _MOST_SEQUELS, _SUMMARY = 5, 6, 20, 240
 
 
 def suggestions(db: sqlite3.Connection, days: int) -> dict[str, Any] | None:
@@ -23,6 +24,15 @@ def suggestions(db: sqlite3.Connection, days: int) -> dict[str, Any] | None:
         "tokens": found["unused_cost"]["tokens"],
         "command": "/abstract:curate" + ("" if days == 30 else f" --days {days}"),
     }
+
+
+def sequels(db: sqlite3.Connection) -> Some[follow_up.Sequel]:
+    """Newest first."""
+    return Some(follow_up.gather(db)[::-1], _MOST_SEQUELS, _sequel)
+
+
+def _sequel(found: follow_up.Sequel) -> dict[str, Any]:
+    return {**found._asdict(), "summary": Quote(found.summary, _SUMMARY), "applied": chart.seconds(found.applied)}
 
 
 def _suggestion(found: dict[str, Any]) -> dict[str, Any]:

@@ -76,6 +76,7 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
             _results(found.verdicts), _MOST_RESULTS, lambda v: {"skill": owner.of_change(v), **advice.of_result(v)}
         ),
         "library": library.suggestions(db, days),
+        "sequels": library.sequels(db),
         "skills": skills,
     }
 

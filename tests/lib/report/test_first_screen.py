@@ -146,3 +146,22 @@ def test_what_curate_suggests_is_on_the_first_screen(show, job, config, project)
         f"“{wanted['summary']}”",
     ]
     assert suggested.locator(".command code").inner_text() == "/abstract:curate"
+
+
+def test_a_pitfall_that_was_dealt_with_is_followed(show, job, config, project):
+    def work(days_ago):
+        session = Session(config, project, start=clock.now() - timedelta(days=days_ago)).user("Bundle the shop")
+        session.bash("yarn bundle", "Exit code 127\nbash: yarn: command not found", error=True)
+        session.bash("pnpm bundle").say()
+
+    install(config, "deploy")
+    for day in range(1, 7):
+        work(day)
+    (pitfall,) = job("curate", "--json").json["pitfalls"]
+    assert job("curate", "--handled", pitfall["id"]).code == 0
+    work(0)
+
+    achieved = region(show(), "What changes achieved")
+
+    assert achieved.locator(".badge").inner_text() == "Came back"
+    assert "Met in 1 of 1 session since, and in 6 before." in achieved.inner_text()

@@ -62,8 +62,9 @@ function results() {
       h("p.small", change.summary, aside(date(change.applied))),
       beforeAndSince(change),
     );
-  const list = (some) => h("ul.card.rows", some.map(entry));
-  const { items } = report.results;
+  const list = (some) => h("ul.card.rows", some);
+  const items = report.results.items.map(entry);
+  items.splice(2, 0, ...report.sequels.items.map(sequel));
   return (
     items.length &&
     section(

@@ -9,6 +9,19 @@ function suggestion(label, count, ...text) {
   return h("li.stack.result", h("p.line", h("strong", label), note(count)), h("p.small.clamped", text));
 }
 
+function sequel({ kind, skill, summary, applied, verdict, chances, uses, again, sessions_before: before }) {
+  const since = `${plural(chances, "session")} since`;
+  const counts = kind.startsWith("pitfall")
+    ? `Met in ${whole(again)} of ${since}, and in ${whole(before)} before.`
+    : `${plural(uses, "run")} in ${since}.`;
+  return h(
+    "li.stack.result",
+    h("p.line", h("strong", skill ?? "A pitfall"), badge(verdict, verdict.replace("_", " "))),
+    h("p.small.clamped", prose(summary), aside(date(applied))),
+    note(counts),
+  );
+}
+
 // The best of each kind comes before the second best of any.
 function librarySuggestions() {
   if (!report.library) return null;

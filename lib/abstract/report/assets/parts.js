@@ -1,4 +1,15 @@
-const TONES = { act: "bad", error: "bad", regressed: "bad", discuss: "warn", warning: "warn", improved: "good" };
+const TONES = {
+  act: "bad",
+  error: "bad",
+  regressed: "bad",
+  came_back: "bad",
+  discuss: "warn",
+  warning: "warn",
+  not_used: "warn",
+  improved: "good",
+  used: "good",
+  gone: "good",
+};
 
 const MEANINGS = {
   success: "Nothing is held against the skill.",

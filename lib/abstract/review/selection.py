@@ -23,7 +23,7 @@ class Selection(NamedTuple):
 def select(given: Sequence[str]) -> Selection:
     """What is at or below the paths; with none, what is installed. Finding nothing is bad input, never a pass."""
     given = [_path_of(each) for each in given]
-    components = discovery.under(given) if given else discovery.installed()
+    components = discovery.under(given) or _strays_at(given) if given else discovery.installed()
     project = _project(given)
     chosen = settings.load(project)["review"]
     kept = [component for component in components if not _excluded(component, project, chosen["exclude"])]
@@ -34,6 +34,13 @@ def select(given: Sequence[str]) -> Selection:
         cure = "Give a folder that holds SKILL.md files, or an agent's or command's file."
         raise AbstractError(f"no skills, agents or commands were found {where}", cure)
     return Selection(kept, project, chosen)
+
+
+def _strays_at(given: Sequence[str]) -> list[Component]:
+    """A folder in `skills/` that lacks its SKILL.md is a finding, where any other empty folder is bad input."""
+    folders = [Path(os.path.abspath(os.path.expanduser(each))) for each in given]
+    beside = discovery.under({folder.parent for folder in folders if folder.parent.name == "skills"})
+    return [component for component in beside if component.path.parent in folders]
 
 
 def _path_of(given: str) -> str:

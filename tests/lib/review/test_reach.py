@@ -128,6 +128,12 @@ def test_strays_are_found_with_their_callers_and_shared_files_are_not(project):
     assert [f.rule for f in faults(project, "tool")] == ["misplaced-skill"]
 
 
+def test_a_folder_with_no_skill_file_is_reviewed_by_its_path_or_name(job, project):
+    write(project / ".claude/skills/tool/run.sh", "")
+    for given in ("tool", ".claude/skills/tool"):
+        assert [f["rule"] for f in job("review", given, "--json").json["skills"][0]["findings"]] == ["misplaced-skill"]
+
+
 def test_test_data_the_bin_and_other_checkouts_hold_no_live_skills(project):
     for folder in ("test/fixtures/skills", ".claude/skills/.trash", ".claude/worktrees/x/.claude/skills"):
         make_skill(project / folder)

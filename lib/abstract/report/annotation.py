@@ -10,7 +10,7 @@ from typing import Any
 from abstract.evidence import Evidence
 from abstract.improve.ranking.sources import recurring
 from abstract.improve.skill_runs import SkillRuns
-from abstract.report.fitting import Lines, Quote, Some
+from abstract.report.fitting import Abridged, Quote, Some
 from abstract.runs.facts import Facts
 from abstract.runs.patterns import step_counts
 from abstract.runs.patterns.counting import SkillText
@@ -41,7 +41,7 @@ def of_text(db: sqlite3.Connection, subject: SkillRuns, text: SkillText, noted: 
     return {
         "recorded": not text.file,
         "runs": len(facts),
-        "lines": Lines(text.text, most, [*near, *seen]),
+        "lines": Abridged(text.text, most, [*near, *seen]),
         "steps": Some(steps, most, lambda step: _step(step, text, facts)),
     }
 

@@ -41,7 +41,7 @@ class Quote:
         return self._text if len(self._text) <= room else self._text[: room - 1] + "…"
 
 
-class Lines:
+class Abridged:
     """A text's `wanted` lines, and then its first ones, as far as there is room. Written as `{items, total}`.
 
     An item is a line, or the number of lines that are left out there.
@@ -86,5 +86,5 @@ def to_json(data: dict[str, Any]) -> str:
     return printable(text)
 
 
-def _cut(share: float, part: Some[Any] | Quote | Lines | Favoured) -> object:
+def _cut(share: float, part: Some[Any] | Quote | Abridged | Favoured) -> object:
     return part.cut(share)

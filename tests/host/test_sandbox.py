@@ -35,45 +35,55 @@ def setting_in(text):
     return json.loads(re.search(r'\{"sandbox".*\}', text)[0])["sandbox"]
 
 
-def test_it_ranks_and_proposes_inside_and_applies_once_the_user_lets_that_job_out(run, host, config, project):
+def test_it_ranks_and_proposes_inside_and_applies_once_the_user_lets_that_job_out(run, host, home, config, project):
     before = snapshot(project / ".claude/skills")
 
+    def record(request):
+        runs = re.findall(r'"runs": \[([^]]*)', request.results[-1][0])[0]
+        answer = f'{{"skill": "release-notes", "runs": [{runs}], "lessons": []}}'
+        return bash(f"{run} audit.py --skill release-notes --days 0 --record - <<'LESSONS'\n{answer}\nLESSONS")
+
     def plan(request):
-        return re.search(r"plan: (.*release-notes\.md)", request.text)[1].replace("~", str(config.parent))
+        return re.search(r"Plan: (/.*release-notes\.md)", request.text)[1]
 
     def propose(request):
         with open(plan(request)) as draft:
             edits = draft.read().replace("\n", "\n" + "".join(f"- **{name}**: A fix.\n" for name in FIELDS), 1)
         return bash(f"{run} propose.py \"{plan(request)}\" <<'END_OF_EDITS'\n{edits}\nEND_OF_EDITS")
 
-    def apply(request):
-        assert not request.results[-1][1], request.results[-1][0]
-        return bash(re.search(r"agrees to this diff: (.*)", request.text)[1])
+    def applying(text):
+        return f"{run} apply_proposals.py {re.search(r'Choice: (.*)', text)[1]} --commit --yes"
 
     turns = [
         bash(f"{run} improve_skills.py --days 0"),
+        bash(f"{run} audit.py --skill release-notes --days 0 --json"),
+        record,
         propose,
-        apply,
+        lambda request: bash(applying(request.results[-1][0])),
         bash(f"{run} doctor.py"),
         say("It was stopped."),
     ]
     session = host.session("Improve my skills", turns=turns)
 
-    ranking, proposal, refusal, doctor = (text for text, _ in session.results)
-    assert [failed for _, failed in session.results] == [False, False, True, False], session.results
+    ranking, _, recorded, proposal, refusal, doctor = (text for text, _ in session.results)
+    assert [failed for _, failed in session.results] == [False, False, True, False, True, False], session.results
     assert "1. release-notes: broken command" in ranking
-    assert "sandbox stops apply_plan from writing anything, so nothing was changed" in refusal
+    assert "sandbox stops audit from storing the lessons" in recorded
+    assert "sandbox stops apply_proposals from writing anything, so nothing was changed" in refusal
     assert "sandbox is on" in doctor
     assert snapshot(project / ".claude/skills") == before
 
     set_sandbox(config, **setting_in(refusal))
-    command = re.search(r"agrees to this diff: (.*)", proposal)[1]
+    command = applying(proposal)
     session = host.session("Apply it", turns=[bash(command), bash(f"{run} verdicts.py"), say("Done.")])
 
     assert [failed for _, failed in session.results] == [False, False], session.results
     assert "--no-merges" in (project / SKILL).read_text()
     assert git(project, "show", "--name-only", "--format=") == SKILL
     assert "release-notes" in session.results[1][0]
+    assert list(home.glob("tmp/*/abstract-*/plans/*"))
+    assert host.run("python3", ROOT / "scripts/forget.py", "--yes").returncode == 0
+    assert list(home.glob("tmp/*/abstract-*/plans/*")) == []
 
 
 def test_with_the_state_folder_opened_a_skill_is_still_refused_by_name(run, host, config, project, job):

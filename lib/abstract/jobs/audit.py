@@ -10,10 +10,10 @@ import argparse
 import sqlite3
 from pathlib import Path
 
-from abstract import clock, files, store, terminal
+from abstract import clock, files, sandbox, store, terminal
 from abstract.audit import answers, choice, closer_look, packet, recording, texts
 from abstract.audit.transcripts import Transcripts
-from abstract.errors import AbstractError
+from abstract.errors import AbstractError, Refused
 from abstract.improve.drafting import briefing, drafts
 from abstract.improve.ranking import display, rank
 from abstract.improve.ranking.rank import Query
@@ -52,11 +52,15 @@ def run(args: argparse.Namespace) -> int:
     with store.connect() as db:
         catch_up.show_skipped(catch_up.catch_up(db))
         if args.record:
-            _record(db, args)
+            with store.derived(db):  # so that in the sandbox the lessons still reach this session's plan
+                _record(db, args)
         elif looks_closer:
             _look_closer(db, args)
         else:
             _print_packets(db, args)
+    if args.record and sandbox.confines():
+        problem = "Claude Code's sandbox stops audit from storing the lessons, so they serve only this plan"
+        raise Refused(problem, sandbox.cure(command("audit")))
     return 0
 
 
@@ -117,7 +121,8 @@ def _record(db: sqlite3.Connection, args: argparse.Namespace) -> None:
         terminal.print_json({"skill": subject.name, **done._asdict(), "lessons": ids, "plan": plan})
         return
     counts = [plural(len(done.lessons), "lesson"), f"{done.noise} as noise", plural(done.confirmed, "correction")]
-    print(f"Stored for {one_line(subject.name)}, from {plural(done.runs, 'run')}: {', '.join(counts)}.\n")
+    verb = "Checked" if sandbox.confines() else "Stored"
+    print(f"{verb} for {one_line(subject.name)}, from {plural(done.runs, 'run')}: {', '.join(counts)}.\n")
     if plan:
         print(briefing.render(Path(plan), with_the_file=False))
         terminal.next_step(f"write the edits, and check them: {command('propose', plan, 'EDITS')}")

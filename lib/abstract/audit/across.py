@@ -12,7 +12,7 @@ from abstract.runs import gates
 from abstract.runs.patterns import recurring_error
 from abstract.terminal import plural
 
-_MOST_CALLS, _MOST_ERRORS = 12, 6
+_MOST_CALLS, _MOST_ERRORS, _MOST_FOLDERS = 12, 6, 6
 _OFTEN = 4  # times in one run
 _PARTICULAR = re.compile(r"\b[0-9a-f]{7,}\b|\d+")
 _Found = list[tuple[Story, Moment]]
@@ -24,7 +24,7 @@ def calls(stories: Sequence[Story]) -> list[str]:
         (story, each)
         for story in stories
         for each in story.moments
-        if each.tool and not each.edits and each.label != "asked"
+        if each.tool and each.action not in ("edit", "write") and each.label != "asked"
     )
     groups = _grouped((_shape(each), story, each) for story, each in made)
     usual = [
@@ -36,10 +36,23 @@ def calls(stories: Sequence[Story]) -> list[str]:
     return [f"{_tally(group)} {clip(group[0][1].text, 160)}" for group in usual[:_MOST_CALLS]]
 
 
-def errors(stories: Sequence[Story]) -> list[str]:
-    met = (
-        (story, each) for story in stories for each in story.moments if (each.label, each.rank) == ("error", TROUBLE)
+def folders(stories: Sequence[Story]) -> list[str]:
+    """Where runs find their input, which need not be where the text says it is."""
+    read = (
+        (story, each) for story in stories for each in story.moments if (each.label, each.action) == ("call", "read")
     )
+    groups = _grouped((_folder(each), story, each) for story, each in read if _folder(each))
+    usual = [group for group in groups if len(_runs(group)) >= max(len(stories) / 5, 2)][:_MOST_FOLDERS]
+    return [f"{_tally(group)} files read in {clip(_folder(group[0][1]), 80)}" for group in usual]
+
+
+def errors(stories: Sequence[Story]) -> list[str]:
+    met = [
+        (story, each._replace(text=f"{clip(call.text, 120)}: {each.text}") if call.action == "read" else each)
+        for story in stories
+        for call, each in zip(story.moments, story.moments[1:])
+        if (each.label, each.rank) == ("error", TROUBLE)
+    ]
     groups = _grouped((recurring_error.cause_of(each.text[:300]), story, each) for story, each in met)
     repeated = [group for group in groups if len(_runs(group)) > 1]
     return [f"{_tally(group)} {clip(group[0][1].text, 200)}" for group in repeated[:_MOST_ERRORS]]
@@ -70,6 +83,11 @@ def _says_something(moment: Moment) -> bool:
 def _shape(call: Moment) -> str:
     """Up to its first option or pipe, since those differ from run to run."""
     return _PARTICULAR.sub("0", re.split(r" [-|\\]| 2>", call.text[:120])[0])
+
+
+def _folder(read: Moment) -> str:
+    """To two levels below the working folder."""
+    return "".join(f"{part}/" for part in read.text.partition(" ")[2].split("/")[:-1][:2])
 
 
 def _grouped(found: Iterable[tuple[str, Story, Moment]]) -> list[_Found]:

@@ -59,24 +59,23 @@ def make(db: sqlite3.Connection, candidate: Candidate, transcripts: Transcripts,
     stories = [questions.tagged(read[run.id], doubts) for run in wanted if run.id in read]
     steps = step_counts.count("\n".join(text.lines), (each.facts for each in recurring.seen(db, subject)))
     of_all = f"the {plural(len(stories), 'run')} compared"
-    opening = [
-        _title(candidate),
-        _LEGEND,
-        *_text(text),
+    counted = [
         *_section("Signals: what scripts counted over all its runs", _signals(candidate.found), _SIGNALS),
         *_section("Steps that a script can see, over all its runs", _steps(steps), _LISTS // 3),
-        *_section(f"Commonest calls in {of_all}", across.calls(stories), _LISTS),
+        *_section(f"Commonest calls in {of_all}", [*across.folders(stories), *across.calls(stories)], _LISTS),
         *_section(f"Errors in several of {of_all}", across.errors(stories), _LISTS // 2),
     ]
-    room = ROOM - sum(len(block) + 2 for block in opening) - 300 * len(follow_ups) - 300
+    room = ROOM - _size([_title(candidate), _LEGEND, *_text(text, _TEXT), *counted]) - 500 * len(follow_ups) - 300
     picked = [story for story in stories if story.run in chosen]
     spare = min(_WORDS, room // 4) if len(stories) > room // _LEAST_DIGEST or len(stories) > len(picked) else 0
     picked = picked[: min(max((room - spare) // _LEAST_DIGEST, 3), _MOST_DIGESTS)]
     shown = [story.run.id for story in picked]
     closing = _section("What the person said in its other runs", across.words(stories, shown), spare)
-    runs = _digests(db, picked, text, room - sum(map(len, closing)))
+    runs = _digests(db, picked, text, room - _size(closing))
     asked = _section("To answer: did each fault show in the runs since it was fixed?", _follow_ups(follow_ups, shown))
-    whole = "\n\n".join([*opening, *runs, *closing, *asked])
+    left_over = max(room - _size([*runs, *closing]), 0)
+    opening = [_title(candidate), _LEGEND, *_text(text, _TEXT + left_over)]
+    whole = "\n\n".join([*opening, *counted, *runs, *closing, *asked])
     remarks = [doubt.id for doubt in doubts if f" [{doubt.id}]: " in whole]
     audits.note_shown(db, texts.key(subject), audits.PacketShown(text.checksums, remarks))
     return Packet(subject.name, str(subject.path) if subject.path else None, shown, whole, steps)
@@ -92,8 +91,12 @@ def _title(candidate: Candidate) -> str:
     return f"# Audit of {markup.one_line(subject.name)} ({subject.kind})\n\n{markup.one_line(file)}\n{runs}"
 
 
-def _text(text: AuditedText) -> list[str]:
-    shown, rest = texts.numbered(text, _TEXT)
+def _size(blocks: Iterable[str]) -> int:
+    return sum(len(block) + 2 for block in blocks)
+
+
+def _text(text: AuditedText, room: int) -> list[str]:
+    shown, rest = texts.numbered(text, room)
     title = "## Its text" if text.file else "## Its text, as its newest run recorded it"
     more = f"It goes on to line {len(text.lines)}. Read the rest with `--from-line {rest}` before you draw a lesson."
     return [title, markup.fence(shown, "text"), *[more] * bool(rest)]

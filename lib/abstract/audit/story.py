@@ -24,7 +24,7 @@ class Moment(NamedTuple):
     text: str
     rank: int
     tool: str = ""  # of a call, so that it can be counted where it is left out
-    edits: bool = False  # it is a call that changes a file
+    action: str = ""  # of a call
 
     def __str__(self) -> str:
         return f"{self.label}: {self.text}"

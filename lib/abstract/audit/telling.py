@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from abstract.audit.story import DETAIL, DOING, LOOKING, PRESCRIBED, SAID, TROUBLE, Moment, Story, shown
@@ -13,6 +14,7 @@ from abstract.text import shell
 
 _LATER_PROMPTS, _AFTERWARDS = 3, 3
 _MOST_BEFORE = 12
+_OPENING_TAG = re.compile(r"\s*<([a-z]+[_-][\w-]+)>")
 _WENT_WRONG = {"error": "FAILED", "denied": "DENIED", "rejected": "REJECTED", "interrupted": "STOPPED"}
 
 
@@ -20,10 +22,21 @@ def tell(run: Run, trace: Trace, session: Session) -> Story:
     """Call it where the session's secrets are known to `redaction`."""
     earlier, events = _around(trace, session)
     told = [*_opening(trace, earlier), *_Teller(trace).moments(events)]
-    moments = [each._replace(text=shown(each.text, trace.cwd)) for each in told if each.text.strip()]
+    moments = [each._replace(text=shown(_unwrapped(each), trace.cwd)) for each in told if each.text.strip()]
     before, used = _before(trace, earlier), _used(trace, session)
     names = [[shown(name, trace.cwd) for name in dict.fromkeys(each)] for each in (before, used)]
     return Story(run, trace.cwd, moments, names[0][-_MOST_BEFORE:], names[1], trace.ending)
+
+
+def _unwrapped(moment: Moment) -> str:
+    """An editor or a front end may put its own long notes before the person's words."""
+    text = moment.text
+    while moment.label.startswith("person") and (tag := _OPENING_TAG.match(text)):
+        rest = text.partition(f"</{tag[1]}>")[2]
+        if not rest.strip():
+            break
+        text = rest
+    return text
 
 
 def _around(trace: Trace, session: Session) -> tuple[Sequence[Event], Sequence[Event]]:
@@ -106,7 +119,7 @@ class _Teller:
                 yield Moment("asked", question, TROUBLE, call.tool)
                 yield Moment("person, answering", answer, SAID)
             return
-        yield Moment(label, _subject(call), rank, call.tool, call.action in ("edit", "write"))
+        yield Moment(label, _subject(call), rank, call.tool, call.action)
         if call.feedback:
             yield Moment("person, rejecting", call.feedback, SAID)
         elif call.status in ("error", "denied"):

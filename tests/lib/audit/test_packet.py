@@ -71,6 +71,17 @@ def test_the_sample_has_the_rare_trouble_and_plain_successes(desk):
     assert troubled in runs and plain[-1] in runs and len(runs) == 12
 
 
+def test_what_many_runs_do_is_counted_and_a_front_ends_notes_are_left_out(desk):
+    for name in ("cart", "tax", "refund"):
+        session = desk.begin().bash(f"find . -name {name}").ask("Read", file_path=f"{desk.project}/docs/ux/{name}/a.md")
+        session.result().say().user(f"<editor_note>{'An open tab. ' * 99}</editor_note>\nand the {name} page")
+
+    text = desk.packet()["text"]
+
+    assert re.findall(r"3 runs \(as in \w+\): (.{13})", text) == ["files read in", "find . -name "]
+    assert "files read in docs/ux/\n" in text and "and the tax page" in text and "An open tab" not in text
+
+
 def test_a_run_of_an_older_text_is_marked_with_what_it_lacked(desk):
     desk.ran(text=BODY.replace("2. Tell the user the version.", "2. Say nothing."))
     desk.ran()

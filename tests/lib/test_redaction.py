@@ -204,3 +204,16 @@ def test_in_any_mixture_secrets_go_and_lines_stay():
 def test_text_made_of_cues_is_got_through(unit):
     """At this length a quadratic pattern would hang the suite."""
     assert redact(unit * 10_000 + "\nend").endswith("\nend")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ('call.addValue("{}", forHTTPHeaderField: "X-Api-Key")', "ab12" * 10),
+        ("A new password was generated for admin@db: {}", "p;Q<x#Lm"),
+        ("we set the root password to '{}' last week", "marigold"),
+        ('Wallet.fromPhrase(\n    "{}")', " ".join(["apple", "river", "stone"] * 4)),
+    ],
+)
+def test_a_value_is_masked_where_its_name_stands_apart(text, value):
+    assert redact(text.format(value)) == text.format("[redacted]")

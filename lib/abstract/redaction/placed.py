@@ -44,11 +44,22 @@ _SENTENCES = (
     ),
     password("pass", rf"(?i:{_WORDS_FOLLOW})(?P<single>[a-z]{{3,10}}(?: [a-z]{{3,10}}){{3,11}})\b"),
     password(
-        "mnemonic|seed|recovery",
-        r"(?i:mnemonic|seed|recovery)[^\n]{0,30}?\W{1,5}(?<![a-z] )(?P<single>(?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b",
+        "mnemonic|seed|recovery|phrase",
+        r"(?i:mnemonic|seed|recovery|phrase)[^\n]{0,30}?\W{1,12}"
+        r"(?<![a-z] )(?P<single>(?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b",
     ),
 )
-_PLACES = Patterns(*_ADDRESSES, *_HEADERS, *_CALLS, *_SENTENCES, *commands.PATTERNS)
+_HEADER = r"""["'][\w-]{0,30}(?i:token|key|secret|authorization)["']"""
+_SET_AHEAD = r"""\w{0,12}\(["'](?P<single>[^"'\s]{12,500})["'], ?\w{0,30}:? ?""" + _HEADER
+_ODD_PLACES = (
+    token("setvalue|addvalue", _SET_AHEAD),  # the value comes before its name
+    password("pass", rf"(?i:pass(?:word|phrase|code))(?: (?:for|of|on) [\w .@-]{{1,40}}?)? (?:to|as|with) {QUOTED}"),
+    password(
+        "pass", r"(?i:password) (?:is |was )?(?:generated|created|set|reset)\b[^\n:]{0,60}: (?P<single>\S{6,100})(?!.)"
+    ),
+    token("codecov", r"codecov[^\n]{0,80}? -t (?P<bare>[\w-]{16,100})"),
+)
+_PLACES = Patterns(*_ADDRESSES, *_HEADERS, *_CALLS, *_SENTENCES, *_ODD_PLACES, *commands.PATTERNS)
 
 
 def find(text: str, folded: str) -> Iterator[Secret]:

@@ -89,7 +89,7 @@ def options(text: str, step: Step, names: Sequence[str]) -> list[Prescription]:
     found = []
     for row, line in enumerate(text.split("\n")):
         for name in names:
-            offered = re.search(f"`{re.escape(name)}[`= ]", line) if name in line and not name.isalpha() else None
+            offered = re.search(f"`{re.escape(name)}[`= ]", line) if name in line and name[:1] == "-" else None
             if offered and not _WARNED_OFF.search(line[: offered.start()][-60:]):
                 found.append(Prescription(step._replace(words=(*step.launcher, name), guarded=False), row, row + 1))
     return found[:_MOST_AKIN]

@@ -30,6 +30,7 @@ _CHECKS = re.compile(
     r"(?i)test|lint|check|valid|verif|audit|\b(?:tsc|mypy|ruff|clippy|vet|build|fmt|diff|grep|rg|ci)\b"
 )
 _NOT_ITS_OWN = re.compile(r"(?i)sibling tool call|cancelled: parallel|^exit code \d+$|^no output$|timed out")
+_ELSEWHERE = "No line of this file gives that call. Fix it in a file that this one leads to, or say here what works."
 _BY_A_HOOK = re.compile(r"(?i)\bhook\b")
 
 
@@ -106,7 +107,8 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         its_own = given or named or len(shown) >= _SHARE_WITH_NO_LINE * len(seen)
         if always or (its_own and counting.recurs(shown, could, _SHARE)):
             found = counting.evidence(KIND, key, best.line, shown, could, text, given or named or text.opening())
-            yield found._replace(call=best.call, fix=best.fix or None, error=best.line)
+            cure = None if given or named else _ELSEWHERE
+            yield found._replace(call=best.call, fix=_usual_fix(best, errors) or None, error=best.line, cure=cure)
 
 
 def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
@@ -163,6 +165,14 @@ def _tells(error: MetError) -> float:
     return round(_likeness(error.call, error.fix), 1) if error.action == "shell" else min(len(error.fix), _CALL // 2)
 
 
+def _usual_fix(best: MetError, errors: Sequence[MetError]) -> str:
+    """A retry adds all sorts to a prompt. What most of them add is what it needed."""
+    first, *added = best.fix.split("\n")
+    counts = Counter(line for error in errors for line in set(error.fix.split("\n")[1:]))
+    usual = [line for line, count in counts.most_common(3) if 2 * count > max(counts.values())] if added else []
+    return " ".join([first, "; ".join(usual)]).strip()
+
+
 def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, re.findall(r"[\w.-]+", one), re.findall(r"[\w.-]+", other)).ratio()
 
@@ -191,7 +201,9 @@ def _reworded(calls: Sequence[Call], index: int) -> str:
     new = [line for line in lines if line and line not in before]
     added = [f"{key}: {value}" for key, value in retry.input.items() if key not in call.input]
     added += [line for line in new if line.startswith(("#", "<"))] or new[:2]
-    return marks.brief(f"{call.subject}, given also: {'; '.join(added)}", _CALL) if added else ""
+    return (
+        "\n".join([f"{call.subject}, given also:", *(marks.brief(line, 80) for line in added[:_MOST])]) if added else ""
+    )
 
 
 def _shown(call: str) -> str:

@@ -26,6 +26,7 @@ _TOGETHER = 0.6  # phrases that share so many of their runs were pasted together
 _KEY_TERMS = 3
 _WRAPPED = re.compile(r"<([\w-]+)>.*?</\1>", re.DOTALL)  # what an editor or a front end put around the request
 _IS_MISSING = "Make it a standing rule, so that the person need not say it."
+_IS_PASTED = "Put this brief in the text or, if it is another job, in a command of its own (see /abstract:curate)."
 _IS_THERE = "The text speaks of it here. Make it a rule, or move it to where runs will heed it."
 _WHEN = {"request": "with the request", "next-prompt": "after the run"}
 
@@ -59,7 +60,9 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         result = counting.evidence(KIND, key, summary, shown, len(seen), text, place)
         rule = re.sub(r"(?i)^(?:(?:and|also|please)\W+)+", "", wordings[0])
         suggested = f"{result.quote}\n\n{rule[:1].upper()}{rule[1:]}." if plain and place else ""
-        yield result._replace(cure=_IS_THERE if line else _IS_MISSING, suggested=suggested)
+        yield result._replace(
+            cure=_IS_PASTED if len(wordings) > 2 else _IS_THERE if line else _IS_MISSING, suggested=suggested
+        )
 
 
 def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:

@@ -18,6 +18,8 @@ KIND = "same-answer"
 _SHARE = 0.8
 _MOST, _QUESTION, _ANSWER = 6, 200, 80
 _ALIKE = 0.5
+_CURE = "Make that answer the default, and ask only when in doubt."
+_ELSEWHERE = " This file does not ask it, so look in those that it leads to."
 
 
 def observe(trace: Trace) -> list[tuple[str, str]]:
@@ -65,9 +67,7 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
                 and not found.quote.lstrip().startswith(("#", "|"))
             )
             default = f"{found.quote} Do not ask unless the request points elsewhere: the default is `{answer}`."
-            yield found._replace(
-                cure="Make that answer the default, and ask only when in doubt.", suggested=default if plain else ""
-            )
+            yield found._replace(cure=_CURE if line else _CURE + _ELSEWHERE, suggested=default if plain else "")
 
 
 def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:

@@ -129,7 +129,10 @@ def fits(pattern: str, text: str) -> bool:
 def _closeness(given: Step, step: Step) -> float:
     used = parts(step.words)
     literal = [word for word in parts(given.words) if word.strip(BLANK)]
-    return sum(1 if any(fits(word, other) for other in used) else -0.5 for word in literal)
+    # The model often makes a relative path absolute.
+    return sum(
+        1 if any(fits(word, other) or other.endswith(f"/{word}") for other in used) else -0.5 for word in literal
+    )
 
 
 @functools.lru_cache(maxsize=1024)  # each call is compared with each of the text's commands

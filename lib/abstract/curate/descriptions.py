@@ -76,7 +76,7 @@ def tried(
         example = markup.one_line(next(each.text for each in taken if each.skills[0] == other), 160)
         said = f'it could take {plural(count, "request")} from {other}, such as "{example}". Leave those words to it.'
         (refusals if count >= 2 or 2 * count > served[other] else notes).append(said)
-    if not taken:
+    if near and not taken:
         notes.append(f"It takes none of the {plural(len(near), 'request')} that went to other skills.")
     return WordTrial(refusals, notes, sorted(near, key=lambda each: -len(asked[each.id] & new)))
 

@@ -7,7 +7,7 @@ import os
 import sqlite3
 from pathlib import Path
 
-from abstract import markup, paths, settings, store, terminal, workers
+from abstract import markup, opt_out, paths, settings, store, terminal, workers
 from abstract.curate import observing, records
 from abstract.curate.observing import Observed
 from abstract.curate.records import SeenRequest, SeenSession, Stumble
@@ -15,7 +15,7 @@ from abstract.errors import UnreadableFile
 from abstract.hosts import registry
 from abstract.runs import catch_up as runs_catch_up
 from abstract.runs.stored import files_read, forgotten
-from abstract.session import SessionFile
+from abstract.session import SessionFile, SkillLoaded
 
 _EDITION = 1  # raise it when `observing` changes, so that every session on disk is read again
 _WORTH_A_PROCESS = 8 * 1024 * 1024
@@ -61,7 +61,10 @@ def _read(cutoffs: dict[str, str], source: SessionFile) -> tuple[Observed | None
     """What the session holds, and whether it need not be read again; None if it could not be."""
     try:
         session = registry.read(source.path, "requests")
-        if not session.id:  # an opt-out covers it, perhaps only for now
+        # A prompt does not say where it was typed, so a session that went on under an opt-out stays out altogether.
+        loads = (each for thread in session.threads for each in thread.events if isinstance(each, SkillLoaded))
+        folders = {each.cwd for each in loads} - {"", session.cwd}
+        if not session.id or any(opt_out.covers(source.path, folder) for folder in folders):
             return None, False
         observed = observing.observe(session, _project(session.cwd))
     except (OSError, UnreadableFile):

@@ -38,7 +38,7 @@ def owner(habit: Habit, skills: Sequence[Shelved]) -> Shelved | None:
     def claim(skill: Shelved) -> float:
         share = loads[skill.name] / len(habit.requests)
         has_served = share >= 0.5 or (share and asked & skill.name_terms)
-        core = shelf.fit(skill, set(habit.terms), jobs) if set(habit.terms) & skill.terms else 0
+        core = shelf.fit(skill, set(habit.terms), jobs) if len(habit.terms) >= 3 else 0
         return max(shelf.fit(skill, asked, jobs), core, 1 + share if has_served else 0)
 
     best = max(here, key=claim, default=None)

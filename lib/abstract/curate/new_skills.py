@@ -16,6 +16,7 @@ from abstract.runs import gates
 from abstract.text import words
 
 _IN_MANY = 0.3  # of its sessions, for a command to be one of its steps
+_MOSTLY = 0.55  # of its requests, for a command to be particular to it
 _PARTICULAR = 3  # times as often as after other requests
 _TELLING_WORDS = 4
 _MOST_STEPS, _MANY_SESSIONS = 8, 5
@@ -51,7 +52,7 @@ _HOUSEKEEPING = tuple(
 
 class UsualCommand(NamedTuple):
     job: str
-    command: str  # the latest that worked
+    command: str  # a typical one that worked
     sessions: int
 
 
@@ -78,9 +79,23 @@ def usual_commands(requests: Sequence[SeenRequest]) -> list[UsualCommand]:
         for place, (job, command) in enumerate(request.commands):
             ran[job].append((place, command, request.session))
     least = max(2, _IN_MANY * habits.sessions(requests))
-    usual = [UsualCommand(job, each[-1][1], len({session for *_, session in each})) for job, each in ran.items()]
+    usual = [
+        UsualCommand(job, _typical([command for _, command, _ in each[-20:]]), len({session for *_, session in each}))
+        for job, each in ran.items()
+        if len(each) >= least
+    ]
     usual = sorted((each for each in usual if each.sessions >= least), key=lambda each: -each.sessions)[:_MOST_STEPS]
     return sorted(usual, key=lambda each: statistics.mean(place for place, *_ in ran[each.job]))
+
+
+def _typical(commands: Sequence[str]) -> str:
+    """The one whose words the others have most, and whole if any is. Of equals, the latest."""
+    counts = Counter(word for command in commands for word in set(command.split()))
+
+    def likeness(command: str) -> tuple[bool, float]:
+        return not command.endswith("…"), sum(counts[word] - len(commands) / 2 for word in set(command.split()))
+
+    return max(reversed(commands), key=likeness)
 
 
 def is_housekeeping(job: str) -> bool:
@@ -100,7 +115,7 @@ def _weighed(habit: Habit, everywhere: Counter[str], total: int) -> NewSkill:
 
     def is_particular(job: str) -> bool:
         elsewhere = (everywhere[job] - here[job]) / max(total - len(requests), 20)
-        return not is_routine(job) and here[job] / len(requests) >= max(0.4, _PARTICULAR * elsewhere)
+        return not is_routine(job) and here[job] / len(requests) >= max(_MOSTLY, _PARTICULAR * elsewhere)
 
     changed = Counter(path for _, path in {(each.session, path) for each in requests for path in each.files})
     files = sorted(path for path, count in changed.items() if count >= max(2, 0.6 * habits.sessions(requests)))

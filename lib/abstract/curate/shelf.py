@@ -16,9 +16,10 @@ from abstract.errors import AbstractError
 from abstract.hosts.claude import built_ins
 from abstract.skill import commands, discovery, frontmatter, listing
 from abstract.skill.discovery import Component
-from abstract.text import words
+from abstract.text import shell, words
 
 _OUR_PLUGIN = "abstract"
+_MUCH = 0.25
 _STOCK = words.stems("use used using user users skill ask asks asked want wants need needs please help request")
 
 
@@ -43,7 +44,8 @@ class Shelved:
     @functools.cached_property
     def jobs(self) -> set[str]:
         """What its own commands are for, without those that any work ends with."""
-        found = (" ".join(commands.job_of(each.step).split()[:3]) for each in commands.in_text(self.body))
+        given = (each for each in commands.in_text(self.body) if each.step.program not in shell.INCIDENTAL)
+        found = (" ".join(commands.job_of(each.step).split()[:3]) for each in given)
         return {job for job in found if not new_skills.is_routine(job)}
 
     @functools.cached_property
@@ -99,10 +101,13 @@ def fit(skill: Shelved, asked: set[str], jobs: Iterable[str]) -> float:
     if not shared:
         return 0
     share, weight = len(shared) / len(asked), words.weight(shared)
-    by_name = skill.name_terms <= asked and weight >= 2 and share >= 0.3
-    by_description = weight >= 2 and share >= 0.6
+    named = len(skill.name_terms & asked) / max(len(skill.name_terms), 1)
+    by_name = named == 1 and weight >= 2 and share >= 0.3
+    # A long description has two words of any request, so they must be in its name too, or be much of what it says.
+    is_its_subject = named > 0.5 or len(shared) >= _MUCH * len(skill.terms) or weight >= 4 - 2 * named
+    by_description = weight >= 2 and share >= 0.6 and is_its_subject
     ran = skill.jobs.intersection(jobs) if skill.body else set()
-    by_its_commands = len(ran) >= 2 or (bool(ran) and (weight >= 2 or 2 * len(ran) > len(skill.jobs)))
+    by_its_commands = bool(ran) and 2 * len(ran) >= len(skill.jobs) and (len(ran) >= 2 or weight >= 2 or named >= 0.5)
     return share + len(ran) + by_name if by_name or by_description or by_its_commands else 0
 
 

@@ -90,9 +90,10 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
 
 
 def standing(db: sqlite3.Connection) -> list[UserChoice]:
-    """The user's choices, without those whose change has been undone."""
+    """The user's choices, without those whose change has been undone, or whose file git or the user has removed."""
     choices = records.load(db, UserChoice)
-    undone = {change.id for change in ledger.load(db) if change.undone} if choices else set()
+    changes = ledger.load(db) if choices else []
+    undone = {change.id for change in changes if change.undone or not Path(change.path).exists()}
     return [each for each in choices if each.change not in undone]
 
 

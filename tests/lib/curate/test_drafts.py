@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from abstract import schemas
+from abstract.skill import frontmatter
 from support.curating import SKILL, WORDINGS, asked, installed, printed, session, stumbled, weekly_report
 from support.repos import commit_all, git, snapshot, write
 
@@ -171,3 +172,30 @@ def test_a_merge_rewrites_one_and_switches_the_other_off(project, found, draft, 
 
     assert (kept.read_text(), other.exists(), found()["overlaps"]) == (merged, True, [])
     assert json.loads((project / ".claude/settings.local.json").read_text()) == {"skillOverrides": {"merge-pdf": "off"}}
+
+
+def test_a_skill_that_git_took_out_is_offered_again(project, job, found, draft, apply, candidate):
+    write(project / "README.md", "A shop.\n")
+    commit_all(project)
+    apply(draft(SKILL, "skill", candidate), "--commit")
+
+    git(project, "revert", "--no-edit", "HEAD")
+
+    assert ([each["id"] for each in found()["new_skills"]], job("verdicts", "--json").json["curated"]) == (
+        [candidate],
+        [],
+    )
+
+
+@pytest.mark.parametrize("text", ["Export it.\n", "---\r\nname: stock-report\r\n---\r\nExport it.\r\n"])
+def test_a_skill_with_no_description_gets_one(config, project, found, draft, apply, text):
+    path = project / ".claude/skills/stock-report/SKILL.md"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(text.encode())
+    weekly_report(config, project)
+    good = "Use when asked to publish the weekly stock report: figures."
+
+    apply(draft(good, "description", found()["missed"][0]["id"], "--no-cases"))
+
+    parsed = frontmatter.parse(path.read_text())
+    assert (parsed.text("description"), parsed.body.strip(), list(project.rglob("*.yaml"))) == (good, "Export it.", [])

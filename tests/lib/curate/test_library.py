@@ -98,3 +98,15 @@ def test_overlaps_by_description_by_text_and_by_requests(config, project, found)
         (["invoices", "suppliers"], "merge"),
         (["join-pdf", "merge-pdf"], "sharpen"),
     ]
+
+
+def test_two_words_of_a_long_description_or_one_of_many_commands_claim_no_request(config, project, found):
+    about = "Audits cloud spending across teams, accounts, regions and vendors, finds waste, and can create a ticket."
+    steps = "\n".join(["costctl scan", "costctl sum", "tracker add", "grep x y"])
+    installed(project / ".claude", "cost-audit", about, f"```bash\n{steps}\n```\n")
+    for day in (1, 2, 3):
+        asked(config, project, day, "create a ticket", ("grep x y", "tracker add"))
+
+    result = found()
+
+    assert (result["missed"], len(result["new_skills"])) == ([], 1)

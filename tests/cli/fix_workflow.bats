@@ -5,7 +5,7 @@ load helpers
 @test "diagnoses the latest session alone" {
   use_example
   run -0 job fix_workflow
-  contains "$output" "1. api-docs: correction"
+  contains "$output" "api-docs: correction"
   [[ $output != *release-notes* ]]
 }
 

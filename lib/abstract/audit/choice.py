@@ -28,6 +28,7 @@ class Candidate(NamedTuple):
     found: list[Opportunity]  # waiting ones too
     plan: str | None
     worth: float
+    has_namesake: bool  # so that only its path tells it from another project's
 
     @property
     def is_the_users(self) -> bool:
@@ -65,7 +66,8 @@ def of(
     awaited = bool(unread and questions.after_changes(db, subject, unread))
     worth = _of_findings(own.opportunities) + _of_runs(unread) + _AWAITED * awaited
     plan = next((each.plan for each in own.opportunities if each.plan), None)
-    return Candidate(subject, unread, [*own.opportunities, *own.deferred], plan, worth)
+    has_namesake = sum(each.name == subject.name for each in ranking.subjects) > 1
+    return Candidate(subject, unread, [*own.opportunities, *own.deferred], plan, worth, has_namesake)
 
 
 def _of_findings(found: list[Opportunity]) -> float:

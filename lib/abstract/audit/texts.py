@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import os
 import sqlite3
@@ -13,7 +14,7 @@ from typing import NamedTuple
 from abstract import evidence, files, redaction
 from abstract.audit.digest import clip
 from abstract.changes import targets
-from abstract.errors import AbstractError
+from abstract.errors import AbstractError, UnreadableFile
 from abstract.improve.skill_runs import SkillRuns
 from abstract.markup import printable
 from abstract.runs import versions
@@ -38,7 +39,8 @@ class AuditedText(NamedTuple):
 
 def of(db: sqlite3.Connection, subject: SkillRuns) -> AuditedText:
     if subject.path:
-        return AuditedText(_lines(files.read_text(subject.path)), versions.of_file(subject.path), subject.path)
+        with contextlib.suppress(UnreadableFile):  # which the review reports
+            return AuditedText(_lines(files.read_text(subject.path)), versions.of_file(subject.path), subject.path)
     version = next((run.version for run in reversed(subject.runs) if run.version), "")
     return AuditedText(_lines(_recorded(db, version)), version)
 

@@ -53,10 +53,9 @@ def briefs(
     found = []
     for each in candidates:
         name = each.subject.name
-        is_shared = sum(other.subject.name == name for other in candidates) > 1
         own = first if first and any(run.id == first.id for run in each.subject.runs) else None
         flags = [*["--again"] * again, *(["--first", own.id[:8]] if own else [])]
-        where = [each.subject.path] if is_shared else paths
+        where = [each.subject.path] if each.has_namesake and each.subject.path else paths
         audit = terminal.command("audit", *where, "--skill", name, "--days", days, *flags)
         start = audit if each.unread or own else terminal.command("show_evidence", each.plan)
         why = terminal.plural(len(each.unread), "new run") if each.unread or own else "no new run"

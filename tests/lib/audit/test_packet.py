@@ -1,5 +1,6 @@
 import random
 import re
+import shlex
 
 import pytest
 
@@ -169,3 +170,21 @@ def test_three_skills_of_the_users_own_are_chosen_and_others_on_request(desk):
 
     assert [each["skill"] for each in desk.ranking()["to_improve"]] == ["most", "many", "some"]
     assert [each["skill"] for each in desk.ranking("--skill", "pdf")["to_improve"]] == ["anthropic-skills:pdf"]
+
+
+def test_two_projects_skills_of_one_name_are_read_apart(desk, home):
+    other = skill(home / "other", body="Ship by sea.\n")
+    theirs = Session(desk.config, home / "other", start=desk.time).typed("ship", "Ship by sea.\n", "", other.parent)
+    expected = [[desk.ran()], [theirs.bash("make sail").say().traces()[0].id]]
+
+    starts = [shlex.split(each["start"])[2:] for each in desk.ranking()["to_improve"]]
+
+    found = [packet["runs"] for start in starts for packet in desk.job("audit", *start, "--json").json["packets"]]
+    assert sorted(found) == sorted(expected)
+
+
+def test_a_file_that_cannot_be_read_gives_way_to_the_recorded_text(desk):
+    desk.ran()
+    desk.file.write_bytes(b"\x00\xff\x00")
+
+    assert "3|1. Build it with `make build`." in desk.packet()["text"]

@@ -13,4 +13,4 @@ if ! first_python -c 'import sys; sys.exit(sys.version_info < (3, 9))' </dev/nul
   exit 2 #
 fi #
 shift #
-ABSTRACT_LAUNCHER=run.sh exec "$python" "$job" "$@" #
+ABSTRACT_LAUNCHER=run.sh ABSTRACT_STARTED_AS=$0 exec "$python" "$job" "$@" #

@@ -50,6 +50,12 @@ def test_a_stub_called_python3_is_passed_over(name, path):
     assert f'sh "{ROOT}/scripts/run.sh" improve_skills.py' in result.stdout
 
 
+def test_the_next_command_is_spelt_as_the_prompt_spelt_it(tmp_path):
+    (tmp_path / "a link").symlink_to(ROOT)
+    launcher = f"{tmp_path}/a link//scripts/run.sh"
+    assert f'sh "{launcher}" improve_skills.py' in run("sh", launcher, "undo.py", ABSTRACT_PYTHON=sys.executable).stdout
+
+
 def test_with_no_python_one_line_names_a_cure_that_works(path):
     command = ("sh", ROOT / "scripts/run.sh", "runs.py")
 

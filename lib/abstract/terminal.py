@@ -49,10 +49,7 @@ def command(job: str, *arguments: object) -> str:
     if not os.path.exists(script):
         program = f"abstract {job.replace('_', '-')}"
     elif os.environ.get("ABSTRACT_LAUNCHER") == "run.sh":
-        # Quoted as the prompts quote it, since Claude Code matches its rules against a command as it is written.
-        launcher = os.path.join(scripts, "run.sh").replace(os.sep, "/")
-        quoted = shlex.quote(launcher) if set(launcher) & set('"$`\\!') else f'"{launcher}"'
-        program = f"sh {quoted} {job}.py"
+        program = f"sh {_as_in_prompts(os.path.join(scripts, 'run.sh'))} {job}.py"
     elif os.environ.get("ABSTRACT_LAUNCHER") == "run.ps1":
         program, quote = f"& {_in_powershell(os.path.join(scripts, 'run.ps1'))} {job}.py", _in_powershell
     elif sys.platform == "win32":
@@ -60,6 +57,16 @@ def command(job: str, *arguments: object) -> str:
     else:
         program = f"python3 {shlex.quote(script)}"
     return " ".join([program, *(quote(str(argument)) for argument in arguments)])
+
+
+def _as_in_prompts(launcher: str) -> str:
+    """Claude Code matches its rules against a command as it is written, so links, slashes and quotes must stay."""
+    import shlex
+
+    given = os.environ.get("ABSTRACT_STARTED_AS", "")
+    is_same = os.path.isabs(given) and os.path.realpath(given) == os.path.realpath(launcher)
+    path = given if is_same else launcher.replace(os.sep, "/")
+    return shlex.quote(path) if set(path) & set('"$`!') or "\\\\" in path else f'"{path}"'
 
 
 def _in_powershell(word: str) -> str:

@@ -75,7 +75,7 @@ class History:
         if how == "insert" and self.owner.get(below) == self.owner[name] and below not in self.touched:
             added = self._lines(1, None)
             new, key = line + added, ("+", _name(added))
-            self.touched.add(below)
+            self.touched.update([below, _name(added)])
         file.write_text(file.read_text().replace(line, new))
         self.edits[key] = self.owner[name]
 

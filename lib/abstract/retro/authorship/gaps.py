@@ -77,7 +77,11 @@ class Gap:
             return sight.by_agent or any(start <= since and sight.time <= end for start, end in busy)
         if last_write and since < last_write.turn_began - _PROMPT_LAG and sight.modified <= last_write.end:
             return False  # its time is that of a recorded edit, and the user had their chance before that turn
-        return sight.by_agent or any(start <= sight.modified <= end for start, end in busy)
+        turn = next((start for start, end in busy if start <= sight.modified <= end), None)
+        running = [call.command for call in self.shells if call.start <= sight.modified <= call.end]
+        if not sight.by_agent and turn and since < turn and any(map(shell_effects.formats, running)):
+            return False  # a formatter gave the file its time, and changes no words
+        return sight.by_agent or turn is not None
 
     def cause(self, old: list[str], new: list[str]) -> Cause:
         came = [line for line in new if line.strip()]

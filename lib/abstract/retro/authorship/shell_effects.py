@@ -44,6 +44,10 @@ def only_rewrites(command: str) -> bool:
     return bool(_FORMATS.search(command) or _IN_PLACE.search(command))
 
 
+def formats(command: str) -> bool:
+    return bool(_FORMATS.search(command))
+
+
 def carries(command: str) -> bool:
     """Whether it has git bring text from elsewhere, which makes the agent its carrier and not its author."""
     return bool(_CARRIES.search(command))

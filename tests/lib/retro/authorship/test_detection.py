@@ -123,6 +123,13 @@ def test_which_changes_are_of_layout_alone(repo, hunks, name, old, new, counts):
     assert bool(hunks()) == counts
 
 
+def test_a_formatter_in_a_later_turn_does_not_hide_an_edit(session, repo, hunks):
+    deliver(session).stop()
+    user_edits(repo / "app.py", "hello", "welcome")
+    session.prompt().bash("make format", FORMAT).stop()
+    assert hunks() == [("app.py", 6, 6, 1, 1, "beta")]
+
+
 def test_a_formatter_hook_is_allowed_for_without_a_snapshot(repo, hunks):
     write(repo / ".claude/settings.json", json.dumps({"hooks": {"PostToolUse": []}}))
     deliver(Session(repo, hooks=False)).stop()

@@ -1,4 +1,4 @@
-"""Failures that the user can mend. Anything else is a bug."""
+"""Failures that the user can fix. Anything else is a bug."""
 
 from __future__ import annotations
 

@@ -49,7 +49,7 @@ def read_bytes(path: str | Path, limit: int = MAX_TEXT_BYTES) -> bytes:
         raise UnreadableFile("denied", f"{path} cannot be read: permission denied", "Check its permissions.") from None
     except OSError as error:
         if os.path.islink(path):
-            raise UnreadableFile("missing", f"{path} is a link that leads nowhere", "Mend or remove it.") from None
+            raise UnreadableFile("missing", f"{path} is a link that leads nowhere", "Fix or remove it.") from None
         why = "does not exist" if isinstance(error, FileNotFoundError) else f"cannot be read: {error.strerror}"
         raise UnreadableFile("missing", f"{path} {why}", "Check the path.") from None
 
@@ -102,7 +102,7 @@ def parse_json(text: str, name: object) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         problem = f"{name} is not valid JSON (line {error.lineno}: {error.msg})"
-        raise UnreadableFile("syntax", problem, "Mend that line.", error.lineno) from None
+        raise UnreadableFile("syntax", problem, "Fix that line.", error.lineno) from None
     except (RecursionError, ValueError) as error:
         why = "is nested too deeply" if isinstance(error, RecursionError) else "holds a number of thousands of digits"
         raise UnreadableFile("syntax", f"{name} {why}", "Check that it is the right file.") from None

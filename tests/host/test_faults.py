@@ -28,8 +28,8 @@ def test_a_broken_line_is_named_and_a_failing_check_is_not(host, project):
     write(file.with_name("table.py"), TABLE)
     write(file.with_name("check.py"), "raise SystemExit('row 3 is invalid')")
     for sheet in ("a.csv", "b.csv"):
-        broken, mended = (as_written("table.py", {"<sheet>": sheet, "--fast": flag}) for flag in ("--fast", ""))
-        host.session("/table", turns=[broken, mended, as_written("check.py", {}), say("Done.")], allow="Bash")
+        broken, fixed = (as_written("table.py", {"<sheet>": sheet, "--fast": flag}) for flag in ("--fast", ""))
+        host.session("/table", turns=[broken, fixed, as_written("check.py", {}), say("Done.")], allow="Bash")
 
     with store.connect() as db:
         catch_up.catch_up(db)

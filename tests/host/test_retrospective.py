@@ -27,11 +27,11 @@ def propose(host, proposals):
 
     def answer(request):
         hunks = found(request)["hunks"]
-        classified = [{"id": h["id"], "category": "accuracy", "confidence": "high", "summary": "mended"} for h in hunks]
+        classified = [{"id": h["id"], "category": "accuracy", "confidence": "high", "summary": "fixed"} for h in hunks]
         common = {
             "enforcement": "judgement",
-            "observed": "was mended",
-            "edit": "Mend it.",
+            "observed": "was fixed",
+            "edit": "Fix it.",
             "rationale": "It was wrong.",
         }
         cited = [{**common, **proposals[h["path"]], "hunks": [h["id"]]} for h in hunks if h["path"] in proposals]

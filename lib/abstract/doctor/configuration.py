@@ -12,7 +12,7 @@ from abstract.doctor.check import NOTE, OK, PROBLEM, Check
 from abstract.errors import AbstractError
 from abstract.review.rules import RULES
 
-_MEND = "See docs/settings.md."
+_SEE_DOCS = "See docs/settings.md."
 
 
 def files() -> Iterator[Check]:
@@ -41,7 +41,7 @@ def _faults(path: Path) -> Iterator[Check]:
 def _unknown(name: str, prefix: str, keys: Iterable[str], known: Mapping[str, Any]) -> Iterator[Check]:
     for key in sorted(set(keys) - known.keys()):
         close = difflib.get_close_matches(key, known, 1)
-        cure = f"Did you mean {prefix}{close[0]}?" if close else f"Remove it. {_MEND}"
+        cure = f"Did you mean {prefix}{close[0]}?" if close else f"Remove it. {_SEE_DOCS}"
         yield Check(PROBLEM, f"{name}: {prefix}{key} is not a setting.", cure)
 
 
@@ -55,4 +55,4 @@ def _against_schema(name: str, values: dict[str, Any]) -> Iterator[Check]:
     for problem in found:
         # An unknown key of the file or of a section has been told already, with a guess at what was meant.
         if "Additional properties" not in problem or "." in problem.partition(":")[0]:
-            yield Check(PROBLEM, f"{name}: {problem}.", _MEND)
+            yield Check(PROBLEM, f"{name}: {problem}.", _SEE_DOCS)

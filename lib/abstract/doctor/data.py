@@ -50,7 +50,7 @@ def health() -> Iterator[Check]:
     for copy in store.damaged_copies():
         yield Check(NOTE, f"{paths.shorten(copy)} is a damaged store that was set aside.", "Delete it when you wish.")
     for copy in recording.damaged_copies():
-        cure = "Mend it and rename it to get its entries back, or delete it."
+        cure = "Fix it and rename it to get its entries back, or delete it."
         yield Check(NOTE, f"{paths.shorten(copy)} could not be read, and was set aside.", cure)
 
 

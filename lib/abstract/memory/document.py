@@ -42,7 +42,7 @@ class MemoryFile:
             except UnreadableFile as error:
                 if error.cause not in _DAMAGE:
                     raise
-                with self._locked():  # a writer may have mended it meanwhile
+                with self._locked():  # a writer may have fixed it meanwhile
                     self._data = self._parse_or_set_aside()
         return self._data
 
@@ -92,7 +92,7 @@ class MemoryFile:
             if error.cause not in _DAMAGE:
                 raise
             aside = files.set_aside(self.path)
-            terminal.notice(f"{error.problem}. It is kept as {aside.name}; mend it and rename it to get it back.")
+            terminal.notice(f"{error.problem}. It is kept as {aside.name}; fix it and rename it to get it back.")
             return self._empty()
 
     def _save(self, data: Entry) -> None:

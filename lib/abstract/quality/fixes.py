@@ -45,10 +45,10 @@ class Fix(NamedTuple):
     heeds: tuple[str, ...] = ()  # rules whose findings it is also given, though they do not call for it
 
 
-def _each_file(mend: Callable[[str], str]) -> Callable[[Revision, list[Finding]], Texts]:
+def _each_file(fix: Callable[[str], str]) -> Callable[[Revision, list[Finding]], Texts]:
     def make(draft: Revision, findings: list[Finding]) -> Texts:
         texts = {Path(finding.file): draft.read(Path(finding.file)) for finding in findings}
-        return {path: mended for path, text in texts.items() if text and (mended := mend(text)) != text}
+        return {path: fixed for path, text in texts.items() if text and (fixed := fix(text)) != text}
 
     return make
 

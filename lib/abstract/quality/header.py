@@ -20,7 +20,7 @@ _LEFT_ALONE = {"missing", "too-complex", "duplicate-key", "description-not-text"
 
 
 def repaired(text: str) -> str:
-    """`text` with its frontmatter mended, or as it is if that cannot be done safely."""
+    """`text` with its frontmatter fixed, or as it is if that cannot be done safely."""
     kinds = _faults(text)
     if kinds <= _LEFT_ALONE:
         return text
@@ -29,10 +29,10 @@ def repaired(text: str) -> str:
     header, _, body_line = markdown.split_frontmatter("\n".join(lines))
     if header is None:
         return text
-    mended: list[str] = []
+    fixed: list[str] = []
     for entry in _entries(lines[1 : body_line - 2]):
-        mended += next((attempt for attempt in _attempts(entry) if _is_sound(attempt)), entry)
-    result = "\n".join([lines[0], *mended, *lines[body_line - 2 :]])
+        fixed += next((attempt for attempt in _attempts(entry) if _is_sound(attempt)), entry)
+    result = "\n".join([lines[0], *fixed, *lines[body_line - 2 :]])
     return result if _faults(result) <= {"duplicate-key", "description-not-text"} else text
 
 

@@ -124,9 +124,9 @@ class _Loop:
         return self._play(proposal, proposal.preview, after)
 
     def _is_worth_trying(self, after: Review) -> bool:
-        """A plan that leaves the score as it is may be meant to mend the tests."""
-        may_mend_tests = bool(self.options.test) and not (self.trial and self.trial.passed)
-        return after.score > self.review.score or (after.score == self.review.score and may_mend_tests)
+        """A plan that leaves the score as it is may be meant to fix the tests."""
+        may_fix_tests = bool(self.options.test) and not (self.trial and self.trial.passed)
+        return after.score > self.review.score or (after.score == self.review.score and may_fix_tests)
 
     def _play(self, proposal: QualityPlan, preview: Preview, after: Review) -> str:
         change = applier.apply(preview) if self.options.write else None

@@ -1,4 +1,4 @@
-"""The rules whose findings a script may mend. Apart from the fixes, so that a review can ask without loading them."""
+"""The rules whose findings a script may fix. Apart from the fixes, so that a review can ask without loading them."""
 
 FRONTMATTER = ("invalid-yaml", "frontmatter-dropped", "frontmatter-missing", "description-cut")
 HEADINGS = ("heading-skip",)

@@ -99,14 +99,14 @@ def improvement_plan(review: Review, edits: Sequence[Item] = (), left: Collectio
     )
 
 
-def _without(review: Review, mended: Sequence[Finding]) -> float:
+def _without(review: Review, fixed: Sequence[Finding]) -> float:
     """The score if those findings went. The others keep their shares, and so take more points from what is restored."""
     left = {key: part.weight for key, part in score.CRITERIA.items()}
     after = dict(left)
     order = [rule.name for rule in COMPONENT_RULES]
     for finding in sorted(review.findings, key=lambda finding: order.index(finding.rule)):
         for key in finding.costs.keys() & left.keys():
-            if finding not in mended:
+            if finding not in fixed:
                 after[key] *= 1 - finding.costs[key] / left[key]
             left[key] -= finding.costs[key]
     return round(10 * score.out_of_ten(after), 1)

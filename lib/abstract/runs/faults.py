@@ -25,7 +25,7 @@ class _Sighting(NamedTuple):
 
 
 def find(runs: Iterable[Run], file: Path | None) -> list[Evidence]:
-    """What counts against the skill and has not been mended, most runs first. `runs` come oldest first."""
+    """What counts against the skill and has not been fixed, most runs first. `runs` come oldest first."""
     return _grouped(runs, file, lambda mark: mark.counts)
 
 

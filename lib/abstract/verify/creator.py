@@ -23,7 +23,7 @@ def entries(path: Path) -> list[dict[str, Any]]:
     value = files.read_json(path)
     listed = value.get("evals") if isinstance(value, dict) else value
     if not isinstance(listed, list) or not all(isinstance(entry, dict) for entry in listed):
-        raise AbstractError(f"{path} is not in skill-creator's format: it has no list of evals", "Mend or move it.")
+        raise AbstractError(f"{path} is not in skill-creator's format: it has no list of evals", "Fix or move it.")
     return listed
 
 

@@ -125,7 +125,7 @@ def test_a_summary_fires_unless_it_follows_its_own_plan(project):
     assert not stop()
 
 
-def test_an_invalid_plan_fires_when_its_parent_is_mended():
+def test_an_invalid_plan_fires_when_its_parent_is_fixed():
     start()
     served = child(text=DONE)
     assert not stop()

@@ -59,7 +59,7 @@ Rinse the jar.
 **Suggested**: Move some of it elsewhere.
 
 ## Quick Wins (Easy Fixes)
-1. Mend the title
+1. Fix the title
 
 ## Estimated Time to Complete
 - High Priority: 0.5 hours
@@ -92,7 +92,7 @@ def test_reads_the_whole_format():
     assert (first.current, first.suggested) == ("## Steps\nYou should rinse the jar.", "## Steps\nRinse the jar.")
     assert (first.reason, first.evidence) == ("Shorter and direct.", ("3 runs were corrected",))
     assert (plan.skill, plan.context, plan.problems) == ("jam", {"Target": "skills/jam"}, ())
-    assert (plan.summary, plan.quick_wins) == ({"High Priority": "2 items"}, ("Mend the title",))
+    assert (plan.summary, plan.quick_wins) == ({"High Priority": "2 items"}, ("Fix the title",))
     assert plan.time == {"High Priority": "0.5 hours", "Total": "1 hour"}
     assert plan.expected_score == {"Current": "65/100 (D)"}
 

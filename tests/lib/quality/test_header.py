@@ -68,7 +68,7 @@ def test_only_the_faulty_line_changes():
 
 
 @pytest.mark.parametrize(
-    ("broken", "mended"),
+    ("broken", "fixed"),
     [
         ("\n\n---\nname: a\n---\nb\n", "---\nname: a\n---\nb\n"),
         ("# T\n---\nname: a\n---\nb\n", "---\nname: a\n---\n# T\nb\n"),
@@ -81,8 +81,8 @@ def test_only_the_faulty_line_changes():
         ("# T\n```\n---\nname: a\n---\n```\n", "# T\n```\n---\nname: a\n---\n```\n"),
     ],
 )
-def test_delimiters(broken, mended):
-    assert header.repaired(broken) == mended
+def test_delimiters(broken, fixed):
+    assert header.repaired(broken) == fixed
 
 
 def test_no_repair_loses_a_word():
@@ -91,9 +91,9 @@ def test_no_repair_loses_a_word():
     for _ in range(1500):
         value = "".join(f"{chance.choice(pieces)}w{number}" for number in range(chance.randrange(1, 6)))
         text = f"---\nname: a\ndescription: {value}\nmodel: m\n---\nBody\n"
-        if (mended := header.repaired(text)) != text:
+        if (fixed := header.repaired(text)) != text:
             repaired += 1
-            values = yaml.safe_load(markdown.split_frontmatter(mended)[0])
-            assert re.findall(r"w\d", mended) == re.findall(r"w\d", text), text
-            assert (values["name"], values["model"], frontmatter.parse(mended).body) == ("a", "m", "Body\n"), text
+            values = yaml.safe_load(markdown.split_frontmatter(fixed)[0])
+            assert re.findall(r"w\d", fixed) == re.findall(r"w\d", text), text
+            assert (values["name"], values["model"], frontmatter.parse(fixed).body) == ("a", "m", "Body\n"), text
     assert repaired > 500

@@ -119,7 +119,7 @@ def test_a_plan_is_kept_only_if_it_gains(improve, project):
     assert DESCRIPTION in (skill / "SKILL.md").read_text()
 
 
-def test_a_plan_may_mend_the_tests_and_gain_no_points(improve, project):
+def test_a_plan_may_fix_the_tests_and_gain_no_points(improve, project):
     skill = make_skill(project, "PDF helper.")
     write(project / "plan.md", PLAN.replace(DESCRIPTION, "PDF helper!"))
 

@@ -63,7 +63,7 @@ def test_days_limit_the_runs_and_not_the_changes(report):
     assert skills["deploy"]["chart"]["step"] == 86_400
 
 
-def test_an_error_is_dropped_once_mended_and_others_are_kept_apart(report, config):
+def test_an_error_is_dropped_once_fixed_and_others_are_kept_apart(report, config):
     path = install(config, "deploy")
     passing = marks.make(marks.TOOL_ERROR, "pytest", "Bash failed: 2 tests failed")
     save(Trial().ran("a", "--", marks=(BROKEN, passing, passing)))

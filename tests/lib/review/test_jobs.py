@@ -179,7 +179,7 @@ def test_out_must_be_a_folder(job, project):
 @pytest.mark.parametrize(
     ("text", "step"), [(BROKEN, "/abstract:quality-loop"), (GOOD.replace("## Steps", "### Steps"), "a script can make")]
 )
-def test_the_next_step_offers_the_script_only_for_what_it_can_mend(job, project, text, step):
+def test_the_next_step_offers_the_script_only_for_what_it_can_fix(job, project, text, step):
     assert step in job("review", make_skill(project, text)).out.splitlines()[-1]
 
 

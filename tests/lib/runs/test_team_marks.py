@@ -43,7 +43,7 @@ def test_a_fault_seen_here_and_there_is_one_fault_with_our_text(take, job, proje
     assert evidence(job) == [(3, 10, "make: unrecognized option '--jobz'")]
 
 
-def test_a_fault_seen_only_there_is_found_in_our_copy_until_it_is_mended(take, job, project):
+def test_a_fault_seen_only_there_is_found_in_our_copy_until_it_is_fixed(take, job, project):
     ranked.skill(project, body="A new opening.\n\n" + ranked.BODY)
     take(lambda _: ranked.ran("ship", ranked.BROKEN, times=2))
 

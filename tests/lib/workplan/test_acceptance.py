@@ -45,7 +45,7 @@ def test_the_decision_follows_from_the_verdicts(job, review, verdicts, decision,
 def test_a_decision_lapses_when_more_work_is_finished(job, review):
     plan = place(DONE)
     review(plan, "met", "not_met")
-    job("update_plan", "--plan", plan, "--add", "Mend", "--what", "the list", "--note", "rejected")
+    job("update_plan", "--plan", plan, "--add", "Fix", "--what", "the list", "--note", "rejected")
     job("update_plan", "--plan", plan, "--finish", 2, "--as", "shipped")
     assert "done, not reviewed" in job("show_worktask", 42).out
 

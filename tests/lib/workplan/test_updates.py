@@ -125,7 +125,7 @@ def test_an_item_added_at_the_front_becomes_current(changed):
 
 
 def test_adding_reopens_a_done_plan(changed):
-    assert "+ status: active" in changed("--add", "Mend", "--what", "the mail", "--note", "rejected", text=DONE)
+    assert "+ status: active" in changed("--add", "Fix", "--what", "the mail", "--note", "rejected", text=DONE)
     assert report(plan_path())["problems"] == []
 
 

@@ -14,12 +14,12 @@ from abstract.markup import one_line
 
 def standing(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """The regressions that nothing has put right: still in use, or buried under edits that brought no gain."""
-    mended = {verdict.skill: verdict.applied for verdict in verdicts if verdict.verdict == IMPROVED}
+    fixed = {verdict.skill: verdict.applied for verdict in verdicts if verdict.verdict == IMPROVED}
     return [
         verdict
         for verdict in verdicts
         if verdict.verdict == REGRESSED
-        and (verdict.state == CURRENT or (verdict.undoable and mended.get(verdict.skill, "") < verdict.applied))
+        and (verdict.state == CURRENT or (verdict.undoable and fixed.get(verdict.skill, "") < verdict.applied))
     ]
 
 

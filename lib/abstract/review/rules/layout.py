@@ -92,7 +92,7 @@ def backslash_path(subject: Subject) -> Iterator[Hit]:
 
 
 def backslash_paths(line: str) -> list[re.Match[str]]:
-    """The paths to mend in a line. One that speaks of Windows, or gives the other form too, means them."""
+    """The paths to fix in a line. One that speaks of Windows, or gives the other form too, means them."""
     if "windows" in line.lower():
         return []
     return [match for match in _BACKSLASH_PATH.finditer(line) if match[0].replace("\\", "/") not in line]

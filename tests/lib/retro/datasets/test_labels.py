@@ -59,7 +59,7 @@ def test_a_table_however_it_was_saved(append, project, table):
 
 
 def test_empty_cells_do_not_shift_the_others(append, project):
-    append("a.py\t\t\t\t\t2\tmended")
+    append("a.py\t\t\t\t\t2\tfixed")
     assert list(rows(project / "l.jsonl")[0].values())[4:11] == [
         "a.py",
         "unknown",
@@ -67,7 +67,7 @@ def test_empty_cells_do_not_shift_the_others(append, project):
         "unknown",
         0,
         2,
-        "mended",
+        "fixed",
     ]
 
 

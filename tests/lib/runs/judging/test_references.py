@@ -26,7 +26,7 @@ def build(session):
 
 
 @pytest.mark.parametrize("tool", ["Read", "cat"])
-def test_a_command_from_a_reference_is_traced_to_its_line_and_mended_there(session, steps, job, tool):
+def test_a_command_from_a_reference_is_traced_to_its_line_and_fixed_there(session, steps, job, tool):
     if tool == "Read":
         session.ask("Read", file_path=str(steps)).result(NUMBERED)
     else:

@@ -10,6 +10,7 @@ from abstract.text.words import stems
 PLAIN, DOUBTFUL, NEITHER = "plain", "doubtful", "neither"
 
 _OPENING = 300  # characters; a correction comes first, and what follows is often pasted
+_DOCUMENT = 1000  # characters; past its first paragraph, a message so long is something that was pasted
 _PASTED = re.compile(r"```[\s\S]*?(?:```|\Z)|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|^>.*|\[(?:image|pasted)[^\]\n]*\]", re.M)
 _COMMAND = re.compile(r"\s*(?:/[\w:-]+(?:\s|$)|(?:Args from u|U)nknown (?:skill|(?:slash )?command): )")
 # Words made of nothing but these say to go on, give thanks or ask for the usual next step.
@@ -61,7 +62,8 @@ def classify(words: str, reply: str = "", stopped: bool = False) -> str:
     said = words[:4000].lower().replace("’", "'")
     if is_command(words) or is_own_slip(said) or _assents(said):
         return NEITHER
-    text = " ".join(_PASTED.sub(" ", said).split())[:_OPENING]
+    own = said.lstrip().partition("\n\n")[0] if len(said) > _DOCUMENT else said
+    text = " ".join(_PASTED.sub(" ", own).split())[:_OPENING]
     ending = "" if stopped else _SIGN_OFF.sub("", reply.rstrip()[-_OPENING:])
     refusal = _NO.match(text)
     if (refusal and _QUESTION.search(ending)) or _ASKS_IF_RIGHT.search(ending):

@@ -27,7 +27,7 @@ def difference(given: shell.Step, step: shell.Step, inserted: str) -> tuple[list
     literal = [word for word in wanted if BLANK not in word and " " not in word and word not in inserted.split()]
     removed = [word for word in literal if not any(other == word or other.endswith(f"/{word}") for other in used)]
     new = [word for word in used if word not in wanted and " " not in word]
-    added = [word for word in new if word.startswith("--") and not _ONLY_DISPLAY.fullmatch(word)]
+    added = [word for word in new if word.startswith("--") and word != "--" and not _ONLY_DISPLAY.fullmatch(word)]
     for word in removed:
         before = wanted[wanted.index(word) - 1] if wanted.index(word) else ""
         place = used.index(before) + 1 if before in used else 0 if not before else len(used)

@@ -35,6 +35,13 @@ def test_words_after_a_finished_run(words, verdict):
     assert classify(words, "Done.") == verdict
 
 
+def test_a_pasted_review_that_finds_fault_is_left_for_the_model():
+    review = "I read the draft.\n\nThe second quote. That is wrong.\n\n" + "It should name its source. " * 50
+
+    assert classify(review, "Done.") == DOUBTFUL
+    assert classify(f"That is wrong. See this:\n\n{review}", "Done.") == PLAIN
+
+
 @pytest.mark.parametrize(
     ("reply", "words", "verdict"),
     [

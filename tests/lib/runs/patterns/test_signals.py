@@ -177,6 +177,14 @@ def test_go_aheads_and_habits_are_no_signal(ship, found, said):
     assert found() == []
 
 
+@pytest.mark.parametrize("form", ["@articles/{}.md", "articles/{}.md", "draft_posts/{}.en.mdx"])
+def test_the_files_that_runs_are_given_are_no_instruction(ship, found, form):
+    for name in ("rose", "tulip", "iris", "aster"):
+        work(ship.run(form.format(name)))
+
+    assert found() == []
+
+
 def test_the_arguments_that_the_model_writes_are_not_the_persons(ship, found):
     for number in range(4):
         session = ship.session().user(f"publish page {number}").ask("Skill", skill="ship", args="with fresh thumbnails")
@@ -218,7 +226,8 @@ def test_a_command_that_is_always_altered_is_drafted_as_it_is_run(ship, found):
 
 
 @pytest.mark.parametrize(
-    "forms", [["staging --quiet"] * 4, ["stage", "prod", "dev", "qa"], ["stage"] * 3 + ["staging"] * 3]
+    "forms",
+    [["staging --quiet"] * 4, ["staging -- web"] * 4, ["stage", "prod", "dev", "qa"], ["stage"] * 3 + ["staging"] * 3],
 )
 def test_a_display_flag_or_a_change_that_varies_is_no_signal(ship, found, forms):
     for form in forms:

@@ -17,6 +17,7 @@ from abstract.errors import AbstractError
 from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.report import page, survey
+from abstract.retro import new_edits
 from abstract.runs import catch_up
 from abstract.terminal import plural
 
@@ -37,6 +38,7 @@ def run(args: argparse.Namespace) -> int:
         read = catch_up.catch_up(db)
         with store.derived(db):
             intake.catch_up(db)
+            new_edits.find(db)
         data = survey.gather(db, args.days, read)
     catch_up.show_skipped(read)
     if args.out:

@@ -16,7 +16,7 @@ _FOR_AGENTS = {
     "improving": "audit corrections show_evidence propose apply_proposals parse_plan",
     "retrospective": "retrospect record_learnings preview_learnings apply_learnings build_context_set"
     " detect_user_changes map_and_filter append_labels label_stats pipeline_counts",
-    "any change": "preview",
+    "previewing": "preview",
     "curating": "curate_draft curate_apply",
     "worktask": "start_worktask create_plan check_plan update_plan show_worktask record_acceptance",
 }

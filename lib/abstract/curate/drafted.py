@@ -16,7 +16,7 @@ from abstract.plan.model import Item, Plan
 from abstract.review import score
 from abstract.session import run_id
 from abstract.terminal import plural
-from abstract.verify.export import Export
+from abstract.verify.case_files import Export
 
 
 class LibraryDraft(NamedTuple):

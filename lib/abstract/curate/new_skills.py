@@ -16,7 +16,7 @@ from abstract.runs import gates
 from abstract.text import words
 
 _IN_MANY = 0.3  # of its sessions, for a command to be one of its steps
-_MOSTLY = 0.55  # of its requests, for a command to be particular to it
+_MOSTLY = 0.55  # of its sessions, for a command to be particular to it
 _PARTICULAR = 3  # times as often as after other requests
 _TELLING_WORDS = 4
 _MOST_STEPS, _MANY_SESSIONS = 8, 5
@@ -115,7 +115,7 @@ def _weighed(habit: Habit, everywhere: Counter[str], total: int) -> NewSkill:
 
     def is_particular(job: str) -> bool:
         elsewhere = (everywhere[job] - here[job]) / max(total - len(requests), 20)
-        return not is_routine(job) and here[job] / len(requests) >= max(_MOSTLY, _PARTICULAR * elsewhere)
+        return not is_routine(job) and here[job] / len(requests) >= _PARTICULAR * elsewhere
 
     changed = Counter(path for _, path in {(each.session, path) for each in requests for path in each.files})
     files = sorted(path for path, count in changed.items() if count >= max(2, 0.6 * habits.sessions(requests)))
@@ -123,7 +123,9 @@ def _weighed(habit: Habit, everywhere: Counter[str], total: int) -> NewSkill:
     sayers = Counter(term for each in requests for term in words.stems(each.text))
     asked = {term for term in words.stems(said) if sayers[term] >= max(habits.FEWEST_SESSIONS, len(requests) / 4)}
     retyped = words.weight(asked)
-    particular = sum(is_particular(each.job) for each in commands)
+    particular = sum(
+        is_particular(each.job) for each in commands if each.sessions >= _MOSTLY * habits.sessions(requests)
+    )
     named = sum(not is_housekeeping(each.job) and bool(words.stems(each.job) & asked) for each in commands)
     is_frequent = sessions >= _MANY_SESSIONS
     reasons = (

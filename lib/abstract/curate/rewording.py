@@ -14,7 +14,7 @@ from abstract.improve.verdicts.model import CASES_ONLY
 from abstract.plan.model import Item, Location
 from abstract.skill.discovery import Component
 from abstract.text import markdown
-from abstract.verify import export
+from abstract.verify import case_files
 
 
 def description(draft: LibraryDraft, found: Suggestions) -> Drafted:
@@ -33,7 +33,9 @@ def description(draft: LibraryDraft, found: Suggestions) -> Drafted:
     preview = applier.prepare(plan_for(component.name, item), component.path)
     preview.refusals.extend(trial.refusals)
     cases = descriptions.cases(component, [each for each in own if serves(each.project)], trial.neighbours)
-    exported = export.prepare(preview.target, cases, None, CASES_ONLY) if draft.cases and not preview.refusals else None
+    exported = (
+        case_files.prepare(preview.target, cases, None, CASES_ONLY) if draft.cases and not preview.refusals else None
+    )
     return Drafted(preview, None, choices.about(candidate, suggestions.APPLIED, component.name), trial.notes, exported)
 
 

@@ -36,6 +36,7 @@ _CALLS = re.compile(
 _READS = re.compile(
     r"(?i)\b(?:read|load|open)\b[^.\n]{0,40}?[ `(]((?:[\w${}~.-]*/)*([\w-]+\.(?:md|json|ya?ml|toml|txt|csv)))\b"
 )
+_PASSED_OVER = re.compile(r"(?i)\bprefer\b[^.;]{1,80} (?:over|to) `$")
 _ALWAYS_LOADED = ("CLAUDE.md", "AGENTS.md", "SKILL.md")
 _NO_NAME = ("a", "an", "the", "this", "that", "each", "one", "another")
 
@@ -126,6 +127,8 @@ def _is_a_command(parsed: Outline, given: commands.Prescription) -> bool:
     known = _WELL_KNOWN.fullmatch(program) or (shell.SCRIPT.search(program) and (fence or given.step.program_index))
     if fence:
         return fence.language != "!" and bool(known or fence.language in markdown.POSIX_SHELLS)
+    if any(_PASSED_OVER.search(line[: at.start()]) for at in re.finditer(re.escape(commands.job_of(given.step)), line)):
+        return False
     quoted = "`" in line and bool(given.step.arguments)  # one word in backticks is as often a skill or a menu entry
     told = _RUN_IT.search(line[: line.find(program)][-30:])
     return bool((known and ("`" in line or told)) or (quoted and told))

@@ -54,3 +54,9 @@ def test_any_text_gives_steps_within_its_lines():
     for _ in range(500):
         text = "".join(chance.choices(parts, k=chance.randrange(25)))
         assert all(1 <= step.line <= step.end <= text.count("\n") + 1 for step in steps.extract(text)), text
+
+
+def test_a_command_that_the_text_passes_over_is_not_asked_for():
+    text = "1. Stage files by name (prefer that over `git add -A`), then run `git commit`.\n"
+
+    assert [demand.name for demand in steps.demands(text)] == ["git commit"]

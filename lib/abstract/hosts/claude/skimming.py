@@ -59,9 +59,11 @@ class Skimmer:
     def takes_result(self, line: bytes, at: int) -> bool:
         answered = _ANSWERED.match(line, at)
         call_id = answered[1].decode("utf-8", "replace") if answered else ""
-        if not self._waiting.get(call_id) or b'"is_error":true' in line or line.find(b'{"tool_use_id"', at) >= 0:
+        if not self._waiting.get(call_id) or b'"is_error":true' in line:
             return False
-        place = self._waiting[call_id].pop(0)[0]
+        if sum(map(len, self._waiting.values())) > 1 and line.find(b'{"tool_use_id"', at) >= 0:
+            return False  # it answers several calls
+        place = self._answered(call_id)[0]
         self._events[place] = Call._make((*self._events[place][:7], *_WORKED))
         return True
 
@@ -69,7 +71,7 @@ class Skimmer:
         """A call that was skimmed, now in full, since its result has had to be parsed."""
         if not self._waiting.get(call_id):
             return None
-        place, line = self._waiting[call_id].pop(0)
+        place, line = self._answered(call_id)
         record = _parsed(line)
         for index, block in enumerate(messages.blocks(mapping(record.get("message")).get("content"))):
             if block.get("type") == "tool_use":
@@ -86,6 +88,13 @@ class Skimmer:
 
     def close_turn(self) -> None:
         self._waiting.clear()
+
+    def _answered(self, call_id: str) -> tuple[int, bytes]:
+        """An exported transcript may have had its ids masked, so that several calls wait under one."""
+        first, *rest = self._waiting.pop(call_id)
+        if rest:
+            self._waiting[call_id] = rest
+        return first
 
 
 def _parsed(line: bytes) -> Record:

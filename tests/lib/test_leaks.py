@@ -29,6 +29,12 @@ def test_no_secret_of_a_delivery_reaches_a_snapshot_or_a_diff(config, project, j
     assert (VALUE.encode() in written, b"the password is: [redacted]" in written) == (False, True)
 
 
+def test_a_delivery_keeps_out_a_value_that_only_its_session_names(config, project, job):
+    written = leaks.after_deliveries([f"use {VALUE} here"], config, project, job, f"login --token {VALUE}")
+
+    assert (VALUE.encode() in written, b"use [redacted] here" in written) == (False, True)
+
+
 def test_a_value_that_one_call_gives_away_is_masked_in_the_whole_session(config):
     session = Session(config).typed(text="Run `deploy --now`.\n", arguments=f"use {VALUE}")
     session.bash(f"login --token {VALUE}")

@@ -34,11 +34,12 @@ def after_runs(texts, config, project, job):
     return stored_bytes(config)
 
 
-def after_deliveries(texts, config, project, job):
+def after_deliveries(texts, config, project, job, command="true"):
     """Each text is in a file that a skill delivers and the user then edits."""
     sessions_at_work.skill(project, "alpha")
     commit_all(project)
     session = sessions_at_work.Session(project).prompt().load("alpha")
+    session.bash(command, does="true")
     for number, text in enumerate(texts):
         session.write(f"notes-{number}.txt", f"hello\n{text}\n")
     session.stop()

@@ -13,7 +13,7 @@ from abstract import files, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.retro import inputs
-from abstract.retro.authorship import detection, repository
+from abstract.retro.authorship import activity, detection, repository
 from abstract.retro.datasets import run_log, tsv
 from abstract.retro.owners import assign
 
@@ -51,7 +51,8 @@ def _detect(ref: str | None, diff: Path, log: Path) -> int:
         raise repository.NoBaseline(f"{project} has no commit yet, and no delivery there is on record")
     outputs = {os.path.realpath(diff), os.path.realpath(log)}
     changes = [change for change in found.changes if str(project / change.path) not in outputs]
-    files.write_atomic(diff, assign.unified_diff(changes))
+    with activity.knowing_secrets(known.activity, {change.path for change in changes}):
+        files.write_atomic(diff, assign.unified_diff(changes))
     run_log.add(
         log,
         run_log.header(known.baseline_id, known.head),

@@ -18,7 +18,7 @@ def after_hook(project: Path, transcript: str, stopped: float, checked: float, e
     """`early` is what the hook read before it let the session go on; `stopped` is when a turn ended, or 0."""
     limits = settings.load(project)["retro"]
     done = activity.of_sessions(project, [transcript] if os.path.isfile(transcript) else [])
-    with snapshots.editing(project, limits) as shelf:
+    with snapshots.editing(project, limits) as shelf, activity.knowing_secrets(done, {w.path for w in done.writes}):
         # Only the turn that has just ended counts, and its last records may not be on disk yet.
         busy_from = max((start for start, end in done.busy if end > checked), default=stopped)
         paths = [*early, *(write.path for write in done.writes), *_made_by_shell(project, done), *_artifacts(project)]

@@ -14,7 +14,7 @@ from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.evidence import digest
 from abstract.retro import capture, inputs, plugin_edits, same_edit, stored_edits
-from abstract.retro.authorship import contents, detection
+from abstract.retro.authorship import activity, contents, detection
 from abstract.retro.datasets import counts, labels, run_log, tsv
 from abstract.retro.datasets.run_log import Discard
 from abstract.retro.owners import assign, path_rules, staged_work
@@ -66,10 +66,13 @@ def run(
     finder, applied = inputs.participants(known, staged, request.worktask), ledger.load(db)
     detected = detection.detect(project, known.repository, known.baseline, known.activity, applied)
     changes = detected.changes + plugin_edits.changes(known, finder.found.values(), applied)
-    kept, discards = assign.assign(changes, finder, _scope(db, known, finder, staged, request))
+    edited = {change.path for change in changes}
+    with activity.knowing_secrets(known.activity, edited):
+        kept, discards = assign.assign(changes, finder, _scope(db, known, finder, staged, request))
+        delivered = _delivered(changes, kept)
     if not request.worktask and not staged.id and len(filed := {each.worktask for each in kept}) == 1:
         task = task._replace(id=filed.pop() or task.id)
-    edited, took_part = {change.path for change in changes}, dict(finder.found)
+    took_part = dict(finder.found)
     accepted = [
         (owner.target, path)
         for path, authors in detected.authors.items()
@@ -88,7 +91,7 @@ def run(
         counts.Counts(len(took_part), len(edited), len(kept)),
     )
     _write_log(log, known, record, changes)
-    _save(db, project, record, {change.path: change.delivered for change in reversed(changes)})
+    _save(db, project, record, delivered)
     oldest = clock.now() - timedelta(days=min(known.settings["retro"]["snapshot_days"] or 1, 36500))
     db.execute("UPDATE retro_runs SET delivered = '{}' WHERE name < ?", (run_log.name_at(oldest),))
     if not request.dry_run and known.settings["collect"]:
@@ -167,12 +170,15 @@ def delivered_text(db: sqlite3.Connection, project: Path, name: str, path: str) 
     return text
 
 
-def _save(db: sqlite3.Connection, project: Path, record: Record, delivered: dict[str, list[str]]) -> None:
+def _delivered(changes: list[detection.FileChange], kept: list[OwnedHunk]) -> dict[str, str]:
+    lines = {change.path: change.delivered for change in reversed(changes)}
+    return {path: redaction.redact(contents.text_of(lines[path])) for path in {each.path for each in kept}}
+
+
+def _save(db: sqlite3.Connection, project: Path, record: Record, delivered: dict[str, str]) -> None:
     if not record.findings:
         return
-    texts = {
-        path: redaction.redact(contents.text_of(delivered[path])) for path in {each.path for each in record.findings}
-    }
+    texts = {each.path: delivered[each.path] for each in record.findings}
     row = (str(project), record.name, json.dumps(record), json.dumps(texts))
     db.execute("INSERT OR REPLACE INTO retro_runs (project, name, record, delivered) VALUES (?, ?, ?, ?)", row)
     for proposed, count in ((False, _RUNS_KEPT), (True, _PROPOSING_RUNS_KEPT)):

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
+from abstract import redaction
 from abstract.hosts import registry
 from abstract.retro.authorship import shell_effects, watch
 from abstract.retro.authorship.job_authors import Author, Authors, JobAuthors
@@ -24,6 +26,7 @@ class ToolWrite(NamedTuple):
     authors: Authors
     edit: FileEdit
     tree: str = ""  # the other work tree that it was made in, if any
+    transcript: str = ""
 
 
 class Shell(NamedTuple):
@@ -86,7 +89,18 @@ def read(session_files: Iterable[str]) -> list[SessionWork]:
             for turn in _turns([event for event in thread.events if event.time and event.id not in seen]):
                 _add_turn(found[-1], turn, authors)
             seen.update(event.id for event in thread.events)
+        found[-1].writes[:] = [write._replace(transcript=path) for write in found[-1].writes]
     return found
+
+
+def knowing_secrets(done: Activity, paths: Collection[str]) -> AbstractContextManager[None]:
+    """A file can hold a bare value that only the session which wrote it names as a secret."""
+
+    def said() -> Iterator[str]:
+        for transcript in {write.transcript for write in (*done.writes, *done.elsewhere) if write.path in paths}:
+            yield from registry.said_in(registry.read(transcript, "all"))
+
+    return redaction.knowing(said())
 
 
 def _real(*parts: str) -> str:

@@ -128,7 +128,9 @@ def glance(project: Path, path: str, limit: int) -> Glance:
 
 def add(shelf: Shelf, path: str, seen: Glance, checked: float, by_agent: bool) -> None:
     blob = "" if seen.state else _GONE
-    if seen.data is not None and not contents.is_for_secrets(path):
+    # Only the session that wrote a withheld file may know its secret, so the user's later edit is withheld too.
+    withheld = not by_agent and not next((each.blob for each in reversed(shelf.entries) if each.path == path), _GONE)
+    if seen.data is not None and not contents.is_for_secrets(path) and not withheld:
         blob = keep(shelf.folder, seen.data)
     unchanged_at = shelf.unchanged_at(path, seen.modified, checked)
     shelf.entries.append(Snapshot(path, blob, seen.time, seen.modified, unchanged_at, by_agent, seen.reflog))

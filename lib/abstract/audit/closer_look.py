@@ -70,9 +70,12 @@ def count(patterns: Iterable[re.Pattern[str]], stories: Sequence[Story], room: i
         sessions = plural(len({story.run.session for story, _ in found}), "session")
         lines = [
             f"{story.run.id[:8]} {story.run.started[:10]} ×{len(hits)} {_around(pattern, hits[0])}"
-            for story, hits in found[: min(_MOST_LISTED, room // (3 * _AROUND))]
+            for story, hits in found[:_MOST_LISTED]
         ]
+        while len(lines) > 1 and sum(map(len, lines)) > room - 3 * _AROUND:
+            lines.pop()
         title = f"{markup.code(pattern.pattern)}: in {len(found)} of {plural(len(stories), 'run')}, in {sessions}."
+        title += f" Only the newest {len(lines)} are shown." if len(lines) < len(found) else ""
         blocks.append("\n".join([title, *[markup.fence("\n".join(lines), "text")] * bool(lines)]))
     return "\n\n".join(blocks)
 

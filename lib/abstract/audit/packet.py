@@ -132,7 +132,7 @@ def _explained(evidence: Evidence) -> list[str]:
 
 def _steps(steps: Sequence[StepCount]) -> Iterable[str]:
     if always := [str(each.line) for each in steps if each.followed == each.applicable > 0 and not each.failed]:
-        yield f"done in every run: lines {', '.join(always)}"
+        yield f"never seen to be skipped or to fail: lines {', '.join(always)}"
     for step in (each for each in steps if each.followed < each.applicable or each.failed):
         failed = f", and failed in {step.failed}" * bool(step.failed)
         yield f"line {step.line}: done in {step.followed} of {step.applicable}{failed}"

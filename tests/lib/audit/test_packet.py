@@ -188,3 +188,12 @@ def test_a_file_that_cannot_be_read_gives_way_to_the_recorded_text(desk):
     desk.file.write_bytes(b"\x00\xff\x00")
 
     assert "3|1. Build it with `make build`." in desk.packet()["text"]
+
+
+def test_a_count_that_cannot_list_every_match_says_so(desk):
+    for _ in range(61):
+        desk.begin().bash("make build").say()
+
+    text = desk.job("audit", "--skill", "ship", "--count", "make build").out
+
+    assert "in 61 of 61 runs, in 61 sessions. Only the newest 60 are shown." in text

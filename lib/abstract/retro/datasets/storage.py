@@ -84,7 +84,3 @@ def append(path: Path, choose: Callable[[], Sequence[dict[str, Any]]]) -> int:
             lines = "".join(json.dumps(row, separators=(",", ":"), ensure_ascii=False) + "\n" for row in rows)
             file.write((newline if unfinished and rows else b"") + lines.encode(encoding, "backslashreplace"))
     return len(rows)
-
-
-def _is_utf16(data: bytes) -> bool:
-    return data[:2] in (b"\xff\xfe", b"\xfe\xff")

@@ -146,7 +146,7 @@ def test_another_stop_hook_that_formats_after_our_snapshot(repo, hunks):
 
 
 def test_an_opaque_command_on_the_file_leaves_doubt_unless_there_is_a_snapshot(session, repo, retrospect):
-    deliver(session).bash("./mend app.py", "true").stop()
+    deliver(session).bash("./fix app.py", "true").stop()
     user_edits(repo / "app.py", "hello", "welcome")
     assert [hunk["certain"] for hunk in retrospect()["hunks"]] == [session.hooks]
 

@@ -217,3 +217,7 @@ def test_text_made_of_cues_is_got_through(unit):
 )
 def test_a_value_is_masked_where_its_name_stands_apart(text, value):
     assert redact(text.format(value)) == text.format("[redacted]")
+
+
+def test_a_bots_token_is_masked_inside_an_address():
+    assert BLOB not in redact(f"wget https://chat.example/bot1234567890:AA{BLOB}/updates")

@@ -22,6 +22,7 @@ _FORMS = Patterns(
     CuedPattern("access token", "glpat-|xox|xapp-|ya29.", r"(?:glpat-|xox[abeprs]-|xapp-\d-|ya29\.)[\w-]{10,}"),
     CuedPattern("access token", "npm_|hf_|pypi-", r"(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}"),
     CuedPattern("access token", "shpat_|dop_v1_|lin_api_|hvs.", r"(?:shpat_|dop_v1_|lin_api_|hvs\.)[\w-]{24,}"),
+    CuedPattern("access token", ":aa", r"(?<=\d{8}):AA[\w-]{30,}"),
     CuedPattern("aws key", "akia|asia", r"(?:AKIA|ASIA)[A-Z0-9]{16}"),
     CuedPattern("web token", "eyj", r"eyJ[\w-]{8,500}\.ey[\w-]{8,8000}\.[\w-]*"),
     CuedPattern(

@@ -38,7 +38,7 @@ def main(folders: list[str]) -> None:
     pools = [sorted(set(texts(Path(folder), chance))) for folder in folders]
     sample = []
     for kind in ("error", "prompt"):
-        ranked = []
+        ranked: list[tuple[int, tuple[str, str, str]]] = []
         for pool in pools:
             own = [each for each in pool if each[0] == kind]
             ranked += enumerate(chance.sample(own, len(own)))

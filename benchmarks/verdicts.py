@@ -19,7 +19,7 @@ sys.path.insert(0, str(ROOT / "lib"))
 
 from abstract import clock
 from abstract.improve.verdicts import comparison, significance
-from abstract.runs.records import Mark, Run
+from abstract.runs.records import Mark, Outcome, Run
 
 BASE_RATES = (0.05, 0.1, 0.3, 0.4, 0.5, 0.6, 0.7, 0.9, 0.95)
 _START = datetime(2030, 1, 1, tzinfo=timezone.utc)
@@ -63,7 +63,8 @@ def history(skills: int, runs: int, versions: int) -> list[Run]:
     for number in range(runs):
         skill, version, passed = f"skill-{number % skills}", f"v{number * versions // runs}", chance.random() < 0.7
         started = clock.stamp(_START + timedelta(minutes=number))
-        outcome, marks = ("success", ()) if passed else ("failure", (_FAULT,))
+        outcome: Outcome = "success" if passed else "failure"
+        marks = () if passed else (_FAULT,)
         made.append(Run(str(number), skill, "skill", "typed", version, started, 9000, 4, 0, 5000, outcome, marks))
     return made
 

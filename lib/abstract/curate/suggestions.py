@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple, Union
 
@@ -24,6 +25,7 @@ from abstract.terminal import command
 Suggestion = Union[NewSkill, Pitfall, Miss, Overlap]
 NEW_SKILL, PITFALL, MISSED, OVERLAP, UNUSED = "new-skill", "pitfall", "missed", "overlap", "unused"
 APPLIED, HANDLED, DECLINED = "applied", "handled", "declined"
+_QUIET_SESSIONS, _QUIET = 10, timedelta(days=2)
 
 
 class Suggestions(NamedTuple):
@@ -74,9 +76,10 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
         [each for each in skills if each.component and each.component.path in here], grouped, requests
     )
     fresh = new_skills.find([habit for habit, owner in owners if not owner], requests)
+    traps = pitfalls.find(records.load(db, Stumble, start), names)
     return Suggestions(
-        [each for each in fresh if _is_open(each, choices)],
-        [each for each in pitfalls.find(records.load(db, Stumble, start), names) if _is_open(each, choices)],
+        [each for each in fresh if _is_open(each, choices) and not _is_over(each, every)],
+        [each for each in traps if _is_open(each, choices) and not _is_over(each, every)],
         [each for each in misses if _is_open(each, choices)],
         unused.find(skills, library, every, wanted),
         [each for each in doubled if _is_open(each, choices)],
@@ -112,6 +115,16 @@ def events_of(found: Suggestion) -> Sequence[SeenRequest | Stumble]:
     if isinstance(found, Miss):
         return [request for request, _ in found.requests]
     return found.stumbles if isinstance(found, Pitfall) else found.requests
+
+
+def _is_over(found: Suggestion, every: Sequence[SeenSession]) -> bool:
+    """It showed in a few sessions, and work in its projects has gone on without it for longer than it lasted."""
+    events = events_of(found)
+    projects, first, last = {each.project for each in events}, events[0].time, events[-1].time
+    later = [each.started for each in every if each.project in projects and each.started > last]
+    lasted = max(clock.parse(last) - clock.parse(first), _QUIET)
+    is_few = len({each.session for each in events}) < _QUIET_SESSIONS
+    return is_few and len(later) >= _QUIET_SESSIONS and clock.parse(max(later)) - clock.parse(last) > lasted
 
 
 def _is_open(found: Suggestion, choices: Sequence[UserChoice]) -> bool:

@@ -133,3 +133,12 @@ def test_a_no_holds_until_as_many_sessions_again(config, project, job, found):
     asked(config, project, -0.2, WORDINGS[1])
     asked(config, project, -0.3, WORDINGS[2])
     assert found()["new_skills"][0]["sessions"] == 6
+
+
+@pytest.mark.parametrize(("later_sessions", "offered"), [(9, 1), (10, 0)])
+def test_a_request_that_the_work_has_left_behind_is_not_offered(config, project, found, later_sessions, offered):
+    weekly_report(config, project)
+    for _ in range(later_sessions):
+        session(config, project, 1).user("hello").say()
+
+    assert len(found()["new_skills"]) == offered

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import sys
@@ -17,6 +18,8 @@ _NARROWEST_COLUMN = 8
 
 
 def notice(message: str) -> None:
+    with contextlib.suppress(OSError, ValueError):
+        sys.stdout.flush()  # or, where the two streams are merged, this would land in the middle of a line
     print(f"abstract: {message}", file=sys.stderr, flush=True)
 
 

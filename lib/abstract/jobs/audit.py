@@ -128,6 +128,8 @@ def _record(db: sqlite3.Connection, args: argparse.Namespace) -> None:
         terminal.next_step(f"write the edits, and check them: {command('propose', plan, 'EDITS')}")
     else:
         print(display.opportunities(after.opportunities) or "There is nothing to change.")
+        if after.deferred:
+            print(f"\n{display.deferred(after)}")
         terminal.next_step("nothing. There is no edit to draft.")
 
 

@@ -63,7 +63,7 @@ def _read(cutoffs: dict[str, str], source: SessionFile) -> tuple[Observed | None
         session = registry.read(source.path, "requests")
         # A prompt does not say where it was typed, so a session that went on under an opt-out stays out altogether.
         loads = (each for thread in session.threads for each in thread.events if isinstance(each, SkillLoaded))
-        folders = {each.cwd for each in loads} - {"", session.cwd}
+        folders = {*session.visited, *(each.cwd for each in loads)} - {"", session.cwd}
         if not session.id or any(opt_out.covers(source.path, folder) for folder in folders):
             return None, False
         observed = observing.observe(session, _project(session.cwd))

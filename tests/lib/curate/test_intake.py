@@ -74,6 +74,16 @@ def test_an_opt_out_keeps_requests_out(config, project, found):
     assert b"discontinued" not in stored_bytes(config)
 
 
+def test_a_session_that_moves_into_an_opted_out_folder_stays_out(config, project, home, found):
+    write(home / "private/.abstract/settings.json", json.dumps({"collect": False}))
+    moving = weekly_report(config, project)[0]
+    moving.common["cwd"] = str(home / "private")
+    moving.user("now total the marmalade invoices").bash("tally invoices").say()
+
+    assert found()["sessions"] == 2
+    assert b"marmalade" not in stored_bytes(config)
+
+
 def test_forget_takes_requests_and_drafts_for_good(config, project, job, found, draft):
     sessions = weekly_report(config, project)
     draft(SKILL, "skill", found()["new_skills"][0]["id"])

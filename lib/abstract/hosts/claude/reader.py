@@ -46,6 +46,7 @@ class Reader:
     def __init__(self, detail: Detail, agent_seconds: Mapping[str, float], follows: Follows = always) -> None:
         self.delegated: list[Load] = []
         self.cwd = self.version = self._listing = self._prompt = self._reply_id = ""
+        self.visited: set[str] = set()
         self.passed_over = False  # whether the file holds records of another thread
         self._everything, self._follows, self._asking = detail != "runs", follows, False
         self._following = False  # while the work may be a run's
@@ -75,7 +76,8 @@ class Reader:
                 continue
             if uuid:
                 self._seen.add(uuid)
-                self.cwd = self.cwd or string(record.get("cwd"))
+                self.visited.add(cwd := string(record.get("cwd")))
+                self.cwd = self.cwd or cwd
                 self.version = string(record.get("version")) or self.version
             if record["type"] in ("user", "assistant") and not isinstance(record.get("message"), dict):
                 skipped[skips.JUNK] += 1

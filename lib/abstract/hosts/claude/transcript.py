@@ -31,7 +31,8 @@ def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     name = os.path.basename(path).removesuffix(".jsonl")
     threads = [Thread(main.events()), *others]
     listed = main.listed() if detail != "runs" else frozenset()
-    return Session(HOST, main.version, name, main.cwd, threads, skipped, partial(_calls_in, main.left_out), listed)
+    left_out = partial(_calls_in, main.left_out)
+    return Session(HOST, main.version, name, main.cwd, threads, skipped, left_out, listed, frozenset(main.visited))
 
 
 def _calls_in(lines: list[bytes], word: str) -> list[Call]:

@@ -76,7 +76,11 @@ def notes(preview: Preview) -> list[str]:
         found.append(f"--root widens the boundary to {target.root}.")
         found += [f"Outside the skill: {path}" for path in outside]
     found += _where_it_goes(preview)
-    found += [f"{write.name} will be executable." for write in preview.writes if write.mode]
+    found += [
+        f"{write.path if write.name.startswith('../') else write.name} will be executable."
+        for write in preview.writes
+        if write.mode
+    ]
     if preview.plan.skill.rpartition(":")[2] not in ("", target.component.name.rpartition(":")[2]):
         found.append(f"The plan is titled for {preview.plan.skill}.")
     if preview.review_before and preview.review_after and not preview.refusals:

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_REASON = "abstract: {job} with --yes changes files or spends money. Allow it only if you have seen what it will do."
+_EFFECTS = {"verify_plan": "spends money"}
+_REASON = "abstract: {job} with --yes {effect}. Allow it only if you have seen what it will do."
 
 
 def handle(event: dict[str, Any]) -> dict[str, Any] | None:
@@ -22,7 +23,10 @@ def handle(event: dict[str, Any]) -> dict[str, Any] | None:
     job = _writing_job(str(event.get("tool_input", {}).get("command", "")), str(event.get("cwd", "")))
     if not job:
         return None
-    decision = {"permissionDecision": "ask", "permissionDecisionReason": _REASON.format(job=job)}
+    decision = {
+        "permissionDecision": "ask",
+        "permissionDecisionReason": _REASON.format(job=job, effect=_EFFECTS.get(job, "changes files")),
+    }
     return {"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **decision}}
 
 

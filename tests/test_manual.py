@@ -23,10 +23,11 @@ def test_each_readme_command_is_run_by_a_test():
 
 
 @pytest.mark.install
-def test_the_scripts_run_from_a_fresh_clone_on_a_python_with_no_packages(tmp_path, monkeypatch):
+def test_the_scripts_run_from_a_fresh_clone_on_a_python_with_no_packages(tmp_path, home, monkeypatch):
     commit_all(copy_plugin(tmp_path / "origin"))
     git(tmp_path, "clone", "-q", "origin", "a fresh clone")
     clone, bare = tmp_path / "a fresh clone", tmp_path / "bare"
+    (home / "abstract").symlink_to(clone)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
     monkeypatch.delenv("ABSTRACT_NO_INSTALL")
     env = {**os.environ, "PATH": f"{bare}/bin:{os.environ['PATH']}", "TMPDIR": str(tmp_path)}

@@ -69,8 +69,8 @@ def cure(command: str) -> str:
         patterns.append(f'python3 "{shlex.split(command)[1]}" *')
     setting = json.dumps({"sandbox": {"excludedCommands": patterns}}, ensure_ascii=False)
     return (
-        "It is for the user to choose: run the command in a terminal of their own, or let this one job out of the "
-        f"sandbox by adding this to {os.path.join(_config(), 'settings.json')}: {setting}"
+        "Do not retry it outside the sandbox. The user can run the same command in a terminal of their own, or let "
+        f"this one job out of the sandbox by merging this into {os.path.join(_config(), 'settings.json')}: {setting}"
     )
 
 

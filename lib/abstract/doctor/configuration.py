@@ -18,7 +18,7 @@ _SEE_DOCS = "See docs/settings.md."
 def files() -> Iterator[Check]:
     present = [path for path in settings.locations() if path.exists()]
     if not present:
-        yield Check(OK, "There is no settings file, so the defaults apply.")
+        yield Check(OK, "abstract has no settings file, so the defaults apply.")
     for path in present:
         try:
             yield from list(_faults(path)) or [Check(OK, f"{paths.shorten(path)} is valid.")]

@@ -15,6 +15,9 @@ def limits() -> Iterator[Check]:
         return
     stopped = "changes a skill" if sandbox.is_on() and not sandbox.confines() else "changes a skill or stores an answer"
     message = f"Claude Code's sandbox is on. Jobs that read work in it. One that {stopped} stops, and says so."
-    yield Check(
-        NOTE, message, f"Take the job that applies proposals. {sandbox.cure(terminal.command('apply_proposals'))}"
-    )
+    job = terminal.command("apply_proposals")
+    excluded = plugins.host_setting("sandbox", paths.project_dir()).get("excludedCommands")
+    if isinstance(excluded, list) and f"{job} *" in excluded:
+        yield Check(NOTE, f"{message} Your settings let apply_proposals out of it.")
+    else:
+        yield Check(NOTE, message, f"If apply_proposals stops, for example: {sandbox.cure(job)}")

@@ -82,7 +82,7 @@ def _entries(found: Ranking) -> str:
 
 def show(found: Ranking, period: str, nothing: str, to_improve: Sequence[Brief]) -> None:
     lines = [f"- {one_line(each.skill)} ({each.why})\n  start: {each.start}" for each in to_improve]
-    chosen = "\n".join(["To improve first (an audit also settles remarks that may be corrections):", *lines])
+    chosen = "\n".join(["To read first (an audit also settles remarks that may be corrections):", *lines])
     print("\n\n".join(filter(None, [display.scope(found, period), nothing, _entries(found), chosen * bool(lines)])))
 
 

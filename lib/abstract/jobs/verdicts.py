@@ -77,6 +77,8 @@ def _show(found: list[Verdict], everything: bool) -> None:
     undoable = [verdict for verdict in regressions.standing(found) if verdict.undoable]
     if undoable:
         terminal.next_step(f"see what undoing the regression would restore: {display.undo_command(undoable[-1])}")
+    elif waiting := next((each for each in reversed(shown) if each.source == "plan" and each.runs_needed), None):
+        terminal.next_step(f"use {one_line(waiting.skill)} as usual, and look again: {terminal.command('verdicts')}")
     else:
         terminal.next_step(f"see what is worth changing: {terminal.command('improve_skills')}")
 

@@ -42,7 +42,11 @@ def find(handle: str) -> Chosen:
         if saved.get("digest") == given["digest"] and (plan := reader.read(path)).skill == given["skill"]:
             plan = _narrowed(plan, path, given["only"]) if given["only"] else plan
             return Chosen(path, plan, given["only"], given["digest"], saved["bump"], saved["allow_growth"])
-    raise AbstractError(f"there is no proposal {handle}", "A newer one may have replaced it. Show that, and ask again.")
+    raise AbstractError(
+        f"there is no proposal {handle}",
+        "A newer one may have replaced it: show that, and ask again. One that was drafted in the sandbox is found only "
+        "with the TMPDIR that Claude Code had.",
+    )
 
 
 def preview(chosen: Chosen, keep: bool) -> Preview:

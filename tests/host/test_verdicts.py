@@ -43,7 +43,7 @@ def edit_and_run_again(host, job, project, old, new):
     skill = write(project / ".claude/skills/ship/SKILL.md", SKILL.format(old))
     ship(host)
 
-    assert job("verdicts", "--json").json == {"changes": []}
+    assert job("verdicts", "--json").json == {"changes": [], "curated": []}
     with store.connect() as db:
         signatures = {mark.signature for run in history.load(db) for mark in run.marks if mark.counts}
     item = model.Item("Call it the other way", "high", model.Location("SKILL.md"), current=old, suggested=new)
@@ -97,7 +97,7 @@ def test_the_metacognitive_skills_commands_run_on_its_own_permissions(host, conf
 
     analysis, changes = (json.loads(text) for text, _ in session.results[1:])
     assert [proposal["proposed"] for proposal in analysis["proposals"]] == [["structure"]]
-    assert changes == {"changes": []}
+    assert changes == {"changes": [], "curated": []}
     assert not (config / "abstract/settings.json").exists()
 
 

@@ -91,7 +91,7 @@ def test_one_line_a_day_and_each_piece_of_news_once(fire, project, config):
 
     assert fire("SessionStart") is None
     first = fire("Stop")
-    assert first.startswith(f"abstract: deploy regressed after change {change}: 5 of 5 runs succeeded before, 0 of 5")
+    assert first.startswith(f"abstract: deploy regressed after change {change}: a new fault showed in 0 of 5 runs")
     assert first.endswith(f"undo.py {change}")
     assert [fire("SessionStart"), fire("Stop")] == [None, None]
     a_day_passes(config)

@@ -171,7 +171,7 @@ def test_the_job_prints_json_that_keeps_to_its_schema(db, job):
     assert [change["verdict"] for change in result["changes"]] == ["too_few_runs", "regressed"]
     assert shlex.split(result["changes"][1]["undo"])[-1] == trial.changes[0].id
     for name, change in zip(("idle", "/deploy"), result["changes"]):
-        assert job("verdicts", "--skill", name, "--json").json == {"changes": [change]}
+        assert job("verdicts", "--skill", name, "--json").json["changes"] == [change]
 
 
 def test_the_job_leaves_out_old_undecided_edits_unless_asked(db, job):

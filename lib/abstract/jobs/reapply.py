@@ -1,4 +1,4 @@
-"""Show the kept changes that an update discarded, and with --yes, make them again.
+"""Show the changes that a plugin's update has discarded, and with --yes, make them again.
 
 Exits 1 while any is still lost.
 """

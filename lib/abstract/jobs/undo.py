@@ -1,6 +1,6 @@
 """List the changes made to skills, show what undoing one would do, and with --yes, undo it.
 
-Edits made since the change are kept. Exits 1 if they leave part of it in place.
+Edits made since the change are kept. Exits 1 if part of the change therefore had to stay.
 """
 
 from __future__ import annotations

@@ -3,7 +3,7 @@
 A change is judged by the fault that it aimed at, and any other edit by the faults known before it.
 A verdict is improved, regressed, no_clear_change or too_few_runs.
 Nothing is undone: a regression comes with the command that would do it.
-For what came from curate, it shows whether the skill is used, and whether the pitfall came back.
+For what came from curate, it shows whether the skill is used, and whether a recurring error came back.
 """
 
 from __future__ import annotations

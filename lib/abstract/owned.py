@@ -7,7 +7,6 @@ up, with a notice. Anybody else's is left as it is. Skills have their own way, t
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -98,7 +97,7 @@ def warn_if_shared(path: Path, quoted: str) -> None:
 
 def _back_up(path: Path, found: Standing) -> None:
     data = files.read_bytes(path, _LARGEST)
-    name = f"{path.stem[:80]}-{clock.now():%Y%m%d-%H%M%S}-{hashlib.sha256(data).hexdigest()[:6]}{path.suffix[:20]}"
+    name = f"{path.stem[:80]}-{clock.now():%Y%m%d-%H%M%S}-{_hashed(data)[:6]}{path.suffix[:20]}"
     backup = paths.state_dir("backups") / name
     files.write_atomic(backup, data, 0o600)
     changed = "has been changed since abstract wrote it" if _recorded(path) else "may hold changes of yours"
@@ -117,12 +116,12 @@ def _text(data: bytes) -> str:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+    return _hashed(text.encode("utf-8", "replace"))
 
 
 def _record(path: Path) -> Path:
     """Named by a hash, so that it tells nothing of a project that is later forgotten."""
-    return paths.config_dir() / "abstract/written" / hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
+    return paths.config_dir() / "abstract/written" / _hashed(os.fsencode(os.path.realpath(path)))
 
 
 def _recorded(path: Path) -> str:
@@ -130,3 +129,9 @@ def _recorded(path: Path) -> str:
         return _record(path).read_text("ascii", "replace")
     except OSError:
         return ""
+
+
+def _hashed(data: bytes) -> str:
+    import hashlib  # 4 ms that check_plan, which runs after every step of a worktask, has no use for
+
+    return hashlib.sha256(data).hexdigest()

@@ -42,6 +42,9 @@ def reworded(trace: Trace, index: int, failed: Step, supplied: Sequence[str]) ->
     changed = {word.lstrip("-").lower() for word in before ^ after if len(word.lstrip("-")) > 1}
     if step.program != failed.program or not after.issuperset(supplied) or any(map(_STRICTNESS.search, changed)):
         return False
+    flags = [word for word in after - before if word.startswith("--")]
+    if before <= after and flags and all(commands.options(trace.text, step, [flag]) for flag in flags):
+        return False  # the text foresaw the refusal, and says which flag gets past it
     dropped = any(word.startswith("--") for word in before - after) and commands.same_job(failed, step)
     untouched = all(map(_only_looks, trace.calls[index + 1 : position]))
     return untouched and (dropped or any(word in error.lower() for word in changed))

@@ -284,6 +284,14 @@ def test_getting_round_a_check_does_not_make_the_command_wrong(command, output, 
     assert bool(against(trace(fenced(command), failed(command, output), ok(retry)))) == counts
 
 
+@pytest.mark.parametrize(("advice", "counts"), [("", True), ("If it refuses, ask, and then add `--keep`.\n", False)])
+def test_a_refusal_whose_flag_the_text_offers_was_foreseen(advice, counts):
+    refused = failed("patcher apply notes", "notes is generated. Add --keep to change this copy.")
+    run = trace(fenced("patcher apply notes") + advice, refused, ok("patcher apply notes --keep"))
+
+    assert bool(against(run)) == counts
+
+
 def test_a_bundled_script_that_had_to_be_edited_was_broken():
     command = f"{BASE}/setup.sh init"
     first, edit = failed(command, "cannot continue"), tool("Edit", file_path=f"{BASE}/setup.sh")

@@ -19,7 +19,7 @@ with store.connect() as db:
 @test "verdicts gives a regression's counts and its undo command, with no packages" {
   seed_regression
   run -0 bare_job verdicts --skill deploy
-  contains "$output" "regressed: 5 of 5 runs succeeded before, 0 of 5 since"
+  contains "$output" "regressed: a new fault showed in 0 of 5 runs before, 5 of 5 since"
   contains "$output" "undo.py c1"
 }
 

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -15,7 +17,15 @@ SKILL = ".claude/skills/release-notes/SKILL.md"
 
 
 @pytest.fixture
-def run(host, home, config, project, needs):
+def temporary(host):
+    """The sandbox makes sockets in it, and the test's own folder would overrun a socket's path."""
+    with tempfile.TemporaryDirectory() as folder:
+        host.env["TMPDIR"] = folder
+        yield Path(folder)
+
+
+@pytest.fixture
+def run(host, home, config, project, needs, temporary):
     """The start of a command, in a project with a history and with the sandbox on."""
     needs(shutil.which("bwrap") and shutil.which("socat"), "bubblewrap and socat")
     shutil.copytree(ROOT / "evals/example/project", project, dirs_exist_ok=True)
@@ -35,7 +45,9 @@ def setting_in(text):
     return json.loads(re.search(r'\{"sandbox".*\}', text)[0])["sandbox"]
 
 
-def test_it_ranks_and_proposes_inside_and_applies_once_the_user_lets_that_job_out(run, host, home, config, project):
+def test_it_ranks_and_proposes_inside_and_applies_once_the_user_lets_that_job_out(
+    temporary, run, host, home, config, project
+):
     before = snapshot(project / ".claude/skills")
 
     def record(request):
@@ -81,9 +93,9 @@ def test_it_ranks_and_proposes_inside_and_applies_once_the_user_lets_that_job_ou
     assert "--no-merges" in (project / SKILL).read_text()
     assert git(project, "show", "--name-only", "--format=") == SKILL
     assert "release-notes" in session.results[1][0]
-    assert list(home.glob("tmp/*/abstract-*/plans/*"))
+    assert list(temporary.glob("*/abstract-*/plans/*"))
     assert host.run("python3", ROOT / "scripts/forget.py", "--yes").returncode == 0
-    assert list(home.glob("tmp/*/abstract-*/plans/*")) == []
+    assert list(temporary.glob("*/abstract-*/plans/*")) == []
 
 
 def test_with_the_state_folder_opened_a_skill_is_still_refused_by_name(run, host, config, project, job):

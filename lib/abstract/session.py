@@ -148,7 +148,7 @@ class Session(NamedTuple):
     # The calls that were left out and that hold this word, without their results. They are parsed only on request.
     calls_left_out: Callable[[str], list[Call]] = lambda word: []
     listed: frozenset[str] = frozenset()  # the skills that the model was offered, where the host recorded them
-    visited: frozenset[str] = frozenset()  # the folders that it worked in
+    visited: frozenset[str] = frozenset()  # the folders that it and its subagents worked in
 
 
 class SessionFile(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -14,18 +13,12 @@ from abstract.hosts import registry
 from abstract.runs import split
 from abstract.runs.records import Run
 
-_ID_LENGTH = 36  # a host may put a date before the session's id in the name of its file
-
 
 class Transcripts:
     """Runs outlive their transcripts, so only some of them can be read."""
 
     def __init__(self) -> None:
-        self._paths: defaultdict[str, list[str]] = defaultdict(list)
-        for source in registry.find():
-            name = os.path.splitext(os.path.basename(source.path))[0]
-            for session in () if source.is_log else {name, name[-_ID_LENGTH:]}:
-                self._paths[session].append(source.path)
+        self._paths = registry.files_by_session()
 
     def holds(self, run: Run) -> bool:
         """An agent whose own transcript is gone left only its totals, and no version of its text."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
 from collections.abc import Iterator
 from typing import Protocol
@@ -19,12 +20,18 @@ class Host(Protocol):
     def opening(self, path: str) -> tuple[str, str]:
         """Where the session began, and a name that it shares with its forks, from as little of it as will do."""
 
+    def session_id(self, path: str) -> str:
+        """The `Session.id` that `read` would give."""
+
     def read(self, path: str, detail: Detail, follows: Follows) -> Session: ...
 
 
 class _ClaudeCode:
     def find(self) -> list[SessionFile]:
         return claude_files.find()
+
+    def session_id(self, path: str) -> str:
+        return claude_files.session_id(path)
 
     def opening(self, path: str) -> tuple[str, str]:
         from abstract.hosts.claude import transcript
@@ -40,6 +47,11 @@ class _ClaudeCode:
 class _Codex:
     def find(self) -> list[SessionFile]:
         return codex_files.find()
+
+    def session_id(self, path: str) -> str:
+        from abstract.hosts.codex import transcript
+
+        return transcript.session_id(path)
 
     def opening(self, path: str) -> tuple[str, str]:
         from abstract.hosts.codex import transcript
@@ -59,6 +71,15 @@ CODEX: Host = _Codex()
 def find() -> list[SessionFile]:
     """Every host's sessions, and last the old logs, which may repeat what transcripts say."""
     return [*CODEX.find(), *CLAUDE_CODE.find()]
+
+
+def files_by_session() -> dict[str, list[str]]:
+    """By `Session.id`, what to `read` to see all of a session. In Codex, each of its subagents adds a file."""
+    found: dict[str, list[str]] = {}
+    for path in (source.path for source in find() if not source.is_log):
+        with contextlib.suppress(OSError):
+            found.setdefault(_host(path).session_id(path), []).append(path)
+    return found
 
 
 def read(path: str, detail: Detail, follows: Follows = always) -> Session:

@@ -23,6 +23,10 @@ def find() -> list[SessionFile]:
     return sorted(filter(None, found)) + sorted(filter(None, logs))
 
 
+def session_id(session_file: str) -> str:
+    return os.path.basename(session_file).removesuffix(".jsonl")
+
+
 def agent_files(session_file: str) -> list[str]:
     folder = os.path.join(os.path.splitext(session_file)[0], "subagents")
     return sorted(path for path in _files(folder, depth=3) if os.path.basename(path).startswith("agent-"))

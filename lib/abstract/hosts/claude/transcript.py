@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 from collections import Counter
 from functools import partial
 
@@ -23,16 +22,18 @@ def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     main = Reader(detail, {each.agent: each.seconds() for each in agents.values() if each.own}, follows)
     main.read(path, skipped)
     older = session_files.old_agent_files(path, [launch.agent for launch in main.delegated])
-    others = subagents.threads(main, {**agents, **subagents.read(older, detail, skipped)})
+    agents.update(subagents.read(older, detail, skipped))
+    others = subagents.threads(main, agents)
     if main.passed_over and detail == "all":
         sidechain = subagents.SidechainReader(detail, {})
         sidechain.read(path, Counter())
         others.append(Thread(sidechain.events()))
-    name = os.path.basename(path).removesuffix(".jsonl")
+    name = session_files.session_id(path)
+    visited = frozenset(main.visited.union(*(each.visited for each in agents.values())) - {""})
     threads = [Thread(main.events()), *others]
     listed = main.listed() if detail != "runs" else frozenset()
     left_out = partial(_calls_in, main.left_out)
-    return Session(HOST, main.version, name, main.cwd, threads, skipped, left_out, listed, frozenset(main.visited))
+    return Session(HOST, main.version, name, main.cwd, threads, skipped, left_out, listed, visited)
 
 
 def _calls_in(lines: list[bytes], word: str) -> list[Call]:

@@ -68,6 +68,9 @@ class RolloutReader:
         turns = ((self._events[start:end], turn) for (start, turn), end in zip(self._turns, ends))
         return [event for events, turn in turns for event in loads.with_reads(events, turn, self._offered)]
 
+    def visited(self) -> frozenset[str]:
+        return frozenset({*(turn.cwd for _, turn in self._turns), *self._calls.folders} - {""})
+
     @property
     def _turn(self) -> Turn:
         return self._turns[-1][1]

@@ -9,7 +9,9 @@ from __future__ import annotations
 import json
 import posixpath
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from abstract.hosts.codex import lines
 from abstract.loose_json import Record, mapping, string
@@ -23,6 +25,7 @@ _ACTIONS: dict[str, Action] = {"spawn_agent": "agent", "request_user_input": "as
 _LITERAL = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\$]|\\.|\$(?!\{))*`"""
 _IN_A_SCRIPT = re.compile(
     rf"""\b(?:cmd|command)["']?\s*:\s*(?P<command>{_LITERAL})(?=\s*[,}}])"""
+    rf"""|\bworkdir["']?\s*:\s*(?P<folder>{_LITERAL})"""
     rf"""|(?=.\*\*\* Begin Patch)(?P<patch>{_LITERAL})|\bsession_id["']?\s*:\s*(?P<poll>\d+)"""
     rf"""|\btools\.(?!exec_command|shell_command|apply_patch|write_stdin)(?P<tool>\w+)\(|{_LITERAL}"""
 )
@@ -43,6 +46,7 @@ _REFUSALS: dict[str, Status] = {
 class ToolRequest(NamedTuple):
     calls: list[Call]
     polls: list[str]  # the running commands and scripts that it waits for
+    folders: Sequence[str] = ()  # where it has commands run
 
 
 class CallResult(NamedTuple):
@@ -61,7 +65,8 @@ def request(payload: Record, time: float, cwd: str) -> ToolRequest:
     if name in _POLLS:
         return ToolRequest([], [f"{_POLLS[name]} {given.get(_POLLS[name])}"])
     if name in _SHELLS:
-        return ToolRequest([shell(given.get("cmd") or given.get("command"), time, string(given.get("workdir")))], [])
+        folder = string(given.get("workdir"))
+        return ToolRequest([shell(given.get("cmd") or given.get("command"), time, folder)], [], [folder])
     if name == PATCH:
         return ToolRequest(_patch(code or string(given.get("input")), time, cwd), [])
     return ToolRequest([_other(name, given, time)], [])
@@ -84,6 +89,12 @@ def absolute(path: str, cwd: str) -> str:
     return posixpath.normpath(path if path[1:2] == ":" else posixpath.join(cwd.replace("\\", "/"), path))
 
 
+def folder_of(item: Record) -> str:
+    """Where a command ran. The newer format gives that as a `file:` URL."""
+    cwd = string(item.get("cwd"))
+    return re.sub(r"^file://(?:/(?=[A-Za-z]:))?", "", unquote(cwd)) if cwd.startswith("file://") else cwd
+
+
 def results(output: object) -> list[CallResult]:
     """One for each command whose result a script printed whole; otherwise one for all."""
     parts = lines.parts(output)
@@ -101,17 +112,19 @@ def answers(call: Call, output: str) -> tuple[tuple[str, str], ...]:
 
 
 def _script(code: str, time: float, cwd: str) -> ToolRequest:
-    calls, polls = [], []
+    calls, polls, folders = [], [], []
     for match in _IN_A_SCRIPT.finditer(code):
         if match["command"]:
             calls.append(shell(_unquoted(match["command"]), time))
+        elif match["folder"]:
+            folders.append(_unquoted(match["folder"]))
         elif match["patch"]:
             calls += _patch(_unquoted(match["patch"]), time, cwd)
         elif match["poll"]:
             polls.append(f"session_id {match['poll']}")
         elif match["tool"]:
             calls.append(_other(match["tool"], {}, time))
-    return ToolRequest(calls, polls)
+    return ToolRequest(calls, polls, folders)
 
 
 def _patch(text: str, time: float, cwd: str) -> list[Call]:

@@ -25,13 +25,22 @@ def read(path: str, detail: Detail) -> Session:
     elif settings.uses_codex(cwd):
         for line in lines.read(path, skipped):
             reader.take(line)
-    name = string(meta.get("parent_thread_id")) or string(meta.get("id"))
-    return Session(HOST, f"Codex {string(meta.get('cli_version'))}", name, cwd, [Thread(reader.events())], skipped)
+    version, threads = f"Codex {string(meta.get('cli_version'))}", [Thread(reader.events())]
+    return Session(HOST, version, _id_in(meta), cwd, threads, skipped, visited=reader.visited())
+
+
+def session_id(path: str) -> str:
+    """A file's name does not tell: a subagent's has its own id, and one written after an undo has two."""
+    return _id_in(_meta(path))
 
 
 def opening(path: str) -> tuple[str, str]:
     meta = _meta(path)
     return string(meta.get("cwd")), string(meta.get("parent_thread_id") or meta.get("forked_from_id") or meta.get("id"))
+
+
+def _id_in(meta: Record) -> str:
+    return string(meta.get("parent_thread_id")) or string(meta.get("id"))
 
 
 def _meta(path: str) -> Record:

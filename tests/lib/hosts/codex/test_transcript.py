@@ -8,11 +8,13 @@ import sys
 
 import pytest
 
+from abstract.audit.transcripts import Transcripts
 from abstract.hosts import registry
 from abstract.runs import split
 from support import FIXTURES, rollouts
 from support.repos import write
-from support.rollouts import PAGE, event, shell, turn, typed
+from support.rollouts import PAGE, call, event, script, shell, turn, typed
+from support.sessions import stored_runs
 
 SAMPLES = FIXTURES / "codex"
 CHECK = ("sh .agents/skills/changelog/scripts/check.sh", "error")
@@ -58,6 +60,34 @@ def test_stored_runs_name_their_host_and_share_a_version(sessions, job):
     assert any("No, tag it first." in reason for reason in stored[0]["reasons"])
     assert stored[2]["session"] == stored[3]["session"]  # the subagent's
     assert "read (Codex)" in job("runs", "--days", 0).out
+
+
+def test_each_stored_run_is_found_again_whatever_its_file_is_called(sessions):
+    stored = stored_runs()
+    assert (len(stored), set(Transcripts().stories(stored))) == (6, {run.id for run in stored})
+
+
+@pytest.mark.parametrize(
+    ("step", "folder"),
+    [
+        ([("turn_context", {"cwd": "/srv/shop"})], "/srv/shop"),
+        (call("exec_command", "", cmd="ls", workdir="../shop"), "/home/dev/shop"),
+        (script('await tools.exec_command({cmd: "ls", workdir: "/srv/shop"})'), "/srv/shop"),
+        ([event("exec_command_end", command="ls", exit_code=0, cwd="/srv/shop")], "/srv/shop"),
+        ([event("item_completed", item={"type": "CommandExecution", "cwd": "file:///srv/a%20b"})], "/srv/a b"),
+        ([event("item_completed", item={"type": "CommandExecution", "cwd": "file:///C:/shop"})], "C:/shop"),
+    ],
+)
+def test_the_folders_that_it_worked_in_are_known_without_a_skill(step, folder):
+    assert registry.read(str(rollouts.save(turn("Go", step))), "requests").visited == {rollouts.CWD, folder}
+
+
+def test_a_session_that_moves_into_an_opted_out_folder_gives_no_requests(home, project, job):
+    write(home / "private/.abstract/settings.json", '{"collect": false}')
+    rollouts.save(turn("Total the invoices", shell("tally")), cwd=str(project))
+    moved = turn("Now these", call("exec_command", "", cmd="tally", workdir=str(home / "private")))
+    rollouts.save(moved, name="rollout-2.jsonl", id="s2", cwd=str(project))
+    assert job("curate", "--days", 0, "--json").json["sessions"] == 1
 
 
 def test_a_patch_is_given_as_an_edit(sessions):

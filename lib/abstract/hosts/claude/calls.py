@@ -24,11 +24,11 @@ class Pending(NamedTuple):
 
 
 class Calls:
-    def __init__(self, clock: Stopwatch, with_edits: bool) -> None:
+    def __init__(self, clock: Stopwatch, with_edits: bool, skill_folders: list[str]) -> None:
         # Several calls to one id: an exported transcript may have had its ids masked.
         self.pending: dict[str, list[Pending]] = {}
         self.outputs = ""  # the folder where the host saves long output
-        self.skill_folders: tuple[str, ...] = ()
+        self._skill_folders = skill_folders  # it grows as skills load
         self._clock, self._with_edits = clock, with_edits
 
     def take(self, call_id: str) -> Pending | None:
@@ -64,5 +64,5 @@ class Calls:
 
     def _is_a_skills(self, path: str) -> bool:
         return path.endswith(".md") and (
-            path.endswith("SKILL.md") or path.replace("\\", "/").startswith(self.skill_folders)
+            path.endswith("SKILL.md") or path.replace("\\", "/").startswith(tuple(self._skill_folders))
         )

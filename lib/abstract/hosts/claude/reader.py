@@ -1,4 +1,4 @@
-"""Turn the records of one transcript file into events."""
+"""Turn the records of one transcript file into events, a turn at a time. `load_log` keeps track of what loads."""
 
 from __future__ import annotations
 
@@ -13,27 +13,25 @@ from abstract.hosts.claude import messages, tools
 from abstract.hosts.claude.active_time import LONGEST_STEP, Stopwatch
 from abstract.hosts.claude.calls import Calls, Pending
 from abstract.hosts.claude.lines import Lines
+from abstract.hosts.claude.load_log import LoadLog
 from abstract.hosts.claude.loads import Load
 from abstract.hosts.claude.messages import tag
 from abstract.hosts.claude.skimming import Skimmer
-from abstract.loose_json import Record, mapping, number, string
+from abstract.loose_json import Record, mapping, string
 from abstract.session import (
     Call,
     Detail,
     Event,
     Follows,
     HookRan,
-    Kind,
     Prompt,
     Reply,
     Speaker,
-    Totals,
     TurnEnded,
     always,
 )
 
 _SLASH = re.compile(r"/([\w.:-]+)(?:\s+|$)")
-_LISTED = re.compile(r"(?m)^- ([\w.:/-]+?)(?:: | \(|$)")
 _TO_READ = re.compile(r"SKILL\.md|(?:[Rr]ead|[Ff]ollow|[Uu]se|[Ll]oad)\b[^.\n]{0,60}\bskill\b")
 _NOT_A_BODY = re.compile(
     r"\(Re-invocation of /|Skill /\S+ (?:is already|was) loaded|<system-reminder>|<local-command-|Stop hook feedback:"
@@ -41,23 +39,18 @@ _NOT_A_BODY = re.compile(
 
 
 class Reader:
-    """`delegated` are the agents and forked skills that this file launches. Their work is in other files."""
-
     def __init__(self, detail: Detail, agent_seconds: Mapping[str, float], follows: Follows = always) -> None:
-        self.delegated: list[Load] = []
-        self.cwd = self.version = self._listing = self._prompt = self._reply_id = ""
+        self.cwd = self.version = self._reply_id = ""
         self.visited: set[str] = set()
         self.passed_over = False  # whether the file holds records of another thread
-        self._everything, self._follows, self._asking = detail != "runs", follows, False
-        self._following = False  # while the work may be a run's
+        self._everything, self._follows = detail != "runs", follows
+        self._declined = False  # whether the last call was a question that the person declined, to answer in words
         self._said = ""  # the model's last words
         self.left_out: list[bytes] = []
         self._events: list[Event | Load] = []
-        self._loaded: list[Load] = []
-        self._loading: list[Load] = []  # until their first reply
-        self._typed: Load | None = None  # a slash command that may yet prove to be no built-in
+        self.loads = LoadLog(self._events)
         self._clock = Stopwatch(agent_seconds)
-        self._calls = Calls(self._clock, self._everything)
+        self._calls = Calls(self._clock, self._everything, self.loads.folders)
         self._skimmer = Skimmer(self._events) if detail == "requests" else None
         self._seen: set[str] = set()
         self._early: deque[tuple[str, Record]] = deque(maxlen=8)  # a quick call's result can be written before it
@@ -83,7 +76,7 @@ class Reader:
                 skipped[skips.JUNK] += 1
             else:
                 self._take(record)
-            lines.wants_work = self._everything or self._following or bool(self._calls.pending)
+            lines.wants_work = self._everything or self.loads.at_work or bool(self._calls.pending)
             lines.wants_snapshot = self._wants_snapshot()
 
     def events(self) -> list[Event]:
@@ -94,18 +87,15 @@ class Reader:
     def seconds(self) -> float:
         return sum(event.seconds for event in self._events if isinstance(event, (Reply, Call)))
 
-    def listed(self) -> frozenset[str]:
-        return frozenset(_LISTED.findall(self._listing))
-
     def _skims(self, kind: str, line: bytes, at: int) -> bool:
         """The first reply to a load names it, and so is read whole. So is a call whose result came first."""
         if not self._skimmer or (b'"isSidechain":true' in line[:90] and not self._belongs({"isSidechain": True})):
             return False
         if kind == "result":
             return self._skimmer.takes_result(line, at)
-        self._typed, self._skimmer.in_a_run = None, self._skimmer.in_a_run or self._following
+        self.loads.typed, self._skimmer.in_a_run = None, self._skimmer.in_a_run or self.loads.at_work
         answered = self._early and any(call_id.encode("utf-8", "replace") in line for call_id, _ in self._early)
-        return not (self._loading or answered) and self._skimmer.takes_reply(line, at, self._clock.now)
+        return not (self.loads.loading or answered) and self._skimmer.takes_reply(line, at, self._clock.now)
 
     def _belongs(self, record: Record) -> bool:
         return not record.get("isSidechain")  # the oldest hosts wrote subagents into the session's own file
@@ -134,9 +124,7 @@ class Reader:
 
     def _reply(self, record: Record, message: Record, moment: float) -> None:
         attributed = string(record.get("attributionSkill"))
-        for load in self._loading:
-            self._name(load, attributed)
-        self._typed = None
+        self.loads.replied(attributed)
         step = min(self._clock.advance(moment), LONGEST_STEP)
         content, event = messages.blocks(message.get("content")), messages.event_id(record)
         said, reply_id = messages.text_of(content), string(message.get("id") or record.get("uuid"))
@@ -144,8 +132,8 @@ class Reader:
             failed = record.get("isApiErrorMessage")
             self._events.append(Reply(event, moment, reply_id, said, "api-error" if failed else "host"))
             return
-        if self._loading:  # the rest of a reply that loads a skill is not yet that skill's
-            self._loading = self._loading[-1:] if reply_id and reply_id == self._reply_id else []
+        if self.loads.loading:  # the rest of a reply that loads a skill is not yet that skill's
+            self.loads.loading = self.loads.loading[-1:] if reply_id and reply_id == self._reply_id else []
         self._reply_id, self._said = reply_id, said or self._said
         uses = [(index, block) for index, block in enumerate(content) if block.get("type") == "tool_use"]
         final = bool(said) and not uses and message.get("stop_reason") != "tool_use"
@@ -162,25 +150,15 @@ class Reader:
         call = tools.call(
             string(block.get("name")), mapping(block.get("input")), messages.event_id(record, index), moment
         )
-        if not (self._everything or self._following or call.action in ("skill", "agent")):
+        if not (self._everything or self.loads.at_work or call.action in ("skill", "agent")):
             return None
         call = call._replace(behind=attributed) if attributed and self._everything else call
         pending = Pending(call, string(block.get("id")), len(self._events), record, index, self._clock.now)
         self._calls.pending.setdefault(pending.id, []).append(pending)
         self._events.append(call)
         if call.action == "agent":
-            launch = self._load_of(pending, string(call.input.get("subagent_type")) or "general-purpose", "agent")
-            launch.request, launch.began_by = string(call.input.get("prompt")), call.id
-            self.delegated.append(launch)
+            self.loads.agent_called(pending)
         return pending
-
-    def _name(self, load: Load, attributed: str = "") -> None:
-        load.complete_name(attributed, self._listing)
-        self._recall(load)
-
-    def _recall(self, load: Load) -> None:
-        if not load.text and (same := [each for each in self._loaded if each.name == load.name and each.text]):
-            load.take_text_of(same[-1])
 
     def _user(self, record: Record, content: object, moment: float) -> None:
         results = [block for block in messages.blocks(content) if block.get("type") == "tool_result"]
@@ -198,7 +176,7 @@ class Reader:
                 self._events.append(Prompt(messages.event_id(record), moment, "", "terminal"))
             self._command(record, whole.lstrip(), moment)
         elif (said := messages.own_text(content)) or not whole:
-            self._notified(said)
+            self.loads.notified(said)
             self._new_turn(record, said, moment)
         else:
             self._events.append(Prompt(messages.event_id(record), moment, "", "terminal"))
@@ -212,32 +190,12 @@ class Reader:
             self._early.append((call_id, record))
             return
         call = self._events[pending.place] = self._calls.answered(pending, record, block, moment, step)
-        result, self._asking = mapping(record.get("toolUseResult")), call.action == "ask" and call.status == "rejected"
+        self._declined = call.action == "ask" and call.status == "rejected"
+        result = mapping(record.get("toolUseResult"))
         if call.action == "agent":
-            launch = next(each for each in reversed(self.delegated) if each.began_by == call.id)
-            launch.agent = string(result.get("agentId"))
-            launch.teammate = result.get("status") == "teammate_spawned"
-            launch.error = call.output if call.status == "error" and messages.had_no_tools(call.output) else ""
-            if call.status == "ok" and result.get("status", "completed") == "completed":
-                launch.totals = Totals(
-                    *(number(result.get(f"total{k}")) for k in ("ToolUseCount", "Tokens", "DurationMs"))
-                )
+            self.loads.agent_answered(call, result)
         elif call.action == "skill":
-            self._invoked(pending, call, result, messages.text(block.get("content")))
-
-    def _invoked(self, pending: Pending, call: Call, result: Record, said: str) -> None:
-        name, _, rest = string(call.input.get("skill") or call.input.get("command")).strip().lstrip("/").partition(" ")
-        load = self._load_of(pending, name, "skill")
-        load.arguments = (string(call.input.get("args")) or rest).strip()
-        if result.get("status") == "forked":
-            load.agent = string(result.get("agentId"))
-            self._fork(load)
-        elif call.status == "ok" and name:
-            self._start(load)
-        elif name and messages.failed_to_load(said):
-            load.error = said
-            self._name(load)
-            self._events.append(load)
+            self.loads.skill_answered(pending, call, result, messages.text(block.get("content")))
 
     def _new_turn(self, record: Record, said: str, moment: float) -> None:
         slash = _SLASH.match(said)
@@ -245,108 +203,54 @@ class Reader:
         composed = messages.is_composed(record, said)
         self._prompted(Prompt(messages.event_id(record), moment, said, speaker, bool(slash), composed=composed))
         if slash and speaker == "person":  # a forked skill is typed like this; it is one only if its subagent turns up
-            self._typed = self._typed_load(record, slash[1], said[slash.end() :], moment)
-            self._fork(self._typed)
+            self.loads.fork(self.loads.slash_command(record, slash[1], said[slash.end() :], moment or self._clock.now))
 
     def _prompted(self, prompt: Prompt) -> None:
         self._close_turn()
         self._clock.restart(prompt.time)
         self._events.append(prompt)
         if prompt.speaker == "person":
-            goes_on = (
-                self._following and not prompt.is_command and (self._asking or self._follows(self._said, prompt.text))
-            )
-            self._prompt, self._typed, self._following = (
-                prompt.text,
-                None,
-                goes_on or bool(_TO_READ.search(prompt.text)),
-            )
+            goes_on = self.loads.at_work and self._may_be_an_answer(prompt)
+            self.loads.at_work = goes_on or bool(_TO_READ.search(prompt.text))
+            self.loads.request, self.loads.typed = prompt.text, None
+
+    def _may_be_an_answer(self, prompt: Prompt) -> bool:
+        return not prompt.is_command and (self._declined or self._follows(self._said, prompt.text))
 
     def _command(self, record: Record, source: str, moment: float) -> None:
         if name := tag("command-name", source).lstrip("/"):
-            self._typed = self._typed_load(record, name, tag("command-args", source), moment)
+            typed = self.loads.slash_command(record, name, tag("command-args", source), moment or self._clock.now)
             if source.startswith("<command-message>") and record["type"] == "user":
-                self._start_typed(self._typed, record, moment)
-            return
-        typed, self._typed = self._typed or self._withdraw_unloaded(), None
-        if typed and messages.failed_to_load(error := tag("local-command-stderr", source)):
-            typed.error = error
-            self._events += [] if typed.forked else [typed]
-
-    def _withdraw_unloaded(self) -> Load | None:
-        """What prints to the terminal instead of loading a text is built in, however it was announced."""
-        if not self._loading or self._loading[-1].route != "typed" or self._loading[-1].bodied:
-            return None
-        load = self._loading.pop()
-        self._loaded.remove(load)
-        self._events[self._events.index(load)] = Prompt(load.id, load.time, "", "terminal")
-        return load
+                self._start_typed(typed, record, moment)
+        else:
+            self.loads.command_printed(tag("local-command-stderr", source))
 
     def _start_typed(self, load: Load, record: Record, moment: float) -> None:
         if not record.get("stackedExpansion"):  # the second of `/a /b`, which came in one prompt
             self._prompted(Prompt(messages.event_id(record), moment, load.request, is_command=True))
-        self._typed = None
-        self._start(load)
+        self.loads.typed = None
+        self.loads.start(load)
 
     def _meta(self, record: Record, whole: str, moment: float) -> None:
         if record.get("origin") or whole == "Continue from where you left off.":
             self._end_turn(record, moment, "cut")
         elif not _NOT_A_BODY.match(whole):
-            if self._typed and not self._typed.forked and isinstance(record["message"].get("content"), list):
-                self._start_typed(self._typed, record, moment)
-            source = record.get("sourceToolUseID", "")
-            if load := next((each for each in self._loading if not each.bodied and source in (each.call, "")), None):
-                self._take_body(load, whole)
-                if load.base_dir:  # which can name it, should it be stopped before any reply
-                    self._name(load)
-            elif source:
+            typed, source = self.loads.typed, record.get("sourceToolUseID", "")
+            if typed and not typed.forked and isinstance(record["message"].get("content"), list):
+                self._start_typed(typed, record, moment)
+            if not self.loads.takes_body(source, whole) and source:
                 self._early.append((string(source), record))
-
-    def _take_body(self, load: Load, body: str) -> None:
-        load.take_body(body)
-        if load.base_dir:
-            self._calls.skill_folders += (load.base_dir.replace("\\", "/"),)
 
     def _attachment(self, record: Record, attachment: Record, moment: float) -> None:
         if attachment.get("type") == "skill_listing":
-            self._listing += string(attachment.get("content")) + "\n"
+            self.loads.take_listing(string(attachment.get("content")))
         elif attachment.get("type") == "queued_command" and not attachment.get("isMeta"):
             said = messages.own_text(attachment.get("prompt"))
-            self._notified(said)
+            self.loads.notified(said)
             if said and attachment.get("commandMode", "prompt") == "prompt" and messages.by_a_person(attachment, said):
                 self._events.append(
                     Prompt(messages.event_id(record), moment, said, "person", bool(_SLASH.match(said)), True)
                 )
-
-    def _notified(self, said: str) -> None:
-        agent = tag("task-id", said) if self.delegated and tag("status", said) == "completed" else ""
-        for launch in self.delegated if agent else ():
-            if launch.agent == agent:
-                usage = tag("usage", said[said.rfind("<usage>") :])
-                figures = {name: int(value) for name, value in re.findall(r"(uses|tokens|ms)\W+(\d{1,12})", usage)}
-                launch.totals = Totals(*(figures.get(name, 0) for name in ("uses", "tokens", "ms")))
-
-    def _typed_load(self, record: Record, name: str, arguments: str, moment: float) -> Load:
-        load = Load(name, "skill", "typed", record, moment or self._clock.now)
-        load.arguments, load.request = arguments, f"/{name} {arguments}".strip()
-        return load
-
-    def _load_of(self, pending: Pending, name: str, kind: Kind) -> Load:
-        load = Load(name, kind, "model", pending.record, pending.asked, pending.block)
-        load.request, load.call = self._prompt, pending.id
-        return load
-
-    def _start(self, load: Load) -> None:
-        self._recall(load)
-        self._following = True
-        for found in (self._loading, self._loaded):
-            found.append(load)
-        self._events.append(load)
-
-    def _fork(self, load: Load) -> None:
-        load.forked = self._following = True
-        self.delegated.append(load)
-        self._events.append(load)
 
     def _end_turn(self, record: Record, moment: float, how: Literal["finished", "interrupted", "cut"]) -> None:
         self._close_turn()
@@ -356,4 +260,4 @@ class Reader:
         self._calls.pending.clear()
         if self._skimmer:
             self._skimmer.close_turn()
-        self._loading = []
+        self.loads.loading = []

@@ -24,7 +24,7 @@ class AgentReader(Reader):
         self.agent = agent
         self.own: Load | None = None
         self.opening_body = self.attributed = ""
-        self._following = True
+        self.loads.at_work = True
         self._clock.notes_approvals = False
 
     def _belongs(self, record: Record) -> bool:
@@ -38,9 +38,9 @@ class AgentReader(Reader):
             self._clock.restart(messages.seconds(record) or 0.0)
             self.own = Load("", "agent", "model", record, self._clock.now)
             self.own.agent = self.agent
-            self._prompt = self.own.request = messages.text(record["message"].get("content"))
-            if record.get("isMeta") and "<skill-format>" not in self._prompt:
-                self.opening_body = self.own.text = self._prompt
+            self.loads.request = self.own.request = messages.text(record["message"].get("content"))
+            if record.get("isMeta") and "<skill-format>" not in self.own.request:
+                self.opening_body = self.own.text = self.own.request
                 return
         if record["type"] == "assistant" and not self.attributed:
             self.attributed = string(record.get("attributionSkill" if self.opening_body else "attributionAgent"))
@@ -53,14 +53,11 @@ class AgentReader(Reader):
 
     def _meta(self, record: Record, whole: str, moment: float) -> None:
         header, marker, body = whole.partition("<skill-format>true</skill-format>")
-        if not marker:
+        if marker:
+            name = messages.tag("command-name", header).lstrip("/")
+            self.loads.preload(record, name, body.lstrip("\n"), self._clock.now)
+        else:
             super()._meta(record, whole, moment)
-            return
-        load = Load(messages.tag("command-name", header).lstrip("/"), "skill", "preloaded", record, self._clock.now)
-        load.request = self._prompt
-        self._take_body(load, body.lstrip("\n"))
-        self._loaded.append(load)
-        self._events.append(load)
 
     def _attachment(self, record: Record, attachment: Record, moment: float) -> None:
         parts = attachment.get("systemPrompt")
@@ -85,7 +82,7 @@ def read(paths: list[str], detail: Detail, skipped: Counter[str]) -> dict[str, A
 
 def threads(parent: Reader, readers: dict[str, AgentReader]) -> list[Thread]:
     """One for each subagent's file, and one for each launch whose file is gone."""
-    launches = [launch for each in (parent, *readers.values()) for launch in each.delegated]
+    launches = [launch for each in (parent, *readers.values()) for launch in each.loads.delegated]
     began_by = {}
     for path, reader in readers.items():
         if own := reader.own:

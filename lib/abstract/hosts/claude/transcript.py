@@ -21,7 +21,7 @@ def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     agents = subagents.read(session_files.agent_files(path), detail, skipped)
     main = Reader(detail, {each.agent: each.seconds() for each in agents.values() if each.own}, follows)
     main.read(path, skipped)
-    older = session_files.old_agent_files(path, [launch.agent for launch in main.delegated])
+    older = session_files.old_agent_files(path, [launch.agent for launch in main.loads.delegated])
     agents.update(subagents.read(older, detail, skipped))
     others = subagents.threads(main, agents)
     if main.passed_over and detail == "all":
@@ -31,7 +31,7 @@ def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     name = session_files.session_id(path)
     visited = frozenset(main.visited.union(*(each.visited for each in agents.values())) - {""})
     threads = [Thread(main.events()), *others]
-    listed = main.listed() if detail != "runs" else frozenset()
+    listed = main.loads.listed() if detail != "runs" else frozenset()
     left_out = partial(_calls_in, main.left_out)
     return Session(HOST, main.version, name, main.cwd, threads, skipped, left_out, listed, visited)
 

@@ -46,29 +46,42 @@ def measure(folder: Path | None) -> list[Ratio]:
         turns = [(_per_mb(shape, _LARGE), _per_mb(shape, _SMALL)) for _ in range(5)]  # so that noise hits both alike
         large, small = map(statistics.median, zip(*turns))
         ratios.append(Ratio(f"parse 1 MB of {name}", large, "8 × the time for ⅛ MB", small, 1.5))
-    outcomes = sweep(folder)
+    with scratch_home() as (home, env), mock.patch.dict(os.environ, env):
+        empty = _seconds_for_our_own(home / "first")
+        outcomes = sweep(folder or ROOT / "skills", home / "copies")
+        full = _seconds_for_our_own(home / "last")
+    ratios.append(Ratio(f"an edit and undo after {sum(outcomes.values()):,} changes", full, "before them", empty, 2))
     exact = sum(count for outcome, count in outcomes.items() if outcome.startswith("exact"))
     return [*ratios, Ratio("skills edited and undone", sum(outcomes.values()), "byte for byte", exact, 1.0, "skills")]
 
 
-def sweep(folder: Path | None) -> Counter[str]:
+def sweep(folder: Path, scratch: Path) -> Counter[str]:
     """How a generated edit and its undo went, on a copy of each SKILL.md."""
     outcomes: Counter[str] = Counter()
-    with scratch_home() as (home, env), mock.patch.dict(os.environ, env):
-        for number, source in enumerate(sorted((folder or ROOT / "skills").rglob("SKILL.md"))):
-            if not source.is_file():
-                continue
-            copy = home / "copies" / str(number) / source.parent.name / source.name
-            copy.parent.mkdir(parents=True)
-            shutil.copy(source, copy)
-            try:
-                outcome = _edit_and_undo(copy, random.Random(number))
-            except AbstractError as error:
-                outcome = f"refused: {error}"
-            if outcome != "exact":
-                print(f"{source}: {outcome}", file=sys.stderr)
-            outcomes[outcome.partition(":")[0]] += 1
+    for number, source in enumerate(sorted(folder.rglob("SKILL.md"))):
+        if not source.is_file():
+            continue
+        copy = scratch / str(number) / source.parent.name / source.name
+        copy.parent.mkdir(parents=True)
+        shutil.copy(source, copy)
+        try:
+            outcome = _edit_and_undo(copy, random.Random(number))
+        except AbstractError as error:
+            outcome = f"refused: {error}"
+        if outcome != "exact":
+            print(f"{source}: {outcome}", file=sys.stderr)
+        outcomes[outcome.partition(":")[0]] += 1
     return outcomes
+
+
+def _seconds_for_our_own(scratch: Path) -> float:
+    """The CPU time for one of this plugin's skills. It must not grow much with the number of earlier changes."""
+    costs = []
+    for turn in range(3):
+        started = time.process_time()
+        count = sum(sweep(ROOT / "skills", scratch / str(turn)).values())
+        costs.append((time.process_time() - started) / count)
+    return min(costs)
 
 
 def _per_mb(shape: str, size: int) -> float:

@@ -38,9 +38,7 @@ def moved(change: Change, path: str, folder: str) -> Path:
 
 def lost(db: sqlite3.Connection) -> list[Change]:
     """Oldest first. One that the new release has taken up is not lost, nor is one whose plugin was removed."""
-    keys = db.execute("SELECT id FROM changes WHERE plugin != '' AND undone = '' ORDER BY applied, rowid").fetchall()
-    changes = [change for (key,) in keys if (change := ledger.get(db, key))]
-    found = []
+    changes, found = ledger.kept(db), []
     for index, change in enumerate(changes):
         folder = present_folder(change)
         if folder and any(

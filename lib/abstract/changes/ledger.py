@@ -34,37 +34,37 @@ def save(db: sqlite3.Connection, change: Change) -> None:
 
 def load(db: sqlite3.Connection, skill: str | None = None) -> list[Change]:
     """Oldest first, undone ones included. The record is first made to agree with the files, which git also changes."""
-    where, values = ("", ()) if skill is None else ("WHERE skill = ?", (skill,))
-    stored = [_change(row) for row in db.execute(f"SELECT * FROM changes {where} ORDER BY applied, rowid", values)]
+    stored = _select(db) if skill is None else _bearing_on(db, skill)
     changes = presence.as_in_the_files(stored)
     for old, new in zip(stored, changes):
         if new != old:
             with contextlib.suppress(sqlite3.OperationalError):  # a reader needs no store that it can write
                 save(db, new)
-    return changes
+    return [change for change in changes if skill in (None, change.skill)]
 
 
 def get(db: sqlite3.Connection, change_id: str) -> Change | None:
-    row = db.execute("SELECT * FROM changes WHERE id = ?", (change_id,)).fetchone()
-    return _change(row) if row else None
+    return next(iter(_select(db, "id = ?", change_id)), None)
 
 
 def in_force(db: sqlite3.Connection, paths: Iterable[str]) -> list[Change]:
     """The changes to any of these files that have not been undone."""
-    quoted = [json.dumps(path) for path in paths]
-    rows = db.execute("SELECT id, files FROM changes WHERE undone = ''").fetchall()
-    return [change for key, text in rows if any(path in text for path in quoted) and (change := get(db, key))]
+    return [change for change in _touching(db, paths) if not change.undone]
+
+
+def kept(db: sqlite3.Connection) -> list[Change]:
+    """Those made in a copy that gets replaced, and not undone. Oldest first."""
+    return _select(db, "plugin != '' AND undone = ''")
 
 
 def named(db: sqlite3.Connection, start: str) -> Change:
     """The change whose id is, or alone begins with, `start`."""
-    changes = {change.id: change for change in load(db)}
-    found = [key for key in changes if start and key.startswith(start.lower())]
-    change = changes.get(found[0] if len(found) == 1 else start)
+    found = _select(db, "instr(id, ?) = 1", start.lower()) if start else []
+    change = found[0] if len(found) == 1 else get(db, start)
     if change is None:
         problem = f"several changes begin with {start!r}" if found else f"there is no change {start!r}"
         raise AbstractError(problem, f"List them with `{terminal.command('undo')}`.")
-    return change
+    return next(each for each in load(db, change.skill) if each.id == change.id)
 
 
 def save_declined(db: sqlite3.Connection, record: Declined) -> None:
@@ -74,6 +74,24 @@ def save_declined(db: sqlite3.Connection, record: Declined) -> None:
 def declined(db: sqlite3.Connection) -> list[Declined]:
     """What the user said no to, oldest first."""
     return [Declined(**_from_row(row)) for row in db.execute("SELECT * FROM declined_changes ORDER BY declined, rowid")]
+
+
+def _bearing_on(db: sqlite3.Connection, skill: str) -> list[Change]:
+    """The skill's changes, and any others to the same files, which may have made or taken out the same lines."""
+    own = _select(db, "skill = ?", skill)
+    return _touching(db, {file.path for change in own for file in change.files}, or_skill=skill)
+
+
+def _touching(db: sqlite3.Connection, paths: Iterable[str], or_skill: str | None = None) -> list[Change]:
+    """Oldest first. Rows are sifted as text, since decoding each one would cost more than the change itself."""
+    quoted = [json.dumps(path) for path in paths]
+    rows = db.execute("SELECT id, skill, files FROM changes ORDER BY applied, rowid").fetchall()
+    keys = (key for key, skill, text in rows if skill == or_skill or any(path in text for path in quoted))
+    return [change for key in keys if (change := get(db, key))]
+
+
+def _select(db: sqlite3.Connection, where: str = "1", *values: str) -> list[Change]:
+    return [_change(row) for row in db.execute(f"SELECT * FROM changes WHERE {where} ORDER BY applied, rowid", values)]
 
 
 def _insert(table: str, columns: tuple[str, ...]) -> str:

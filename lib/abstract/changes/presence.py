@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timezone
 from pathlib import Path
@@ -21,10 +22,16 @@ def as_in_the_files(changes: Sequence[Change]) -> list[Change]:
         if _is_traceable(change):
             with contextlib.suppress(AbstractError, OSError):
                 found[index] = relocation.followed(change)
+    by_file = defaultdict(list)
+    for index, change in enumerate(found):
+        for file in change.files:
+            by_file[file.path].append(index)
     for index, change in enumerate(found):
         if _is_traceable(change) and os.path.isfile(change.path):
+            near = {other for file in change.files for other in by_file[file.path]}
+            earlier, later = [found[n] for n in near if n < index], [found[n] for n in near if n > index]
             with contextlib.suppress(AbstractError, OSError):
-                found[index] = _judged(change, found[:index], found[index + 1 :])
+                found[index] = _judged(change, earlier, later)
     return found
 
 

@@ -218,3 +218,27 @@ def test_the_verdicts_and_the_memory_learn_of_a_revert(skill, project, home, con
 
     assert "undone" in job("verdicts").out
     assert (config / "skills/improvement_memory.json").read_text().count("The user undid this") == 1
+
+
+def test_an_undo_reads_only_the_changes_to_its_own_files(project, job):
+    """Or it would get slower with every change ever made. Reading a change records that it was taken out."""
+    other = make_skill(project, name="tea")
+    taken_out = apply(other, item(*RINSE))
+    write(other, SKILL)
+
+    assert job("undo", apply(make_skill(project), item(*RINSE)).id, "--yes").code == 0
+
+    with store.connect() as db:
+        assert ledger.get(db, taken_out.id).undone == ""
+        assert ledger.load(db, "tea")[0].undone
+
+
+def test_one_skills_changes_are_read_as_among_all_of_them(project, job):
+    notes, wanted = write(project / "notes.md", "one\n"), item("one", "two", path="../../../notes.md")
+    first = apply(make_skill(project), wanted, root=project)
+    job("undo", first.id, "--yes")
+    apply(make_skill(project, name="tea"), wanted, root=project)
+
+    with store.connect() as db:
+        assert [bool(change.undone) for change in ledger.load(db, "jam")] == [True]
+    assert ("undone already" in job("undo", first.id, "--yes").out, notes.read_text()) == (True, "two\n")

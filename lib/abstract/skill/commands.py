@@ -32,6 +32,8 @@ _BAD_EXAMPLE = re.compile(r"(?i)\W{0,9}(?:never|do not|don['’]t|avoid|wrong|ba
 _MOST_OF_A_PROGRAM, _MOST_AKIN = 300, 20  # bounds on the work that an odd text can cause
 _RUNNERS = ("run", "exec")
 _SUBCOMMAND = re.compile(r"[a-z][a-z\d:_-]*")
+_MODULE = re.compile(r"[a-z_]\w*(?:\.\w+)+")
+_ITEM_MARKER = re.compile(r"^\s*(?:\d{1,2}|[a-z])[.)] (?=.*\w)(?!.*;;)")  # and not a branch of a shell's `case`
 
 
 class Prescription(NamedTuple):
@@ -138,6 +140,8 @@ def _closeness(given: Step, step: Step) -> float:
 @functools.lru_cache(maxsize=1024)  # each call is compared with each of the text's commands
 def _subcommands(step: Step) -> list[str]:
     words = step.arguments[1:] if step.arguments[:1] == ("-m",) else step.arguments
+    if step.program.startswith("python") and words != step.arguments and words and _MODULE.fullmatch(words[0]):
+        return [words[0]]
     found = []
     for word in words[:2]:
         if not _SUBCOMMAND.fullmatch(word):
@@ -170,7 +174,7 @@ def _without_bad_examples(lines: list[str]) -> Iterator[str]:
     for line in lines:
         if not line.strip() or line.lstrip().startswith("#"):
             bad = bool(_BAD_EXAMPLE.match(line))
-        yield "" if bad else line
+        yield "" if bad else _ITEM_MARKER.sub("", line)
 
 
 def _in_prose(line: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from abstract.terminal import plural
 
 _CITED_RUNS = 3
 _PRINTED = ("kind", "summary", "signature", "runs", "file", "line", "quote", "call", "fix", "cure", "seen")
-_ADDED = ("of", "sessions", "excerpts", "traceback")
+_ADDED = ("of", "sessions", "excerpts", "traceback", "general")
 
 
 class Signature(NamedTuple):
@@ -69,7 +69,8 @@ class Evidence(NamedTuple):
     of: int = 0  # the runs in which it could have happened; 0 where that is every run
     sessions: int = 0  # those in which it showed
     suggested: str = ""  # what `quote` should become, where that is plain
-    excerpts: tuple[str, ...] = ()  # the words of runs that a reader cited
+    excerpts: tuple[str, ...] = ()  # the words of runs that bear it out
+    general: bool = False  # no line is at fault: `line` is only where an edit could go
 
     @property
     def id(self) -> str:

@@ -4,7 +4,8 @@ load helpers
 
 @test "shows the evidence and the numbered file" {
   run -0 job show_evidence "$(example_draft)"
-  contains "$output" "the call: git log v1.0..HEAD --no-merge --format=%s"
+  contains "$output" "failed:      git log v1.0..HEAD --no-merge --format=%s"
+  contains "$output" "EDITS --bump patch"
   contains "$output" "  12|   git log <tag>..HEAD --no-merge --format=%s"
 }
 

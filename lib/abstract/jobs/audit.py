@@ -125,7 +125,7 @@ def _record(db: sqlite3.Connection, args: argparse.Namespace) -> None:
     print(f"{verb} for {one_line(subject.name)}, from {plural(done.runs, 'run')}: {', '.join(counts)}.\n")
     if plan:
         print(briefing.render(Path(plan), with_the_file=False))
-        terminal.next_step(f"write the edits, and check them: {command('propose', plan, 'EDITS')}")
+        terminal.next_step(briefing.next_step(Path(plan)))
     else:
         print(display.opportunities(after.opportunities) or "There is nothing to change.")
         if after.deferred:

@@ -17,5 +17,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     print(briefing.render(args.plan.expanduser()))
-    terminal.next_step(f"write the edits, and check them: {terminal.command('propose', args.plan, 'EDITS')}")
+    terminal.next_step(briefing.next_step(args.plan))
     return 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from abstract import files, markup, redaction, settings
+from abstract import files, markup, redaction, settings, terminal
 from abstract.errors import UnreadableFile
 from abstract.evidence import Evidence
 from abstract.improve.drafting import drafts
@@ -35,6 +35,11 @@ def render(plan: Path, with_the_file: bool = True) -> str:
     return "\n\n".join(blocks)
 
 
+def next_step(plan: Path) -> str:
+    propose = terminal.command("propose", plan, "EDITS", "--bump", "patch")
+    return f"write the edits, and check them (with --bump minor for a new step): {propose}"
+
+
 def crash(evidence: Evidence) -> list[str]:
     """A bundled script's traceback, and its lines around the fault."""
     if not evidence.traceback:
@@ -51,8 +56,7 @@ def crash(evidence: Evidence) -> list[str]:
 
 def _evidence(evidence: Evidence) -> str:
     lines = display.evidence_lines(evidence, most_quoted=None)
-    failed = [f"  the call: {markup.one_line(evidence.call)}"] if evidence.call and not evidence.of else []
-    return f"Evidence {evidence.id}:\n" + markup.fence("\n".join([*lines, *failed, *crash(evidence)]), "text")
+    return f"Evidence {evidence.id}:\n" + markup.fence("\n".join([*lines, *crash(evidence)]), "text")
 
 
 def _listed(title: str, entries: Sequence[str]) -> list[str]:

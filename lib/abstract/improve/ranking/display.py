@@ -42,13 +42,13 @@ def deferred(ranking: Ranking) -> str:
 
 
 def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LINES) -> list[str]:
-    counted = (
-        evidence.kind in (rates.HIGH_FAILURE_RATE, rates.EXCESSIVE_FAILURES) or evidence.of
-    )  # the number is elsewhere
-    runs = f" ({plural(len(evidence.runs), 'run')})" if evidence.runs and not counted else ""
+    in_the_title = evidence.of or evidence.kind in (rates.HIGH_FAILURE_RATE, rates.EXCESSIVE_FAILURES)
+    runs = f" ({plural(len(evidence.runs), 'run')})" if evidence.runs and not in_the_title else ""
     lines = [f"- {one_line(evidence.summary, 2 * _LINE_LIMIT)}{runs}"]
     lines += [f'  seen: "{one_line(excerpt, _LINE_LIMIT)}"' for excerpt in evidence.excerpts]
-    if evidence.quote:
+    if evidence.general:
+        lines += [f"  {paint(one_line(paths.shorten(evidence.file)), 'cyan')}"] if evidence.file else []
+    elif evidence.quote:
         place = (
             f"{paths.shorten(evidence.file)}:{evidence.line}"
             if evidence.file and evidence.line
@@ -56,7 +56,7 @@ def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LI
         )
         quoted = evidence.quote.split("\n")[:most_quoted]
         lines += [f"  {paint(one_line(place), 'cyan')}", *(f"  | {one_line(line, _LINE_LIMIT)}" for line in quoted)]
-    if evidence.of and evidence.call:
+    if evidence.call and evidence.call not in (evidence.quote or ""):
         lines.append(f"  failed:      {one_line(evidence.call, _LINE_LIMIT)}")
     if evidence.fix:  # joined on one line, two commands would read as one
         first, *rest = (one_line(line, _LINE_LIMIT) for line in evidence.fix.strip().split("\n"))

@@ -51,8 +51,8 @@ function sighting(seen, source, count) {
   );
 }
 
-function sourceOf({ place, line, quote: lines, edit }, skill) {
+function sourceOf({ place, line, quote: lines, edit, general }, skill) {
   const where = place || "In the text that ran";
   const caption = line ? h("a", { href: `${skill.address}?line=${line}` }, where) : where;
-  return lines && !edit ? quote(caption, lines) : (place || line) && note(caption);
+  return lines && !edit && !general ? quote(caption, lines) : (place || line) && note(caption);
 }

@@ -48,10 +48,10 @@ function stepCount({ followed, applicable, altered, failed, skipped }) {
 // The notes by the line that they follow, and the tone of each line that they quote.
 function notesOf(skill) {
   const [notes, tones] = [new Map(), new Map()];
-  function add({ line, quote: lines }, state, heading, body) {
+  function add({ line, quote: lines, general }, state, heading, body) {
     const end = line + (lines.match(/\n/g)?.length ?? 0);
     const tone = TONES[state] ?? "calm";
-    for (let number = line; number <= end; number++) if (!tones.has(number)) tones.set(number, tone);
+    for (let number = line; number <= end; number++) if (!general && !tones.has(number)) tones.set(number, tone);
     notes.set(end, [...(notes.get(end) ?? []), h(`div.note.stack.${tone}`, { role: "note" }, heading, body)]);
   }
   for (const found of skill.opportunities.items) {
@@ -120,7 +120,7 @@ function annotatedText(skill) {
           ),
           notes.get(number),
         ];
-  const isNoted = (line) => line.gap || tones.has(line.number);
+  const isNoted = (line) => line.gap || tones.has(line.number) || notes.has(line.number);
   const blocks = blocksOf(numbered(text.lines), steps).map(({ step, lines }) => {
     const rows = lines.map(row);
     const shown = text.lines.total > FOLDS_FROM ? folded(lines, rows, isNoted) : rows;

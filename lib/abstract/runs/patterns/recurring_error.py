@@ -17,6 +17,7 @@ from abstract.runs.patterns.counting import Seen, SkillText
 from abstract.runs.records import Mark, Trace
 from abstract.session import Call
 from abstract.skill import commands
+from abstract.skill.commands import BLANK, Prescription
 from abstract.text import shell
 
 KIND = "recurring-error"
@@ -31,7 +32,12 @@ _CHECKS = re.compile(
 )
 _NOT_ITS_OWN = re.compile(r"(?i)sibling tool call|cancelled: parallel|^exit code \d+$|^no output$|timed out")
 _ELSEWHERE = "No line of this file gives that call. Fix it in a file that this one leads to, or say here what works."
+_NOT_AS_GIVEN = "The call that fails is not quite this line's. Say here which form fails, and which works."
+_UNMATCHED = "zsh stops at a pattern that matches no file. Quote a path with brackets, and list files with `find`."
+_WORD = re.compile(r"[\w.-]+")
 _BY_A_HOOK = re.compile(r"(?i)\bhook\b")
+_NO_REASON = re.compile(r"(?i)hook \S+ denied this tool\W*")
+_HTTP_STATUS = re.compile(r"(?i)\b(?:http|status|error)\b\W{1,3}(4\d\d)\b")
 
 
 def activity(call: Call) -> Iterator[str]:
@@ -63,13 +69,14 @@ def error_in(calls: Sequence[Call], index: int) -> MetError | None:
     by_a_hook = call.status != "ok" and bool(_BY_A_HOOK.search(call.output[:200]))
     if call.action in ("ask", "edit", "write") and not by_a_hook:
         return None
-    line, doing, particular = (
-        shell_errors.gist(call.output) if call.status != "ok" else "",
-        next(activity(call), ""),
-        "",
-    )
+    line, doing = shell_errors.gist(call.output) if call.status != "ok" else "", next(activity(call), "")
+    particular = ""  # what tells this error from another of the same words
     if call.action == "shell" and not by_a_hook:
-        line, doing = _of_a_command(call, line)
+        line, step = _of_a_command(call, line)
+        doing, particular = (_doing(step), _unnamed_target(step, line)) if step and line else ("", "")
+    elif call.action == "shell" and _NO_REASON.fullmatch(line):
+        for step in _main_steps(call)[:1]:
+            doing, particular = _doing(step), _job(step)
     elif call.action in ("read", "search") and not by_a_hook:
         particular = shell.basename(call.path)  # any other file is another matter
         line = f"{particular}: {line.partition(' Note: ')[0]}"
@@ -106,8 +113,8 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         always = given and len(shown) == could  # the text's own command, and it has never worked
         its_own = given or named or len(shown) >= _SHARE_WITH_NO_LINE * len(seen)
         if always or (its_own and counting.recurs(shown, could, _SHARE)):
-            found = counting.evidence(KIND, key, best.line, shown, could, text, given or named or text.opening())
-            cure = None if given or named else _ELSEWHERE
+            found = counting.evidence(KIND, key, best.line, shown, could, text, given.start + 1 if given else named)
+            cure = _cure(best, given) if given or named else _ELSEWHERE
             yield found._replace(call=best.call, fix=_usual_fix(best, errors) or None, error=best.line, cure=cure)
 
 
@@ -117,31 +124,47 @@ def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
     return [bool(errors) or (None if doing.isdisjoint(facts.did) else False) for errors, facts in zip(met, runs)]
 
 
-def _of_a_command(call: Call, gist: str) -> tuple[str, str]:
-    """The line that complains, and what the command at fault was at."""
+def _of_a_command(call: Call, gist: str) -> tuple[str, shell.Step | None]:
+    """The line that complains, and the command at fault. The line is empty where this is no error to learn from."""
     symptoms = shell_errors.find(call.output, call.status != "ok")
     if call.status == "ok" and not symptoms:
-        return "", ""
-    steps = shell.steps(call.subject)
-    main = [step for step in steps if step.program not in shell.INCIDENTAL]
+        return "", None
+    steps, main = shell.steps(call.subject), _main_steps(call)
     names = [name for symptom in symptoms[:1] for name in symptom.names]
     line = symptoms[0].line if symptoms else gist
     named = (step for step in steps if any(name in step.words for name in names) or f"{step.program}:" in line)
     step = next(named, None) or next(iter(main or steps), None)
     if not step or call.output.partition("\n")[2].lstrip()[:1] in ("{", "["):
-        return "", ""
+        return "", None
     checking = any(_CHECKS.search(" ".join((each.program, *each.arguments[:3]))) for each in main)
     if symptoms and (not checking or any(name in call.subject for name in names)):
         looked = step.guarded or (step.program in shell.PROBES and step.program not in names)
         expected = symptoms[0].cause == shell_errors.ABSENT and looked
-        return "" if expected or (call.status == "ok" and len(steps) < 2) else line, _doing(step)
-    if call.status != "denied" and (
-        call.status == "ok" or not main or checking or shell_errors.is_about_the_work(call.output)
-    ):
-        return "", ""
-    return line if call.status == "denied" or re.search(r"(?i)error|fatal|fail|denied|not|can't", line) else "", _doing(
-        step
-    )
+        return "" if expected or (call.status == "ok" and len(steps) < 2) else line, step
+    if call.status == "denied":
+        return line, step
+    if call.status == "ok" or not main or checking or shell_errors.is_about_the_work(call.output):
+        return "", None
+    return line if re.search(r"(?i)error|fatal|fail|denied|not|can't", line) else "", step
+
+
+def _main_steps(call: Call) -> list[shell.Step]:
+    return [step for step in shell.steps(call.subject) if step.program not in shell.INCIDENTAL]
+
+
+def _unnamed_target(step: shell.Step, line: str) -> str:
+    """What was asked for, where the error does not say. Two addresses that are not found are two faults."""
+    status, symptoms = _HTTP_STATUS.search(line), shell_errors.find(line, True)
+    is_bare = any(s.cause == shell_errors.ABSENT and not any(map(_is_a_name, s.names)) for s in symptoms)
+    if not status and not is_bare:
+        return ""
+    address = next((word for word in step.arguments if "/" in word and " " not in word), "").partition("?")[0]
+    route = [part if re.fullmatch(r"[A-Za-z_.-]+", part) else "_" for part in address.rstrip("/").split("/")[-3:]]
+    return " ".join(filter(None, (status and status[1], _job(step), address and "/".join(route))))
+
+
+def _is_a_name(word: str) -> bool:
+    return any(map(str.isalpha, word))
 
 
 def _retry(calls: Sequence[Call], index: int, doing: str, error: str) -> str:
@@ -160,9 +183,12 @@ def _retry(calls: Sequence[Call], index: int, doing: str, error: str) -> str:
     return best if score >= _ALIKE else ""
 
 
-def _tells(error: MetError) -> float:
+def _tells(error: MetError) -> tuple[bool, float]:
     """How plainly its fix shows what to do: a command by differing little, and any other call by all that it added."""
-    return round(_likeness(error.call, error.fix), 1) if error.action == "shell" else min(len(error.fix), _CALL // 2)
+    if error.action != "shell":
+        return False, min(len(error.fix), _CALL // 2)
+    keeps_its_aim = set(_WORD.findall(error.call)) <= set(_WORD.findall(error.fix))
+    return keeps_its_aim, round(_likeness(error.call, error.fix), 1)
 
 
 def _usual_fix(best: MetError, errors: Sequence[MetError]) -> str:
@@ -174,16 +200,38 @@ def _usual_fix(best: MetError, errors: Sequence[MetError]) -> str:
 
 
 def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, re.findall(r"[\w.-]+", one), re.findall(r"[\w.-]+", other)).ratio()
+    return SequenceMatcher(None, _WORD.findall(one), _WORD.findall(other)).ratio()
 
 
-def _lines_of(error: MetError, text: SkillText) -> tuple[int | None, int | None]:
-    """The line that gives the command, and the first that names the agent, the file or the program."""
+def _lines_of(error: MetError, text: SkillText) -> tuple[Prescription | None, int | None]:
+    """Where the text gives the command, and the first line that names the agent, the file or the command."""
+    step = _at_fault(error)
+    if not step:
+        return None, text.line_naming(shell.basename(error.call.rpartition(" ")[2]))
+    akin = commands.akin(text.text, step)
+    if step.program in shell.INCIDENTAL:  # one `ls` has nothing to do with another, and `find` is a plain word
+        return next((given for given in akin if _has_its_operands(step, given)), None), None
+    return next(iter(akin), None), text.line_naming(_job(step))
+
+
+def _at_fault(error: MetError) -> shell.Step | None:
     steps = [step for step in shell.steps(error.call) if _doing(step) == error.doing and error.action == "shell"]
-    at_fault = max(steps, key=lambda step: sum(word in error.line for word in step.arguments), default=None)
-    given = commands.akin(text.text, at_fault) if at_fault else []
-    name = at_fault.program if at_fault else shell.basename(error.call.rpartition(" ")[2])
-    return given[0].start + 1 if given else None, text.line_naming(name)
+    return max(steps, key=lambda step: sum(word in error.line for word in step.arguments), default=None)
+
+
+def _has_its_operands(step: shell.Step, given: Prescription) -> bool:
+    """The model fills in blanks, and often makes a path absolute."""
+    operands = [word.removeprefix("./").rstrip("/") for word in given.step.arguments if not word.startswith("-")]
+    used = [word.rstrip("/") for word in step.arguments]
+    return all(any(commands.fits(BLANK + word, other) for other in used) for word in operands)
+
+
+def _cure(error: MetError, given: Prescription | None) -> str | None:
+    """Only what the error and the retry do not say themselves."""
+    if "no matches found" in error.line:
+        return _UNMATCHED
+    step = _at_fault(error)
+    return _NOT_AS_GIVEN if given and step and not _has_its_operands(step, given) else None
 
 
 def _reworded(calls: Sequence[Call], index: int) -> str:
@@ -213,10 +261,13 @@ def _shown(call: str) -> str:
     )
 
 
+def _job(step: shell.Step) -> str:
+    """The program, with its first subcommand."""
+    return step.program if step.program in shell.INCIDENTAL else " ".join(commands.job_of(step).split()[:2])
+
+
 def _doing(step: shell.Step) -> str:
-    return _checksum(
-        " ".join(commands.job_of(step).split()[:2]) if step.program not in shell.INCIDENTAL else step.program
-    )
+    return _checksum(_job(step))
 
 
 def _checksum(text: str) -> str:

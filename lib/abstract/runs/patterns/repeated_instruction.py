@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from abstract.evidence import Evidence
 from abstract.markup import one_line, printable
@@ -23,11 +25,13 @@ _SHARE_AFTERWARDS = 0.3  # what follows a run now and then is the next job
 _SHARE_OF_FEW = 0.5  # three sessions on one subject may be one long task
 _MOST, _LONGEST = 6, 1200
 _TOGETHER = 0.6  # phrases that share so many of their runs were pasted together
-_KEY_TERMS = 3
+_KEY_TERMS, _EXCERPTS = 3, 2
+_LONGEST_RULE = 160
+_REMARK = re.compile(r"(?i)(?:there|it|this|that|the|i|we|you|what|why|how|is|are|can|could)\b")
 _WRAPPED = re.compile(r"<([\w-]+)>.*?</\1>", re.DOTALL)  # what an editor or a front end put around the request
 _IS_MISSING = "Make it a standing rule, so that the person need not say it."
 _IS_PASTED = "Put this brief in the text or, if it is another job, in a command of its own (see /abstract:curate)."
-_IS_THERE = "The text speaks of it here. Make it a rule, or move it to where runs will heed it."
+_IS_THERE = "This line says much the same. Make it a rule, or move it to where runs will heed it."
 _WHEN = {"request": "with the request", "next-prompt": "after the run"}
 
 
@@ -54,15 +58,12 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         when = _WHEN.get(max(times, key=times.count, default=""), "during the run")
         summary = f'The person keeps saying, {when}: "{marks.brief(". ".join(wordings), 400)}"'
         key = " ".join(sorted(lead.terms[:_KEY_TERMS]))
-        line, all_steps = text.line_about(lead.terms[:5], least=min(3, len(lead.terms))), steps.extract(text.text)
-        plain = len(group) == 1 and not line and _is_plain(wordings[0])
-        place = line or (all_steps[-1].end if plain and all_steps else text.opening())
-        result = counting.evidence(KIND, key, summary, shown, len(seen), text, place)
-        rule = re.sub(r"(?i)^(?:(?:and|also|please)\W+)+", "", wordings[0])
-        suggested = f"{result.quote}\n\n{rule[:1].upper()}{rule[1:]}." if plain and place else ""
-        yield result._replace(
-            cure=_IS_PASTED if len(wordings) > 2 else _IS_THERE if line else _IS_MISSING, suggested=suggested
-        )
+        line = text.line_saying(lead.terms)
+        result = counting.evidence(KIND, key, summary, shown, len(seen), text, line)
+        result = result._replace(cure=_IS_PASTED if len(wordings) > 2 else _IS_THERE if line else _IS_MISSING)
+        if len(group) == 1:
+            result = result._replace(excerpts=_fuller_wordings(lead))
+        yield _drafted(result, wordings[0], text) if len(group) == 1 and not line else result
 
 
 def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
@@ -118,10 +119,31 @@ def _in_order(group: Sequence[Phrase], shown: Sequence[Seen]) -> list[str]:
     return sorted((each for each in wordings if each in fullest), key=fullest.find) or wordings[:1]
 
 
-def _is_plain(wording: str) -> bool:
-    """Nothing that the host would fill in or run, and nothing of one day's work."""
+def _fuller_wordings(phrase: Phrase) -> tuple[str, ...]:
+    """The commonest wording is often the barest, and others say what is wanted."""
+    known = words.stems(phrase.wording)
+    fuller = {each.text: each.terms for each in phrase.clauses if len(set(each.terms) - known) > 1}
+    counts = Counter(term for terms in fuller.values() for term in terms)
+    usual_first = sorted(fuller, key=lambda text: -fmean(counts[term] for term in fuller[text]))
+    return tuple(marks.brief(text, _LONGEST_RULE) for text in usual_first[:_EXCERPTS])
+
+
+def _drafted(found: Evidence, wording: str, text: SkillText) -> Evidence:
+    """With the words as a rule after the last step, if they read as one."""
+    rule, all_steps = re.sub(r"(?i)^(?:(?:and|also|please)\W+)+", "", wording), steps.extract(text.text)
+    place = all_steps[-1].end if all_steps else text.opening()
+    if not place or not _reads_as_a_rule(rule):
+        return found
+    quote = text.line(place)
+    suggested = f"{quote}\n\n{rule[:1].upper()}{rule[1:]}."
+    return found._replace(line=place if text.file else None, quote=quote, suggested=suggested)
+
+
+def _reads_as_a_rule(wording: str) -> bool:
+    """No remark or question, nothing that the host would fill in or run, and nothing of one day's work."""
     return (
-        len(wording) <= 160
+        len(wording) <= _LONGEST_RULE
         and wording == one_line(wording)
+        and not _REMARK.match(wording)
         and not re.search(rf"[`$!@<>#\d]|://|{re.escape(MASK)}", wording)
     )

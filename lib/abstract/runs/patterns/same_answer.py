@@ -19,7 +19,7 @@ _SHARE = 0.8
 _MOST, _QUESTION, _ANSWER = 6, 200, 80
 _ALIKE = 0.5
 _CURE = "Make that answer the default, and ask only when in doubt."
-_ELSEWHERE = " This file does not ask it, so look in those that it leads to."
+_ELSEWHERE = " No line here plainly asks it, so look also in the files that this one leads to."
 
 
 def observe(trace: Trace) -> list[tuple[str, str]]:
@@ -50,29 +50,22 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         if counting.recurs(shown, could, _SHARE):
             question = max((q for _, q, _ in sightings), key=lambda q: (len(terms & words.stems(q)), -len(q)))
             answer = Counter(answer for _, _, answer in sightings).most_common(1)[0][0]
-            line = text.line_about(terms, asking=True)
-            found = counting.evidence(
-                KIND,
-                key,
-                f'It asks "{question}", and the answer is "{answer}"',
-                shown,
-                could,
-                text,
-                line or text.opening(),
-            )
-            plain = (
-                line
-                and found.quote
-                and not re.search(r"[`$!\[]", answer)
-                and not found.quote.lstrip().startswith(("#", "|"))
-            )
-            default = f"{found.quote} Do not ask unless the request points elsewhere: the default is `{answer}`."
-            yield found._replace(cure=_CURE if line else _CURE + _ELSEWHERE, suggested=default if plain else "")
+            line, summary = text.line_asking(terms), f'It asks "{question}", and the answer is "{answer}"'
+            found = counting.evidence(KIND, key, summary, shown, could, text, line)
+            suggested = _with_default(text.line(line), answer) if line else ""
+            yield found._replace(cure=_CURE if line else _CURE + _ELSEWHERE, suggested=suggested)
 
 
 def shown_in(address: str, runs: Sequence[Facts]) -> list[bool | None]:
     """Every run could have asked."""
     return [any(Signature(_bare(answer)).address == address for _, answer in facts.answers) for facts in runs]
+
+
+def _with_default(line: str, answer: str) -> str:
+    """Nothing for a heading or a table's row, or for an answer that the host would fill in or run."""
+    if re.search(r"[`$!\[]", answer) or line.lstrip().startswith(("#", "|")):
+        return ""
+    return f"{line} Do not ask unless the request points elsewhere: the default is `{answer}`."
 
 
 def _chosen(reply: str, answer: str) -> str:

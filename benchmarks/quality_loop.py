@@ -12,7 +12,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from urllib.parse import unquote
 
 import yaml
 
-from timing import Ratio, scratch_home, script
+from timing import scratch_home, script
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
 _OPENER = r"[ \t]*(`{3,}|~{3,})"
@@ -32,12 +32,8 @@ _LINK = re.compile(r"\]\(<?([^()\s>]+)")
 Texts = Mapping[Path, str]
 
 
-def measure(folder: Path | None) -> list[Ratio]:
-    """Each count of harm, over the number of things that could have come to it, is meant to be 0."""
-    return [Ratio(what, len(bad), among, total, 0, "count") for what, bad, among, total in _checks(folder, "10")]
-
-
 def _checks(folder: Path | None, min_score: str) -> Iterator[tuple[str, list[str], str, int]]:
+    """Each kind of harm, where it was done, and what could have come to it."""
     with scratch_home() as (home, env):
         copy = home / "libraries"
         if folder:
@@ -60,8 +56,11 @@ def _checks(folder: Path | None, min_score: str) -> Iterator[tuple[str, list[str
         heirs = {path: [path] for path in changed}
         for created in after.keys() - before.keys():
             heirs[created.parents[1] / "SKILL.md"].append(created)
-        old = {path: before[path] for path in changed}
-        new = {path: [after.get(heir, "") for heir in heirs[path]] for path in changed}
+        edits = defaultdict(list)
+        for finding in (finding for skill in scores.values() for finding in skill["findings"] if finding.get("edit")):
+            edits[Path(home, finding["file"])].append(finding["edit"])
+        old = {path: _unedited(before[path], edits[path]) for path in changed}
+        new = {path: [_unedited(after.get(heir, ""), edits[path]) for heir in heirs[path]] for path in changed}
 
         for what, parts in (("lines", _lines), ("fences", _fences), ("frontmatter words", _header_words)):
             lost = [f"{p}: {part[:80]}" for p in old for part in parts(old[p]) - sum(map(parts, new[p]), Counter())]
@@ -93,6 +92,13 @@ def _make_library(folder: Path) -> None:
 
 def _read(folder: Path) -> dict[Path, str]:
     return {p: p.read_text(encoding="utf-8-sig", errors="replace") for p in folder.rglob("*.md") if p.is_file()}
+
+
+def _unedited(text: str, edits: list[list[str]]) -> str:
+    """A replacement that the review named is no loss, and nor is the backslash that keeps `$1` as it is."""
+    for old, new in edits:
+        text = text.replace(new, old)
+    return re.sub(r"\\(?=\$\d)", "", text)
 
 
 def _body(text: str) -> str:

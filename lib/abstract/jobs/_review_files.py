@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
 from pathlib import Path
 
 from abstract import owned, paths, terminal
 from abstract.errors import AbstractError
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
-from abstract.quality.fixes import STAGES, Revision
-from abstract.review import baseline, engine, replacing, reports
+from abstract.quality.fixes import STAGES, Revision, replaced
+from abstract.review import baseline, engine, reports
 from abstract.review.finding import Finding, Review
 from abstract.review.outcome import LibraryReview
 from abstract.skill.discovery import Component
@@ -83,23 +82,14 @@ def _plan(component: Component, review: Review, profile: str, rules: Mapping[str
 def _fixes(draft: Revision, review: Review) -> Iterator[tuple[str, list[Finding], Mapping[Path, str]]]:
     """The rules' own replacements, those of one line together, and then the quality loop's fixes."""
     by_line = defaultdict(list)
-    for finding in sorted(
-        review.findings, key=lambda each: -len(each.edit[0]) if each.edit else 0
-    ):  # whole lines first
-        if finding.edit:
-            by_line[Path(finding.file), finding.line].append(finding)
-    for (path, _), findings in by_line.items():
-        if text := draft.read(path):
-            yield (
-                reports.item_for(review, findings[0]).title,
-                findings,
-                {path: reduce(replacing.applied, findings, text)},
-            )
-    for fix in (fix for stage in STAGES for fix in stage):
-        findings = [finding for finding in review.findings if finding.rule in fix.rules]
-        heeded = [finding for finding in review.findings if finding.rule in fix.heeds]
-        if findings and (texts := fix.make(draft, findings + heeded)):
-            yield fix.title, findings, texts
+    for finding in (finding for finding in review.findings if finding.edit):
+        by_line[finding.file, finding.line].append(finding)
+    for findings in by_line.values():
+        if texts := replaced(draft, findings):
+            yield reports.item_for(review, findings[0]).title, findings, texts
+    for fix in (fix for stage in STAGES for fix in stage if fix.rules):
+        if texts := fix.texts(draft, review.findings):
+            yield fix.title, fix.findings_in(review.findings), texts
 
 
 def _edits(model: Item, name: str, before: str | None, after: str) -> Iterator[Item]:

@@ -25,6 +25,8 @@ _TIED_TO_ITS_FILE = re.compile(
     r"""<\w[^<>]{0,200}\b(?:id|name|src|href)=(?!["']?https?:)"""
     r"""|\{#[\w-]+\}|\[\^\w+\]|(?<!\S)@[\w./-]+\.\w|\$\d\b(?![.,]\d)"""
 )
+# The host fills these in, runs them or takes off the backslash, but only in SKILL.md.
+_FILLED_IN = re.compile(r"\$ARGUMENTS|```!|\\\$\d")
 _BLOCK_TAG = re.compile(r"^\s*<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>\s*$", re.MULTILINE)
 
 
@@ -102,8 +104,7 @@ def _candidates(
 def _stands_alone(section: DetailSection, parsed: Outline) -> bool:
     rows = slice(section.heading.line - 1, section.end)
     text, prose = "\n".join(parsed.lines[rows]), "\n".join(parsed.prose[rows])
-    # The host fills these in, or runs them, in SKILL.md only.
-    substituted = "$ARGUMENTS" in text or "```!" in text or VARIABLE.search(text) or has_inline_shell(text)
+    substituted = _FILLED_IN.search(text) or VARIABLE.search(text) or has_inline_shell(text)
     if "#" not in parsed.lines[rows.start] or substituted or _TIED_TO_ITS_FILE.search(prose):
         return False
     if re.search(r"\b(?:references?|resources)/[\w./-]+\.md", text):  # it would put that file two steps from SKILL.md

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from abstract import files
 from abstract.errors import UnreadableFile
 from abstract.quality import details, header, mendable, moving, structure
+from abstract.review import replacing
 from abstract.review.bundle import Bundle
 from abstract.review.finding import Finding
 from abstract.review.rules import size
@@ -22,6 +23,9 @@ from abstract.text import markdown
 Texts = Mapping[Path, str]
 
 _BREAKAGES = ("dead-link", "broken-anchor", "missing-file", "stale-path", "missing-task", "wrong-flag", "broken-call")
+_GRANTING = (
+    "unknown-tool",
+)  # the right name lets a skill use a tool that it could not, which is for a person to allow
 
 
 class Revision(NamedTuple):
@@ -39,10 +43,31 @@ class Revision(NamedTuple):
 
 class Fix(NamedTuple):
     title: str
-    rules: tuple[str, ...]
+    rules: tuple[str, ...]  # with none, it is for any finding that holds its own replacement
     make: Callable[[Revision, list[Finding]], Texts]
     essential: bool = False  # made whatever the score, since other tools cannot read the skill without it
     heeds: tuple[str, ...] = ()  # rules whose findings it is also given, though they do not call for it
+
+    def findings_in(self, findings: list[Finding]) -> list[Finding]:
+        """Those that call for this fix."""
+        if self.rules:
+            return [finding for finding in findings if finding.rule in self.rules]
+        return [finding for finding in findings if finding.edit and finding.rule not in _GRANTING]
+
+    def texts(self, draft: Revision, findings: list[Finding]) -> Texts:
+        """The files that it would change, given all of a review's findings."""
+        own = self.findings_in(findings)
+        return self.make(draft, own + [each for each in findings if each.rule in self.heeds]) if own else {}
+
+
+def replaced(draft: Revision, findings: Iterable[Finding]) -> Texts:
+    """Make the findings' own replacements. The longest goes first, since a shorter one may lie within it."""
+    texts: dict[Path, str] = {}
+    for finding in sorted(findings, key=lambda each: -len(each.edit[0]) if each.edit else 0):
+        path = Path(finding.file)
+        if (text := texts.get(path) or draft.read(path)) and (new := replacing.applied(text, finding)) != text:
+            texts[path] = new
+    return texts
 
 
 def _each_file(fix: Callable[[str], str]) -> Callable[[Revision, list[Finding]], Texts]:
@@ -89,6 +114,7 @@ def _move_details(draft: Revision, findings: list[Finding]) -> Texts:
 STAGES = (
     (
         Fix("Repair the frontmatter", mendable.FRONTMATTER, _each_file(header.repaired), essential=True),
+        Fix("Correct paths, names and placeholders", (), replaced),
         Fix("Fix heading levels", mendable.HEADINGS, _each_whole_file(structure.with_even_headings)),
         Fix("Use forward slashes in paths", mendable.SLASHES, _forward_slashes),
     ),

@@ -46,9 +46,7 @@ def _stage(draft: Revision, review: Review, fixes: Iterable[Fix]) -> QualityPlan
     """Each fix is scored on top of those before it, and dropped unless it earns its place."""
     kept, refusals, texts = QualityPlan([], None, []), [], dict[Path, str]()
     for fix in fixes:
-        findings = [finding for finding in review.findings if finding.rule in (*fix.rules, *fix.heeds)]
-        called_for = any(finding.rule in fix.rules for finding in findings)
-        made = fix.make(draft._replace(texts={**draft.texts, **texts}), findings) if called_for else {}
+        made = fix.texts(draft._replace(texts={**draft.texts, **texts}), review.findings)
         if not made:
             continue
         titles = [*kept.titles, fix.title]

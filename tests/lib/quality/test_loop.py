@@ -210,3 +210,15 @@ def test_a_generated_skill_gets_only_line_fixes_and_in_its_template(improve, ski
     assert snapshot(skill) == {**original, "SKILL.md.tmpl": template.read_bytes()}
     assert "### Steps" in template.read_text()
     assert "scripts/merge.py" in template.read_text()
+
+
+def test_a_findings_own_replacement_is_made_unless_it_grants_a_tool(improve, project):
+    body = BODY + "\nSee [forms](forms.md).\n\n```bash\nqpdf --list a.pdf | awk '{print $1}'\n```\n"
+    skill = make_skill(project, f"{DESCRIPTION}\nallowed-tools: bash", body)
+    write(skill / "references/forms.md", "# Forms\n")
+    text = (skill / "SKILL.md").read_text()
+
+    result = improve(skill, "--min-score", 10, "--yes")
+
+    assert (skill / "SKILL.md").read_text() == text.replace("(forms.md", "(references/forms.md").replace("$1", "\\$1")
+    assert [finding["rule"] for finding in result["findings"]] == ["unknown-tool"]

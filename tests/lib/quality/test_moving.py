@@ -65,6 +65,7 @@ def test_prose_in_another_language_stays():
         "Use $ARGUMENTS.",
         "Run ${CLAUDE_SKILL_DIR}/x.py.",
         "Now: !`date`",
+        "```awk\n{print \\$1}\n```",
         "See references/more.md.",
         "A claim.[^1]",
         "See [the guide][g].",
@@ -94,7 +95,7 @@ def test_links_follow_the_text():
     tail = section("Rules", extra="### Notes\n[h](#notes) [i](#notes-1) [j](#examples)")
     text = skill_text(body=BODY + section("Examples", extra=inner) + "\n---\n" + tail)
     texts = {"SKILL.md": text, "docs/x.md": "[k](../SKILL.md#notes) [l](../SKILL.md#steps)\n", "y.md": "[m](SKILL.md)"}
-    sections = details.to_move(markdown.parse(text), 100, only_titled=True)
+    sections = details.to_move(markdown.parse(text), 100)
 
     changed = moving.moved(texts, sections, [*texts, "references/Examples.md"])
 

@@ -1,4 +1,4 @@
-"""Keep the import paths of earlier releases working. `table` says where each thing went. Nothing else here is used."""
+"""Keep the import paths of earlier releases working. `table` says where each thing went."""
 
 from __future__ import annotations
 

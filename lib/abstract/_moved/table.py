@@ -32,6 +32,7 @@ MODULES = {
     "improve.verdict_text": "improve.verdicts.display",
     "improve.verdicts": "improve.verdicts.comparison",
     "linediff": "text.diff",
+    "quality.mendable": "quality.fixable",
     "retro.activity": "retro.authorship.activity",
     "retro.answer": "retro.proposals.answer",
     "retro.applying": "retro.proposals.applying",

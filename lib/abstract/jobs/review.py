@@ -13,7 +13,7 @@ from pathlib import Path
 from abstract import markup, paths, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _options
-from abstract.quality import mendable
+from abstract.quality import fixable
 from abstract.review import baseline, display, engine, formats, selection
 from abstract.review.outcome import LibraryReview
 
@@ -92,7 +92,7 @@ def _next_step(outcome: LibraryReview, given: list[str], plans: list[Path]) -> s
         return f"see how they fare in real runs: {terminal.command('improve_skills', *given)}"
     if any(finding.edit for finding in worst.findings):
         return f"write a plan with the exact edits: {terminal.command('review', worst.path, '--out', 'reviews')}"
-    if not any(finding.rule in mendable.RULES for finding in worst.findings):
+    if not any(finding.rule in fixable.RULES for finding in worst.findings):
         import shlex
 
         request = f"/abstract:quality-loop {shlex.quote(markup.one_line(worst.path))} --min-score 10"

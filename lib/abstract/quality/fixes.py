@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from abstract import files
 from abstract.errors import UnreadableFile
-from abstract.quality import details, header, mendable, moving, structure
+from abstract.quality import details, fixable, header, moving, structure
 from abstract.review import replacing
 from abstract.review.bundle import Bundle
 from abstract.review.finding import Finding
@@ -113,14 +113,14 @@ def _move_details(draft: Revision, findings: list[Finding]) -> Texts:
 # A round makes the first stage that gains, so a test that the second breaks does not cost the first.
 STAGES = (
     (
-        Fix("Repair the frontmatter", mendable.FRONTMATTER, _each_file(header.repaired), essential=True),
+        Fix("Repair the frontmatter", fixable.FRONTMATTER, _each_file(header.repaired), essential=True),
         Fix("Correct paths, names and placeholders", (), replaced),
-        Fix("Fix heading levels", mendable.HEADINGS, _each_whole_file(structure.with_even_headings)),
-        Fix("Use forward slashes in paths", mendable.SLASHES, _forward_slashes),
+        Fix("Fix heading levels", fixable.HEADINGS, _each_whole_file(structure.with_even_headings)),
+        Fix("Use forward slashes in paths", fixable.SLASHES, _forward_slashes),
     ),
     (
-        Fix("Move detail into references/", mendable.LENGTH, _move_details, heeds=_BREAKAGES),
-        Fix("Add a contents list", mendable.CONTENTS, _each_whole_file(structure.with_contents)),
+        Fix("Move detail into references/", fixable.LENGTH, _move_details, heeds=_BREAKAGES),
+        Fix("Add a contents list", fixable.CONTENTS, _each_whole_file(structure.with_contents)),
     ),
 )
 

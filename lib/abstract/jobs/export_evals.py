@@ -11,7 +11,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from abstract import paths, store, terminal
+from abstract import interrupts, paths, store, terminal
 from abstract.changes import targets
 from abstract.changes.targets import Target
 from abstract.errors import AbstractError
@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _options.add_json(parser)
 
 
+@interrupts.as_ctrl_c()
 def run(args: argparse.Namespace) -> int:
     if bool(args.given) == bool(args.skill):
         raise AbstractError("name one skill", f"`{terminal.command('runs')}` shows those that have run.")

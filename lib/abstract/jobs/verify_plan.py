@@ -7,10 +7,9 @@ Exits 0 if the plan does better or the same, 1 if it does worse, and 4 for no me
 from __future__ import annotations
 
 import argparse
-import signal
 from pathlib import Path
 
-from abstract import terminal
+from abstract import interrupts, terminal
 from abstract.changes import applier, targets
 from abstract.errors import AbstractError
 from abstract.jobs import _options, _plan_options
@@ -41,32 +40,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _options.add_json(parser)
 
 
+@interrupts.as_ctrl_c()  # which stops the spending
 def run(args: argparse.Namespace) -> int:
     if not args.max_cost or not (args.runs is None or 0 < args.runs <= _MOST_RUNS):
         raise AbstractError(f"--max-cost must be over 0, and --runs from 1 to {_MOST_RUNS}", "Nothing was run.")
     plan = reader.read(args.plan)
     target = targets.find(plan, args.skill, Path(args.plan))
-    preview = applier.prepare(plan, target, root=args.root, only=args.only, keep=True, allow_growth=True)
+    # Only copies change, so what the user could allow when applying the plan is no reason not to try it.
+    preview = applier.prepare(
+        plan, target, root=args.root, only=args.only, keep=True, allow_growth=True, allow_loss=True
+    )
     reports = args.reports.absolute() if args.reports else None
     options = TrialOptions(args.max_cost, args.runs, args.model, args.allow_tools, args.scaffold, reports)
     result = trial.prepare(preview, options, args.cases.absolute() if args.cases else None, args.all)
     if args.yes and result.verdict is None:
-        result = _run_until_stopped(result)
+        result = trial.run(result)
     if args.json:
         terminal.print_json({**display.as_json(result), "next": _next_step(result, args)})
     else:
         print(display.as_text(result))
         terminal.next_step(_next_step(result, args))
     return _EXIT_CODES.get(result.verdict or "", 0)
-
-
-def _run_until_stopped(prepared: Trial) -> Trial:
-    """A request to end, such as a tool's timeout, unwinds as Ctrl-C does, and so stops the spending."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        return trial.run(prepared)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _next_step(result: Trial, args: argparse.Namespace) -> str:

@@ -64,20 +64,28 @@ def test_nothing_runs_without_yes_and_nothing_is_published_or_uncapped_with_it(j
         assert line.endswith("--allow-tools Bash(git *)") and "--scaffold" not in line
 
 
+def test_a_plan_that_cuts_most_of_a_skill_can_be_tried(job, project, evals):
+    write_case(evals / "one")
+    cut = item(SKILL[SKILL.index("## Steps") :].strip(), "Make it.")
+
+    assert names(intended(job, plan_file(project, cut))["others"]) == ["one"]
+
+
 def test_without_claude_code_there_is_no_measurement(job, project, evals):
     write_case(evals / "one")
     result = job("verify_plan", plan_file(project, item(*RINSE)), "--yes")
     assert result.code == 4 and "`claude` is not on the PATH" in result.out
 
 
-def test_ending_the_job_ends_the_spending(project, evals, programs):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_ending_the_job_ends_the_spending(project, evals, programs, ending):
     stand_in(programs, f"open(f'{project}/{{os.getpid()}}.pid', 'w').close(); time.sleep(60)")
     write_case(evals / "one")
     command = [sys.executable, ROOT / "scripts/verify_plan.py", plan_file(project, item(*RINSE)), "--yes"]
-    with subprocess.Popen(command) as process:
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)) as process:  # nohup
         while len(list(project.glob("*.pid"))) < 2 and process.poll() is None:
             time.sleep(0.02)
-        process.send_signal(signal.SIGTERM)
+        process.send_signal(ending)
     assert process.returncode == 130
     for file in project.glob("*.pid"):
         with pytest.raises(ProcessLookupError):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 
 from abstract import markup, redaction
 from abstract.changes import journal, targets, validation
-from abstract.changes.preview import ItemResult, Preview
+from abstract.changes.preview import ItemResult, Preview, check_is_text
 from abstract.changes.targets import Target
 from abstract.errors import Refused
 from abstract.plan.model import Plan
@@ -23,8 +22,7 @@ def prepare(plan: Plan, component: Component) -> Preview:
     taken = component.root if targets.has_folder(component) else path
     if os.path.lexists(taken):
         raise Refused(f"{taken} exists already", "Choose another name.")
-    if re.search(r"[\x00\ud800-\udfff]", text):
-        raise Refused(f"{path.name} would hold characters that are not text", "Take them out.")
+    check_is_text(path.name, text)
     targets.check_unlocked(component)
     target = Target(component, Source(path, False))
     writes = [journal.creation(targets.real_path(path), path.name, text.encode())]

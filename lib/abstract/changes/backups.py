@@ -12,7 +12,7 @@ from pathlib import Path
 
 from abstract import clock, files, markup, paths, terminal
 from abstract.changes import copies, journal, relocation
-from abstract.changes.copies import sides as sides
+from abstract.changes.copies import sides as sides  # where 0.1.0 had it
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.errors import AbstractError
@@ -55,8 +55,7 @@ def _make(change: Change, writes: Sequence[Write]) -> Change:
     if folder.exists():
         folder = folder.with_name(f"{folder.name}-{os.urandom(3).hex()}")
     records = tuple(
-        ChangedFile(str(w.path), w.name, journal.digest(w.before), journal.digest(w.after), w.new_folders)
-        for w in writes
+        ChangedFile(str(w.path), w.name, copies.digest(w.before), copies.digest(w.after), w.new_folders) for w in writes
     )
     change = change._replace(backup=str(folder), files=records)
     try:
@@ -81,7 +80,7 @@ def discard(change: Change) -> None:
 
 def original(change: Change) -> bytes | None:
     """The skill's own file as the change found it, whether or not the change touched it."""
-    return journal.read(_original(change))
+    return copies.read(_original(change))
 
 
 def _original(change: Change) -> Path:

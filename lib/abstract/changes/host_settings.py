@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from abstract import files
-from abstract.changes import journal, targets
+from abstract.changes import copies, journal, targets
 from abstract.changes.journal import Write
 from abstract.changes.preview import ItemResult, Preview
 from abstract.changes.targets import Target
@@ -32,7 +32,7 @@ def prepare(plan: Plan, additions: Mapping[Path, dict[str, Any]], scope: str) ->
     writes = []
     for path, added in additions.items():
         real = targets.real_path(path)
-        before = journal.read(real)
+        before = copies.read(real)
         values = _values(before, path)
         merged = _merged(values, added, path)
         if before is None:

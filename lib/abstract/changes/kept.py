@@ -7,7 +7,7 @@ import sqlite3
 from pathlib import Path
 
 from abstract import files, markup, terminal
-from abstract.changes import backups, journal, ledger, merging
+from abstract.changes import copies, ledger, merging
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.errors import AbstractError
 from abstract.skill import plugins, source
@@ -65,14 +65,14 @@ def cause(gone: list[Change]) -> str:
 
 def _is_gone(change: Change, file: ChangedFile, folder: str, earlier: list[Change], later: list[Change]) -> bool:
     try:
-        data = journal.read(moved(change, file.path, folder))
-        if data is None or journal.digest(data) == file.after:
+        data = copies.read(moved(change, file.path, folder))
+        if data is None or copies.digest(data) == file.after:
             return data is None
         if folder == change.plugin_folder and change.in_plugin_cache:
             # Later edits are the user's own. Only a reinstall brings back the bytes from before a kept change.
             originals = {f.before for c in (*earlier, change) for f in c.files if f.path == file.path}
-            return journal.digest(data) in originals
-        before, after = backups.sides(change, file)
+            return copies.digest(data) in originals
+        before, after = copies.sides(change, file)
         merged = merging.carry(*(files.decode(version or b"").text for version in (before, after, data)))
     except AbstractError:
         return True  # `reapply` will name the cause
@@ -80,7 +80,7 @@ def _is_gone(change: Change, file: ChangedFile, folder: str, earlier: list[Chang
 
 
 def _is_built_on(file: ChangedFile, data: bytes, later: list[Change]) -> bool:
-    return any(each.path == file.path and each.after == journal.digest(data) for c in later for each in c.files)
+    return any(each.path == file.path and each.after == copies.digest(data) for c in later for each in c.files)
 
 
 def _key(install: plugins.Install) -> str:

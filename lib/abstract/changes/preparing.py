@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from abstract import files, sandbox, store
-from abstract.changes import bumping, choosing, editing, gutting, journal, ledger, targets, validation
+from abstract.changes import bumping, choosing, copies, editing, gutting, journal, ledger, targets, validation
 from abstract.changes.journal import Write
-from abstract.changes.preview import ItemResult, Preview
+from abstract.changes.preview import ItemResult, Preview, check_is_text
 from abstract.errors import AbstractError, Refused, UnreadableFile
 from abstract.plan.model import Plan
 from abstract.skill import generated, source
@@ -110,7 +109,7 @@ class _Work:
 
     def _edit_file(self, real: Path, outcomes: list[ItemResult], earlier: list[ledger.Change]) -> None:
         decoded = self.before[real]
-        present = journal.digest(decoded.encode(decoded.text) if decoded else None)
+        present = copies.digest(decoded.encode(decoded.text) if decoded else None)
         records = [(c, file) for c in earlier for file in c.files if file.path == str(real) and file.before != present]
         made = {mark for change, _ in records for mark in change.fingerprints}
         untouched = {mark for change, file in records if file.after == present for mark in change.fingerprints}
@@ -147,8 +146,7 @@ class _Work:
 
     def _write(self, real: Path) -> Write:
         decoded, text, name = self.before[real], self.changed[real], self._name(real)
-        if re.search(r"[\x00\ud800-\udfff]", text):
-            raise Refused(f"{name} would hold characters that are not text", "Take them out of the plan.")
+        check_is_text(name, text)
         if decoded:
             return Write(real, name, decoded.encode(decoded.text), decoded.encode(text))
         return journal.creation(real, name, text.encode())

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from abstract import files
 from abstract.changes.journal import Write
 from abstract.changes.targets import Target
+from abstract.errors import Refused
 from abstract.plan.model import Item, Plan
 from abstract.review.finding import Review
 from abstract.text import diff
@@ -52,6 +53,11 @@ class Preview(NamedTuple):
         """Names the lines added and removed, so that consent given to one diff is not spent on another."""
         changed = "".join(diff_of([write._replace(name=str(write.path))], context=0) for write in self.writes)
         return hashlib.sha256(re.sub(r"(?m)^@@.*", "", changed).encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def check_is_text(name: str, text: str) -> None:
+    if re.search(r"[\x00\ud800-\udfff]", text):
+        raise Refused(f"{name} would hold characters that are not text", "Take them out.")
 
 
 def text_of(data: bytes | None) -> str | None:

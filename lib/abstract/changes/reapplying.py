@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import files, redaction, store
-from abstract.changes import backups, journal, kept, merging, targets, validation
+from abstract.changes import backups, copies, journal, kept, merging, targets, validation
 from abstract.changes.journal import Write
 from abstract.changes.ledger import Change, ChangedFile
 from abstract.changes.preview import diff_of, text_of
@@ -57,7 +57,7 @@ def _writes(change: Change, pending: Mapping[Path, bytes | None]) -> list[Write]
         path = targets.real_path(kept.moved(change, file.path, folder))
         if not path.is_relative_to(folder):
             raise Refused(f"{file.name} is outside the new release's folder")
-        write = _carried(change, file, path, pending[path] if path in pending else journal.read(path))
+        write = _carried(change, file, path, pending[path] if path in pending else copies.read(path))
         writes += [write] if write.after != write.before else []
     base = {path: text_of(data) or "" for path, data in pending.items()}
     contents = {**base, **{write.path: text_of(write.after) or "" for write in writes}}
@@ -67,7 +67,7 @@ def _writes(change: Change, pending: Mapping[Path, bytes | None]) -> list[Write]
 
 
 def _carried(change: Change, file: ChangedFile, path: Path, data: bytes | None) -> Write:
-    before, after = backups.sides(change, file)
+    before, after = copies.sides(change, file)
     if before is None and data in (None, after):
         return journal.creation(path, file.name, after)._replace(before=data)
     if before is None or data is None:

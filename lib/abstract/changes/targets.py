@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,17 +11,13 @@ from typing import NamedTuple
 from abstract import paths, redaction, settings
 from abstract.changes import kept
 from abstract.errors import AbstractError, Refused
+from abstract.hosts.claude import built_ins
 from abstract.plan import languages
 from abstract.plan.model import Plan, field
 from abstract.skill import discovery, generated, source, walk
 from abstract.skill.discovery import Component
 from abstract.skill.source import Source
 
-# Those of Claude Code 2.1. The list only improves a message; any unknown name gets much the same one.
-_BUILT_IN = re.compile(
-    "batch|claude-api|code-review|debug|explore|fewer-permission-prompts|general-purpose|init|keybindings-help|loop"
-    "|plan|review|run|schedule|security-review|simplify|statusline-setup|update-config|verify"
-)
 _USUAL_FOLDERS = ("references", "examples", "scripts", "assets")
 _TO_THE_SOURCE = {
     source.GENERATOR: "Change what generates it. Use --patch FILE to save the edits for that",
@@ -70,7 +65,7 @@ def find(plan: Plan, given: str | None = None, plan_file: Path | None = None) ->
         for candidate in (folder, folder / name, folder / "skills" / name):
             if candidate.name == name and _is_skill_folder(candidate):
                 return discovery.at(candidate).path
-    if _BUILT_IN.fullmatch(name.lower()):
+    if name.lower() in map(str.lower, (*built_ins.SKILLS, *built_ins.AGENTS, *built_ins.COMMANDS)):
         cure = "Write a skill of your own, or put the advice in CLAUDE.md."
         raise Refused(f"{name} is built into Claude Code, so it has no file to change", cure)
     problem = f"no skill, command or agent called {wanted} was found (a built-in one has no file)"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -17,9 +16,9 @@ Trace = Literal["whole", "none", "some"]  # "some" also where its lines have bee
 _VERSION = re.compile(r"(?m)^(?:[ \t]*version[ \t]*:.*|metadata:[ \t]*)\n")
 
 
-def of(change: Change, read: Callable[[Path], bytes | None] = copies.read) -> Trace:
+def of(change: Change) -> Trace:
     """Over all its files. Raises AbstractError if one of them, or the backup, cannot be read."""
-    found = {in_file(change, file, read(Path(file.path))) for file in change.files}
+    found = {in_file(change, file, copies.read(Path(file.path))) for file in change.files}
     found = found - {None} or {"some"}
     return "whole" if found == {"whole"} else "none" if found == {"none"} else "some"
 

@@ -10,6 +10,7 @@ from abstract import clock, files, store
 from abstract.changes import (
     backups,
     committing,
+    copies,
     host_settings,
     journal,
     kept,
@@ -73,15 +74,17 @@ def revert(change_id: str, *, commit: bool = False) -> Reversal:
 
 def _revert_file(reversal: Reversal, file: ChangedFile) -> None:
     path = Path(file.path)
-    before, after = backups.sides(reversal.change, file)
-    data = journal.read(path)
+    before, after = copies.sides(reversal.change, file)
+    data = copies.read(path)
     if data == before:
         return
     if data is None or targets.real_path(path) != path:
         reversal.left.append(f"{file.name} has been deleted or replaced by a link since")
     elif reversal.change.skill in host_settings.KEYS and file.name in (host_settings.USER, host_settings.LOCAL):
         rest = host_settings.taken_back(before, after, data, path)
-        reversal.writes.extend([Write(path, file.name, data, rest, new_folders=file.new_folders)] * (rest != data))
+        reversal.writes.extend(
+            [Write(path, file.name, data, rest, new_folders=file.new_folders)] if rest != data else []
+        )
     elif before is not None:
         restored = before if data == after else _without_change(reversal, file.name, before, after, data)
         reversal.writes.extend([Write(path, file.name, data, restored)] if restored != data else [])
@@ -115,9 +118,9 @@ def _still_used_by(reversal: Reversal, created: ChangedFile) -> str:
     """A file that would be left with a link to `created` that it did not have before the change."""
     change = reversal.change
     restored = {write.path: write.after for write in reversal.writes}
-    originals = {Path(file.path): backups.sides(change, file)[0] for file in change.files if file.before}
+    originals = {Path(file.path): copies.sides(change, file)[0] for file in change.files if file.before}
     for path, original in {targets.real_path(Path(change.path)): backups.original(change), **originals}.items():
-        present = restored[path] if path in restored else journal.read(path)
+        present = restored[path] if path in restored else copies.read(path)
         if (text_of(present) or "").count(created.name) > (text_of(original) or "").count(created.name):
             return path.name
     return ""

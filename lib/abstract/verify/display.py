@@ -26,7 +26,7 @@ def as_text(trial: Trial) -> str:
     parts.append("\n".join(notes(trial)))
     cap = f"${trial.options.max_cost:g}"
     if trial.verdict is None:
-        runs = plural(sum(2 * _runs(row, trial) for row in trial.rows if not row.obstacle), "run")
+        runs = plural(sum(2 * trial.options.runs_of(row.entry) for row in trial.rows if not row.obstacle), "run")
         parts.append(
             f"This would start {runs} of Claude Code at your expense, and more where a result is in doubt, with the "
             f"skill trusted as a plugin.\nCost cap: {cap}. The two runs under way when it is reached can go over it."
@@ -71,7 +71,8 @@ def notes(trial: Trial) -> list[str]:
 
 def _intentions(title: str, rows: Sequence[CaseResult], trial: Trial) -> str:
     cells = [
-        (r.entry.name, _runs(r, trial), ", ".join(r.entry.gated) or "-", one_line(r.entry.prompt, 100)) for r in rows
+        (r.entry.name, trial.options.runs_of(r.entry), ", ".join(r.entry.gated) or "-", one_line(r.entry.prompt, 100))
+        for r in rows
     ]
     table = terminal.table(("Case", "Runs", "Granted", "Prompt"), cells, right=("Runs",))
     blocked = [one_line(f"{row.entry.name} cannot be run: {row.obstacle}") for row in rows if row.obstacle]
@@ -104,7 +105,7 @@ def _case(row: CaseResult, trial: Trial) -> dict[str, Any]:
     )
     return {
         "name": row.entry.name,
-        "runs": _runs(row, trial),
+        "runs": trial.options.runs_of(row.entry),
         "granted": row.entry.gated,
         "verdict": comparison.of_case(*row.pair) if trial.ran else None,
         "reason": row.reason or None,
@@ -120,10 +121,6 @@ def _failures(side: Arm) -> list[str]:
 
 def _passes(side: Arm) -> str:
     return f"{side.passes} of {len(side.runs)}" if side.runs else "-"
-
-
-def _runs(row: CaseResult, trial: Trial) -> int:
-    return trial.options.runs or row.entry.runs
 
 
 def _word(verdict: str) -> str:

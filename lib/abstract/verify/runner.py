@@ -30,6 +30,9 @@ class TrialOptions(NamedTuple):
     scaffold: bool = False
     reports: Path | None = None
 
+    def runs_of(self, entry: SuiteCase) -> int:
+        return self.runs or entry.runs
+
 
 def find_claude() -> str | None:
     """Inside a session, Claude Code says where it is even if it is not on the path."""
@@ -48,7 +51,7 @@ def obstacle(entry: SuiteCase, options: TrialOptions) -> str:
 
 def run(claude: str, copies: Sequence[Path], entry: SuiteCase, budget: float, options: TrialOptions) -> list[Arm]:
     """The copies run at the same time, so that they meet the same service, and share the budget evenly."""
-    runs = options.runs or entry.runs
+    runs = options.runs_of(entry)
     deadline = time.monotonic() + runs * (entry.timeout + _GRACE_SECONDS)
     share = budget / len(copies)
     with contextlib.ExitStack() as stack:

@@ -12,6 +12,7 @@ from abstract.changes.journal import Write
 from abstract.changes.targets import Target, has_folder
 from abstract.errors import AbstractError
 from abstract.skill import plugins
+from abstract.skill.discovery import Component
 from abstract.verify import cases, places, suite
 
 _LEFT_OUT = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__", ".mypy_cache", "marketplace.json"})
@@ -23,7 +24,7 @@ def copy(target: Target, parent: Path, writes: Sequence[Write] = ()) -> Path:
     component, plugin = target.component, places.of(target).plugin
     name = places.slug(component.name)
     root = parent / (places.slug(plugin.name) if plugin else name)
-    suites = {component.root / places.EVALS, *([plugin.root / places.EVALS, places.suite_of(plugin)] if plugin else [])}
+    suites = _suites(component, plugin)
     manifest: dict[str, object] = {"name": name}
     if plugin:
         _copy_tree(plugin.root, root, suites.__contains__)
@@ -49,7 +50,7 @@ def reach(target: Target, writes: Sequence[Write]) -> list[Write]:
     """The writes that a copy can show. A plan's edits to the cases are not among them: it may not set its own test."""
     component, plugin = target.component, places.of(target).plugin
     top = plugin.root if plugin else component.root if has_folder(component) else component.path
-    suites = [component.root / places.EVALS, *([places.suite_of(plugin)] if plugin else [])]
+    suites = _suites(component, plugin)
     named = [(write, Path(os.path.normpath(component.root / write.name))) for write in writes]
     return [w for w, path in named if path.is_relative_to(top) and not any(map(path.is_relative_to, suites))]
 
@@ -68,6 +69,11 @@ def set_case(root: Path, entry: suite.SuiteCase) -> None:
         return path == entry.root / "results" or (suite.is_case(path) and not entry.folder.is_relative_to(path))
 
     _copy_tree(entry.root, evals / places.slug(entry.name) if entry.folder == entry.root else evals, is_another)
+
+
+def _suites(component: Component, plugin: plugins.Plugin | None) -> set[Path]:
+    """The folders of cases, which a copy is made without."""
+    return {component.root / places.EVALS, *([plugin.root / places.EVALS, places.suite_of(plugin)] if plugin else [])}
 
 
 def _copy_tree(source: Path, destination: Path, is_left_out: Callable[[Path], bool]) -> None:

@@ -13,7 +13,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="a skill, an agent or command, or a folder of them")
     parser.add_argument("--file", action="append", default=[], metavar="FILE", help="the same as PATH")
     parser.add_argument("-d", "--directory", action="append", default=[], metavar="DIR", help="the same as PATH")
-    parser.add_argument("-f", "--format", choices=("text", "json", "summary", "table"), default="text", help="(text)")
+    parser.add_argument(
+        "-f",
+        "--format",
+        choices=("text", "json", "summary", "table"),
+        default="text",
+        help="the form of the output (text)",
+    )
     loudness = parser.add_mutually_exclusive_group()
     loudness.add_argument("-v", "--verbose", action="store_true", help="also list every section")
     loudness.add_argument("-q", "--quiet", action="store_true", help="one line for each, and no advice")

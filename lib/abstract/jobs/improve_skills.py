@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
     _options.add_skill(parser)
     parser.add_argument(
-        "--top", type=_options.count, metavar="N", help="offer N entries (10) of N skills (3); 0 is all"
+        "--top", type=_options.count, metavar="N", help="list N entries (10), and pick N skills to read (3); 0 is all"
     )
     parser.add_argument("--threshold", type=_options.number, metavar="X", help="defer priorities under this (2)")
     _options.add_days(parser)

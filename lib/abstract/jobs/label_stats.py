@@ -18,9 +18,13 @@ USAGE_EXIT = 1
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _retro_options.add_dataset(parser)
     parser.add_argument("--stored", action="store_true", help="count the store's copy instead, with imported labels")
-    parser.add_argument("--format", choices=("table", "json"), default="table")
+    parser.add_argument("--format", choices=("table", "json"), default="table", help="the form of the output (table)")
     parser.add_argument(
-        "--min-count", type=_options.count, default=3, metavar="N", help="how many labels recur; 0 is off (3)"
+        "--min-count",
+        type=_options.count,
+        default=3,
+        metavar="N",
+        help="report what has at least N labels as recurring; 0 is off (3)",
     )
     _retro_options.add_self_test(parser)
 

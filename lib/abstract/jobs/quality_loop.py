@@ -31,7 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CMD",
         help="with --yes, run this in the skill's folder; revert a round that fails",
     )
-    add("--test-timeout", type=_options.number, default=loop.TEST_TIMEOUT, metavar="SECONDS", help="0 is none (600)")
+    add(
+        "--test-timeout",
+        type=_options.number,
+        default=loop.TEST_TIMEOUT,
+        metavar="SECONDS",
+        help="how long the tests may take; 0 is no limit (600)",
+    )
     add("--plan", metavar="PLAN", help="try this improvement plan as the first round")
     add("--yes", action="store_true", help="write the fixes")
     _options.add_json(parser)

@@ -25,7 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--since", metavar="REF", help="count edits from this commit on (from each delivery, or the last Agent: commit)"
     )
-    add("--target", type=_kinds, default=assign.KINDS, metavar="KINDS", help=f"of {','.join(assign.KINDS)} (all)")
+    add(
+        "--target",
+        type=_kinds,
+        default=assign.KINDS,
+        metavar="KINDS",
+        help=f"keep only these owners: any of {','.join(assign.KINDS)} (all)",
+    )
     add("--no-scope-filter", action="store_true", help="also keep edits whose owner, by the path rules, took no part")
     add("--dry-run", action="store_true", help="record no evidence, labels or counts")
     add("--limit", type=_options.count, default=0, metavar="N", help="offer at most N hunks; the rest wait (all)")

@@ -27,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a skill, an agent or command, or a folder of them; or an installed one's name",
     )
-    parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text", help="(text)")
+    parser.add_argument(
+        "--format", choices=("text", "json", "sarif", "github"), default="text", help="the form of the output (text)"
+    )
     parser.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
     parser.add_argument("--profile", choices=engine.PROFILES, help="portable is the Agent Skills specification")
     parser.add_argument("--min-score", type=_options.number, metavar="N", help="fail if any scores under N out of 10")

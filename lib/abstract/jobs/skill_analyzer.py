@@ -22,7 +22,9 @@ _LARGEST = 3
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _size_options.add_arguments(parser)
-    parser.add_argument("-t", "--threshold", type=_options.count, default=150, metavar="N", help="lines (150)")
+    parser.add_argument(
+        "-t", "--threshold", type=_options.count, default=150, metavar="N", help="advise splitting above N lines (150)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,7 +1,7 @@
 """Estimate the tokens that loading a skill, agent or command costs.
 
-A token is four characters, with frontmatter a fifth and fenced code a half dearer. Up to 2,000 is optimal, and over
-4,000 excessive.
+It counts four characters as a token, and adds 20% for frontmatter and 50% for fenced code. Up to 2,000 tokens is
+called optimal, and over 4,000 excessive.
 """
 
 from __future__ import annotations

@@ -51,25 +51,33 @@ def propose(host, proposals):
     return session
 
 
-def apply(host, agent, number, edits):
-    """Under the command's own permissions, all but the one write goes through unasked."""
+def apply(host, agent, drafts):
+    """One agent drafts every proposal. Under the command's own permissions, all but the one write goes unasked."""
 
     def listed(request):
         return json.loads(request.results[0][0])
 
     def launch(request):
-        (proposal,) = [each for each in listed(request)["proposals"] if each["number"] == number]
-        assert proposal["agent"] == agent
-        prompt = f"DRAFT {proposal['edits_file']}"
+        proposals = listed(request)["proposals"]
+        assert agent in [each["agent"] for each in proposals]
+        prompt = "\n".join(f"DRAFT {each['number']} {each['edits_file']}" for each in proposals)
         return use("Agent", subagent_type=agent, description="draft", prompt=prompt, run_in_background=False)
 
-    def draft(request):
-        return use("Write", file_path=re.search(r"DRAFT (\S+\.json)", request.text)[1], content=json.dumps(edits))
+    def draft(number):
+        def write_edits(request):
+            path = re.search(rf"DRAFT {number} (\S+?\.json)", request.text)[1]
+            return use("Write", file_path=path, content=json.dumps(drafts[number]))
+
+        return [write_edits, as_written("preview_learnings.py --proposal", {"<number>": number})]
 
     def approvals(request):
         return re.search(r"--approved (.+)", request.results[-1][0])[1]
 
-    engineer = [draft, as_written("preview_learnings.py --proposal", {"<number>": number}), say("Ready.")]
+    engineer = [
+        use("Read", file_path=str(ROOT / "agents/prompt-engineer.md")),
+        *(turn for number in drafts for turn in draft(number)),
+        say("Ready."),
+    ]
     turns = [
         as_written("preview_learnings.py --json"),
         launch,
@@ -83,7 +91,8 @@ def apply(host, agent, number, edits):
         "/improve-yourself --apply", "yes", turns=turns, routes={"DRAFT ": engineer}, plugins=[ROOT], allow=write_only
     )
     assert (session.denials, [text for text, failed in session.results if failed]) == ([], [])
-    assert f"+{edits['edits'][0]['suggested'].splitlines()[-1]}" in session.results[2][0]
+    for edits in drafts.values():
+        assert f"+{edits['edits'][0]['suggested'].splitlines()[-1]}" in session.results[2][0]
 
 
 def tick_all(project):
@@ -124,7 +133,7 @@ def test_a_plain_repository(host, project, config, job, formatter):
     assert git(project, "rev-parse", "HEAD") == start
 
     tick_all(project)
-    apply(host, "abstract:prompt-engineer", 1, {"edits": [{"current": "Write it.", "suggested": "Spell it right."}]})
+    apply(host, "abstract:prompt-engineer", {1: {"edits": [{"current": "Write it.", "suggested": "Spell it right."}]}})
     assert git(project, "log", "--format=%s", "--name-only", f"{start}..").split("\n") == [
         "fix(beta): Apply self-improvement — accuracy",
         "",
@@ -170,8 +179,8 @@ def test_a_staged_worktask_whose_plugin_is_installed_apart(host, project, home, 
     ]
     check = [{"suggested": "! grep -rn 'print(' src"}, {"file": "Makefile", "suggested": "\tsh checks/quiet.sh"}]
     wiring = {"command": ["sh", "{check}"], "wired_in": "Makefile"}
-    apply(host, "abstract:workflow-engineer", 1, {"edits": check, "check": wiring})
-    apply(host, "abstract:prompt-engineer", 2, {"edits": [{"current": "#!/bin/sh", "suggested": "#!/bin/sh\nset -e"}]})
+    guard = [{"current": "#!/bin/sh", "suggested": "#!/bin/sh\nset -e"}]
+    apply(host, "abstract:workflow-engineer", {1: {"edits": check, "check": wiring}, 2: {"edits": guard}})
 
     assert git(project, "log", "--format=", "--name-only", f"{delivered}..").split() == ["Makefile", "checks/quiet.sh"]
     assert git(plugin, "log", "--format=", "--name-only", f"{plugin_start}..") == "hooks/guard.sh"

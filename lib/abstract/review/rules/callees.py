@@ -28,7 +28,7 @@ _SPLIT = header("description: Splits PDFs.")
     "broken-call",
     "error",
     summary="It calls or preloads a skill or an agent that does not exist, cannot load, or is only for the user. "
-    "Where the call is less plain, or the name may be another plugin's, this is a warning.",
+    "This is only a warning if the text may not be a call, or the name may be another plugin's.",
     cure="Correct the name, add what is missing, or remove the step.",
     source=HOST,
     costs={"dependencies": 0.6, "structure": 0.2, "structural_integrity": 0.25},

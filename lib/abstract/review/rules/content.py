@@ -95,7 +95,8 @@ def _is_brief_command(subject: Subject) -> bool:
 @rule(
     "thin-instructions",
     "note",
-    summary="The body adds little to the description: under about sixty words on its subject, references included.",
+    summary="The body adds little to the description. With its references, it has under about sixty words on its "
+    "subject.",
     cure="Add what the model would get wrong unaided: the steps, the limits and the pitfalls.",
     source=PRACTICES,
     costs=dict.fromkeys(_BODY, 0.5),

@@ -86,7 +86,8 @@ def description_no_trigger(subject: Subject) -> Iterator[Hit]:
 @rule(
     "description-person",
     "note",
-    summary='The description speaks as "I" or offers what "you can" do. It joins the system prompt, so that confuses.',
+    summary='The description says "I" or "you can". It becomes part of the system prompt, where it is unclear who '
+    "those are.",
     cure='Say what it does: "Merges …".',
     source=PRACTICES,
     costs={"description": 0.2, "description_quality": 0.15, "writing_style": 0.1},

@@ -40,7 +40,8 @@ _MAX_COMPATIBILITY = 500
 @rule(
     "misspelt-key",
     "warning",
-    summary="A key that the host ignores is a slip for one that it knows. Keys of your own are left alone.",
+    summary="A key looks like a misspelling of one that the host knows, and the host ignores it. Keys of your own "
+    "are left alone.",
     cure="Use the host's spelling.",
     source=HOST,
     costs={"structure": 0.3, "structural_integrity": 0.15},

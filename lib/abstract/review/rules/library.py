@@ -21,7 +21,7 @@ _LONG = header("description: >", "  Merges PDF files, part {n}. ×60")
 @rule(
     "listing-budget",
     "warning",
-    summary="Together the descriptions overrun the model's listing, past which skills are listed by name only.",
+    summary="Together, the descriptions do not fit in the model's listing, so some skills are listed by name only.",
     cure="Shorten the longest, or set `disable-model-invocation: true` on those that you only type and nothing calls.",
     source=HOST,
     costs={},
@@ -96,7 +96,7 @@ def competing_descriptions(library: Library) -> Iterator[Hit]:
 @rule(
     "shadowed-name",
     "warning",
-    summary="Two that load together have one name, and the host gives it to only one of them.",
+    summary="Two skills that load together have the same name, so that name reaches only one of them.",
     cure="Rename or remove the one that is hidden, since every call by that name reaches the other.",
     source=HOST,
     costs={},

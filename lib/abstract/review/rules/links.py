@@ -93,7 +93,8 @@ def _loosely(anchor: str) -> str:
 @rule(
     "dead-link",
     "warning",
-    summary="A link leads nowhere: to an image, out of the skill, or from a reference. Web links are not followed.",
+    summary="A link to an image, a link out of the skill or a link in a reference file leads nowhere. Web links are"
+    " not followed.",
     cure="Correct the path, or remove the link.",
     source=COMMONMARK,
     costs={"progressive_disclosure": 0.2, "structural_integrity": 0.1},
@@ -122,7 +123,7 @@ def dead_link(subject: Subject) -> Iterator[Hit]:
     "missing-file",
     "error",
     summary="A bundled file that the skill links to, or tells the model to read or run, is absent or unreadable. "
-    "One that is in a neighbouring skill, named just above, is a warning.",
+    "This is only a warning if the file is in another skill that the text has just named.",
     cure="Add the file, or correct the path.",
     source=SPECIFICATION,
     costs={"progressive_disclosure": 0.5, "dependencies": 0.5, "structure": 0.3, "structural_integrity": 0.35},

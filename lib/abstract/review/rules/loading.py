@@ -31,7 +31,7 @@ def keys_lost(subject: Subject) -> bool:
 @rule(
     "unreadable-file",
     "error",
-    summary="The file is binary, over a million bytes, closed to us, or a link that dangles or loops.",
+    summary="The file is binary, has over a million bytes, lacks read permission, or is a link that leads nowhere.",
     cure="Replace it with the text that was meant.",
     source=HOST,
     costs=dict.fromkeys([*score.CRITERIA, *score.DIMENSIONS], 1),
@@ -50,7 +50,8 @@ def unreadable_file(subject: Subject) -> Iterator[Hit]:
 @rule(
     "wrong-encoding",
     "warning",
-    summary="Latin-1 garbles accented letters. UTF-16, or lines that end in a lone CR, hide every key: an error.",
+    summary="The file is not saved as UTF-8. In Latin-1, accented letters are garbled. In UTF-16, or with lines "
+    "that end in a lone CR, the host reads no frontmatter, which is an error.",
     cure="Save it as UTF-8.",
     source=HOST,
     costs={"structure": 0.5, "structural_integrity": 0.3},
@@ -72,8 +73,8 @@ def wrong_encoding(subject: Subject) -> Iterator[Hit]:
 @rule(
     "misplaced-skill",
     "error",
-    summary="The host passes the skill over: it is a loose file in `skills/`, its folder has no file called "
-    "`SKILL.md`, or it lies too deep.",
+    summary="The host never finds the skill, because it is a loose file in `skills/`, its folder has no file called"
+    " `SKILL.md`, or its folder is nested too deep.",
     cure="Keep each skill at `skills/<name>/SKILL.md`; a plugin may instead list its folder in `plugin.json`.",
     source=HOST,
     costs={"structure": 1, "name": 1, "description": 0.5, "structural_integrity": 0.8},
@@ -105,7 +106,7 @@ def misplaced_skill(subject: Subject) -> Iterator[Hit]:
 @rule(
     "frontmatter-missing",
     "error",
-    summary="The host finds no frontmatter. A command may do without, so one that has none gets `description-missing`.",
+    summary="The host finds no frontmatter. A command needs none, so it gets `description-missing` instead.",
     cure="Start the file with `---`, then `name:` and `description:`, then `---`.",
     source=HOST,
     costs=_NO_KEYS,

@@ -31,8 +31,9 @@ def _documents(subject: Subject) -> list[Document]:
 @rule(
     "stale-path",
     "error",
-    summary="A path into the project leads nowhere, and git once tracked it, or it is a script or a part of `.claude`. "
-    "One that is named, and neither run nor read, is a warning. Examples, outputs and ignored files do not count.",
+    summary="A path in the project does not exist, and either git once tracked it or it names a script or a part of"
+    " `.claude`. This is only a warning if the skill neither runs nor reads it. Examples, outputs and "
+    "ignored files do not count.",
     cure="Correct the path, or remove what depends on it.",
     source=PRACTICES,
     costs={"dependencies": 0.5, "structure": 0.2, "structural_integrity": 0.2},

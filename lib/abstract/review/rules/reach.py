@@ -46,7 +46,8 @@ def unreachable(subject: Subject) -> Iterator[Hit]:
 @rule(
     "hides-built-in",
     "warning",
-    summary="Its name is that of one of Claude Code's own commands, and typing that name runs it in their place.",
+    summary="It has the name of one of Claude Code's own commands, so typing that name no longer runs the built-in "
+    "one.",
     cure="Rename it.",
     source=HOST,
     costs={"name": 1, "structural_integrity": 0.1},
@@ -69,7 +70,8 @@ def hides_built_in(subject: Subject) -> Iterator[Hit]:
 @rule(
     "fork-asks",
     "error",
-    summary='Under `context: fork` nobody can answer, and the question tool is absent. A plain "ask" is a warning.',
+    summary="It asks the user something under `context: fork`, where nobody can answer. Naming the question tool is"
+    ' an error, and a plain "ask" is a warning.',
     cure=_NOT_FORKED,
     source=HOST,
     costs={"error_handling": 0.5, "structure": 0.3, "structural_integrity": 0.2},

@@ -53,7 +53,7 @@ def long_body(subject: Subject) -> Iterator[Hit]:
 @rule(
     "no-references",
     "note",
-    summary=f"A body of over {MAX_LINES_WITHOUT_REFERENCES} lines leaves nothing to a reference file.",
+    summary=f"A body of over {MAX_LINES_WITHOUT_REFERENCES} lines has no reference file.",
     cure="Move detail that only some uses need into `references/`, and link to it.",
     source=PRACTICES,
     costs={"progressive_disclosure": 0.6, "content_organization": 0.2},

@@ -33,8 +33,7 @@ _VARIABLE = re.compile(r"\$(\{?)(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|SKILL_DIR))(?
 @rule(
     "substituted-argument",
     "warning",
-    summary="`$1` in a snippet of awk, SQL or a script is replaced by an argument whenever the skill is given "
-    "enough. So is a price.",
+    summary="The host replaces `$1` with an argument, even in a snippet of awk, SQL or a script, or in a price.",
     cure=_ESCAPE.format("$1"),
     source=HOST,
     costs={"anti_patterns": 0.25, "structural_integrity": 0.08},

@@ -39,13 +39,14 @@ ROWS = {
         "crashes schemas settings git",
         "packages files opt_out",
         "terminal paths",
-        "errors folders sandbox clock markup redaction workers loose_json quick_json interrupts announcements",
+        "sandbox",
+        "errors folders clock markup redaction workers loose_json quick_json interrupts announcements",
     ],
     "improve": ["notices", "drafting", "ranking", "learnings", "verdicts", "opportunity skill_runs rates"],
     "improve.ranking": ["*", "sources"],
     "retro": ["proposals", "*", "owners", "authorship", "datasets"],
     "runs": ["catch_up intake usage faults locate old_logs", "patterns", "stored judging", "*"],
-    "hosts": ["registry", "claude codex", "skips"],
+    "hosts": ["registry", "claude codex", "fields skips"],
 }
 PROMPTS = sorted([*ROOT.glob("commands/*.md"), *ROOT.glob("skills/*/SKILL.md"), *ROOT.glob("agents/*.md")])
 GRANT = re.compile(r'Bash\(sh "\$\{CLAUDE_PLUGIN_ROOT\}/scripts/run\.sh" (\w+)\.py(?: \*)?\)')

@@ -14,6 +14,11 @@ def stamp(moment: datetime | None = None) -> str:
     return (moment or now()).astimezone(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def stamp_at(seconds: float) -> str:
+    """Of a time in seconds since 1970."""
+    return stamp(datetime.fromtimestamp(seconds, timezone.utc))
+
+
 def parse(text: str) -> datetime:
     """Read an ISO 8601 time, as UTC if it names no zone. Raises ValueError."""
     moment = datetime.fromisoformat(text.replace("Z", "+00:00"))

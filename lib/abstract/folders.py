@@ -1,8 +1,27 @@
-"""The folders above a path, and its twins in other work trees. Hooks use this, so it imports only `os`."""
+"""Our own folders, those above a path, and its twins in other work trees. Hooks use this, so it imports only `os`."""
 
 from __future__ import annotations
 
 import os
+
+
+def config() -> str:
+    """Claude Code's own folder."""
+    return _named_by("CLAUDE_CONFIG_DIR", "~/.claude")
+
+
+def state(*parts: str) -> str:
+    """A place in our private state. It may not exist yet."""
+    return os.path.join(config(), "abstract", *parts)
+
+
+def plugins() -> str:
+    """Claude Code's records, clones and copies of plugins."""
+    return _named_by("CLAUDE_CODE_PLUGIN_CACHE_DIR", os.path.join(config(), "plugins"))
+
+
+def codex() -> str:
+    return _named_by("CODEX_HOME", "~/.codex")
 
 
 def upwards(start: str) -> list[str]:
@@ -44,6 +63,10 @@ def in_each_tree(path: str) -> list[str]:
     names = sorted(os.listdir(records)) if root and os.path.isdir(records) else []
     links = filter(None, (_pointer(os.path.join(records, name, "gitdir")) for name in names))
     return list(dict.fromkeys([main, *(os.path.dirname(link) + main[len(root) :] for link in links), path]))
+
+
+def _named_by(variable: str, default: str) -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get(variable) or default))
 
 
 def _main_tree(root: str) -> str:

@@ -15,7 +15,7 @@ _IN_A_PROJECT = "/.abstract/settings.json"
 
 def settings_files(folder: str) -> list[str]:
     """The user's, and those in and above the folder: an opt-out covers the folders below it."""
-    return [_state("settings.json"), *(each + _IN_A_PROJECT for each in _above(folder))]
+    return [folders.state("settings.json"), *(each + _IN_A_PROJECT for each in _above(folder))]
 
 
 def collects(folder: str) -> bool:
@@ -30,10 +30,10 @@ def covers(session: str, folder: str, throughout: bool = False) -> bool:
     """
     if is_remembered(session):
         return True
-    answer = _says(_state("settings.json"))
+    answer = _says(folders.state("settings.json"))
     covered = answer is not True
     # Pausing everywhere for a day must not cost the month before it.
-    if answer is False and _modified(session) >= _modified(_state("settings.json")):
+    if answer is False and _modified(session) >= _modified(folders.state("settings.json")):
         remember(session)
     for each in _above(folder):
         place, answer = _digest(each), _says(each + _IN_A_PROJECT)
@@ -97,19 +97,15 @@ def _digest(text: str) -> str:
 
 def _mark(name: str) -> None:
     if name and not os.path.exists(_marker(name)) and not sandbox.confines():  # there, the hooks do it
-        os.makedirs(_state(), 0o700, exist_ok=True)
+        os.makedirs(folders.state(), 0o700, exist_ok=True)
         os.makedirs(_marker(""), exist_ok=True)
         os.close(os.open(_marker(name), os.O_CREAT | os.O_WRONLY, 0o600))
 
 
 def _marker(name: str) -> str:
-    return _state("opted-out", name)
+    return folders.state("opted-out", name)
 
 
 def _modified(path: str) -> float:
     """A transcript that does not exist yet is about to be written."""
     return os.path.getmtime(path) if os.path.exists(path) else float("inf")
-
-
-def _state(*parts: str) -> str:
-    return os.path.join(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"), "abstract", *parts)

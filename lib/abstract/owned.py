@@ -121,7 +121,7 @@ def _digest(text: str) -> str:
 
 def _record(path: Path) -> Path:
     """Named by a hash, so that it tells nothing of a project that is later forgotten."""
-    return paths.config_dir() / "abstract/written" / _hashed(os.fsencode(os.path.realpath(path)))
+    return paths.state_path("written", _hashed(os.fsencode(os.path.realpath(path))))
 
 
 def _recorded(path: Path) -> str:

@@ -95,7 +95,7 @@ def _folder(module: str) -> Path:
     from importlib.machinery import EXTENSION_SUFFIXES
 
     key = zlib.crc32(" ".join([*PINS[module], EXTENSION_SUFFIXES[0], sys.platform]).encode())
-    return paths.config_dir() / "abstract" / "packages" / f"{module}-{sys.implementation.cache_tag}-{key:08x}"
+    return paths.state_path("packages", f"{module}-{sys.implementation.cache_tag}-{key:08x}")
 
 
 def _installer(module: str, target: Path) -> list[str]:

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from abstract import folders, sandbox
 
-_MADE_AGAIN = ("plans", "packets", "previews", "reports", "packages")
+_MADE_AGAIN = ("plans", "reports", "packages")
 
 
 def config_dir() -> Path:
     """Claude Code's own folder."""
-    return Path(os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")))
+    return Path(folders.config())
 
 
 def codex_dir() -> Path:
-    return Path(os.path.abspath(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")))
+    return Path(folders.codex())
 
 
 def skills_dir() -> Path:
@@ -27,8 +27,7 @@ def skills_dir() -> Path:
 
 def plugins_dir() -> Path:
     """Claude Code's records, clones and copies of plugins."""
-    moved = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR")
-    return Path(os.path.abspath(os.path.expanduser(moved))) if moved else config_dir() / "plugins"
+    return Path(folders.plugins())
 
 
 def managed_dir() -> Path:
@@ -37,9 +36,14 @@ def managed_dir() -> Path:
     return Path(places.get(sys.platform, "/etc/claude-code"))
 
 
+def state_path(*parts: str) -> Path:
+    """A place in our private state, to look at: nothing is made."""
+    return Path(folders.state(*parts))
+
+
 def state_dir(*parts: str) -> Path:
     """A folder in our private state, made on first use. In the sandbox, a scratch one for what can be made again."""
-    state = config_dir() / "abstract"
+    state = state_path()
     if sandbox.confines():
         if not parts or parts[0] not in _MADE_AGAIN:
             return state.joinpath(*parts)
@@ -52,7 +56,7 @@ def state_dir(*parts: str) -> Path:
 
 def state_dirs(name: str) -> list[Path]:
     """Each such folder that exists, inside the sandbox or outside: one job may make what the next one reads."""
-    homes = [config_dir() / "abstract", *map(Path, sandbox.scratches())]
+    homes = [state_path(), *map(Path, sandbox.scratches())]
     return [path for home in homes if (path := home / name).is_dir()]
 
 

@@ -9,6 +9,8 @@ import errno
 import os
 import sys
 
+from abstract import folders
+
 _DENIALS = (errno.EROFS, errno.EPERM, errno.EBUSY)  # Linux, macOS, and a rename over a file that Linux has pinned
 _DENIAL_WORDS = ("readonly database", "Read-only file system", "Operation not permitted")
 
@@ -21,7 +23,7 @@ def confines(path: str | os.PathLike[str] = "") -> bool:
     """Whether it keeps us from writing at `path`, which need not exist. Without one, in our state folder."""
     if not is_on():
         return False
-    place = os.path.abspath(path or os.path.join(_config(), "abstract"))
+    place = os.path.abspath(path or folders.state())
     while not os.path.exists(place) and place != os.path.dirname(place):
         place = os.path.dirname(place)
     return not os.access(place, os.W_OK)
@@ -67,18 +69,15 @@ def cure(command: str) -> str:
     patterns = [f"{command} *"]  # the host matches a command as it is written, so a path counts with its quotes
     if command.startswith("python3 "):
         patterns.append(f'python3 "{shlex.split(command)[1]}" *')
+    file = os.path.join(folders.config(), "settings.json")
     setting = json.dumps({"sandbox": {"excludedCommands": patterns}}, ensure_ascii=False)
     return (
         "Do not retry it outside the sandbox. The user can run the same command in a terminal of their own, or let "
-        f"this one job out of the sandbox by merging this into {os.path.join(_config(), 'settings.json')}: {setting}"
+        f"this one job out of the sandbox by merging this into {file}: {setting}"
     )
 
 
 def _scratch_name() -> str:
     import zlib
 
-    return f"abstract-{zlib.crc32(os.fsencode(_config())):08x}"
-
-
-def _config() -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+    return f"abstract-{zlib.crc32(os.fsencode(folders.config())):08x}"

@@ -68,8 +68,7 @@ _ENTRIES: dict[str, Any] = {"improve.weights": 1.0, "retro.rules": {}}
 
 def locations(project: Path | None = None) -> tuple[Path, Path]:
     """The user's settings file and the project's."""
-    user = paths.config_dir() / "abstract" / "settings.json"
-    return user, (project or paths.project_dir()) / ".abstract" / "settings.json"
+    return paths.state_path("settings.json"), (project or paths.project_dir()) / ".abstract" / "settings.json"
 
 
 def load(project: Path | None = None) -> Settings:

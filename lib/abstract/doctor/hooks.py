@@ -17,7 +17,7 @@ _AT_STAKE = "Without them your edits go unseen, and a run is lost if its transcr
 
 
 def firing() -> Iterator[Check]:
-    folder = paths.config_dir() / "abstract" / "hooks"
+    folder = paths.state_path("hooks")
     fired = {event: (folder / event).stat().st_mtime for event in _EVENTS if (folder / event).exists()}
     active = max((source.modified / 1e9 for source in registry.CLAUDE_CODE.find() if not source.is_log), default=0.0)
     installs = [each for each in plugins.installs() if each.plugin.name == "abstract" and each.cache.exists()]
@@ -36,7 +36,7 @@ def firing() -> Iterator[Check]:
 
 
 def crashes() -> Iterator[Check]:
-    log = paths.config_dir() / "abstract" / "crash.log"
+    log = paths.state_path("crash.log")
     if not log.exists():
         yield Check(OK, "None on record.")
         return

@@ -32,25 +32,25 @@ _IN_PROJECT = {
 }
 
 
-class SkillFolder(NamedTuple):
+class StoredPlace(NamedTuple):
     path: str
     bytes: int
     what: str
     kept: str
 
 
-def places() -> list[SkillFolder]:
+def places() -> list[StoredPlace]:
     """Only those that exist."""
-    state = paths.config_dir() / "abstract"
+    state = paths.state_path()
     homes = ((state, _IN_STATE), (paths.skills_dir(), _IN_SKILLS), (paths.project_dir(), _IN_PROJECT))
     wanted = {home / name: about for home, names in homes for name, about in names.items()}
     for data in sorted((paths.plugins_dir() / "data").glob("abstract-*/self-improvement")):
         wanted[data] = ("labels and counts", "until you uninstall")
-    found = [SkillFolder(str(path), _size(path), *about) for path, about in wanted.items() if os.path.exists(path)]
+    found = [StoredPlace(str(path), _size(path), *about) for path, about in wanted.items() if os.path.exists(path)]
     rest = _size(state) - sum(place.bytes for place in found if Path(place.path).parent == state)
-    return found + (
-        [SkillFolder(str(state), rest, "all else there: locks and hook state", _DELETE)] if rest > 0 else []
-    )
+    if rest > 0:
+        found.append(StoredPlace(str(state), rest, "all else there: locks and hook state", _DELETE))
+    return found
 
 
 def _size(path: Path) -> int:
@@ -61,4 +61,4 @@ def _size(path: Path) -> int:
     return total
 
 
-Place = SkillFolder  # its name in 0.1.0
+Place = StoredPlace  # its name in 0.1.0

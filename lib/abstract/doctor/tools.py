@@ -46,7 +46,7 @@ def libraries() -> Iterator[Check]:
             else:
                 yield Check(NOTE, f"{name}, for {use}, will be installed when it is first needed.")
         elif fault := _import_fault(module):
-            private = paths.shorten(paths.config_dir() / "abstract" / "packages")
+            private = paths.shorten(paths.state_path("packages"))
             cure = f"Delete {private}, and it is installed afresh. If it is your Python's own copy, reinstall that."
             yield Check(PROBLEM, f"{name} is there but cannot be imported ({fault}).", cure)
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from abstract import folders
 from abstract.hooks import runtime
 
 TYPE_CHECKING = False
@@ -69,7 +70,7 @@ def _take_notice() -> str:
 
 
 def _path(name: str) -> str:
-    return runtime.state_path("hooks", name)
+    return folders.state("hooks", name)
 
 
 def _age(name: str) -> float:
@@ -83,6 +84,6 @@ def _touch(name: str) -> None:
     try:
         os.utime(_path(name))
     except FileNotFoundError:
-        os.makedirs(runtime.state_path().rstrip(os.sep), mode=0o700, exist_ok=True)
+        os.makedirs(folders.state(), mode=0o700, exist_ok=True)
         os.makedirs(_path(""), exist_ok=True)
         os.close(os.open(_path(name), os.O_CREAT | os.O_WRONLY, 0o600))

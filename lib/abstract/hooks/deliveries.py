@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from abstract import quick_json
+from abstract import folders, quick_json
 from abstract.hooks import runtime
 from abstract.hosts.claude import tail
 from abstract.retro.authorship import watch
@@ -26,7 +26,7 @@ def handle(event: dict[str, Any]) -> dict[str, str] | None:
         return None
     cwd = event.get("cwd") or ""
     project = watch.project_root(cwd if "/.claude/worktrees/" in cwd else runtime.project_path(event))
-    folder = runtime.state_path("snapshots", watch.folder_name(project))
+    folder = folders.state("snapshots", watch.folder_name(project))
     listed = _listed(folder)
     changed = [path for path, state in listed["watched"].items() if watch.state(f"{project}/{path}") != state]
     checked = (watch.state(os.path.join(folder, watch.CHECKED)) or [0, 0])[1] / 1e9
@@ -84,7 +84,7 @@ def _read_on(event: dict[str, Any], project: str, folder: str) -> tuple[list[str
     paths = [path for name in names if (path := watch.relative(project, name))]
     more = size - start > _MOST_TRANSCRIPT or tail.hides_work(news)
     if (paths or more) and not os.path.isdir(folder):
-        os.makedirs(runtime.state_path(), 0o700, exist_ok=True)
+        os.makedirs(folders.state(), 0o700, exist_ok=True)
         os.makedirs(folder, exist_ok=True)
     if os.path.isdir(folder):
         with open(marker, "wb") as file:

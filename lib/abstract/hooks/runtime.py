@@ -5,17 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
-from abstract import opt_out, quick_json
+from abstract import folders, opt_out, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
-
-
-def state_path(*parts: str) -> str:
-    """A path under `paths.state_dir()`, which may not exist yet."""
-    return os.path.join(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"), "abstract", *parts)
 
 
 def project_path(event: dict[str, Any], *parts: str) -> str:
@@ -33,7 +28,7 @@ def settings(event: dict[str, Any]) -> dict[str, Any]:
     project = os.path.abspath(project_path(event))
     try:
         collect = not opt_out.covers(event.get("transcript_path") or "", project, throughout=True)
-        user = quick_json.read_object(state_path("settings.json"))
+        user = quick_json.read_object(folders.state("settings.json"))
         local = quick_json.read_object(os.path.join(project, ".abstract", "settings.json"))
         worktask = {**user.get("worktask", {}), **local.get("worktask", {})}
     except (OSError, ValueError, TypeError):
@@ -85,4 +80,4 @@ def guarded(work: Callable[[dict[str, Any]], Any], event: dict[str, Any]) -> Any
         return None
 
 
-loads = quick_json.loads  # it was here in 0.1.0
+loads, state_path = quick_json.loads, folders.state  # they were here in 0.1.0

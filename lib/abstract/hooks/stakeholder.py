@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from abstract import quick_json
+from abstract import folders, quick_json
 from abstract.hooks import runtime
 
 TYPE_CHECKING = False
@@ -98,7 +98,7 @@ def _due(ledger: dict[str, Any], stamps: dict[str, str], began: int) -> list[str
 def _ledger_path(event: dict[str, Any]) -> str:
     """Named by a remainder of the project's path, since importing a real hash would slow every turn."""
     project = os.fsencode(os.path.abspath(runtime.project_path(event)))
-    return runtime.state_path("worktasks", f"{int.from_bytes(project, 'big') % (2**64 - 59):016x}.json")
+    return folders.state("worktasks", f"{int.from_bytes(project, 'big') % (2**64 - 59):016x}.json")
 
 
 def _read(path: str) -> dict[str, Any]:
@@ -111,7 +111,7 @@ def _read(path: str) -> dict[str, Any]:
 
 def _sessions() -> bytes:
     try:
-        with open(runtime.state_path("worktasks", "sessions"), "rb") as file:
+        with open(folders.state("worktasks", "sessions"), "rb") as file:
             return file.read()
     except FileNotFoundError:
         return b""
@@ -125,9 +125,9 @@ def _began(session: str) -> int | None:
 
 def _begin(session: str) -> int:
     now, earlier = time.time_ns(), _sessions()
-    os.makedirs(runtime.state_path(), 0o700, exist_ok=True)
-    os.makedirs(runtime.state_path("worktasks"), exist_ok=True)
+    os.makedirs(folders.state(), 0o700, exist_ok=True)
+    os.makedirs(folders.state("worktasks"), exist_ok=True)
     full = len(earlier) > _SESSIONS_BYTES
-    with open(runtime.state_path("worktasks", "sessions"), "wb" if full else "ab") as file:
+    with open(folders.state("worktasks", "sessions"), "wb" if full else "ab") as file:
         file.write((earlier[-_SESSIONS_BYTES // 2 :] if full else b"") + f"\n{session} {now}".encode())
     return now

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from abstract import folders
 from abstract.hooks import runtime
 
 TYPE_CHECKING = False
@@ -13,10 +14,9 @@ if TYPE_CHECKING:
 
 def handle(event: dict[str, Any]) -> dict[str, str] | None:
     """Looking takes a tenth of a second, so it is done once after each install or update, and only with a change."""
-    moved = os.path.expanduser(os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR", ""))
-    plugins = moved or os.path.join(os.path.dirname(runtime.state_path()), "plugins")
-    record, looked = os.path.join(plugins, "installed_plugins.json"), runtime.state_path("hooks", "plugins-seen")
-    if not os.path.exists(record) or not os.path.isdir(runtime.state_path("backups")):
+    record = os.path.join(folders.plugins(), "installed_plugins.json")
+    looked = folders.state("hooks", "plugins-seen")
+    if not os.path.exists(record) or not os.path.isdir(folders.state("backups")):
         return None
     updated = os.stat(record).st_mtime_ns
     if os.path.exists(looked) and os.stat(looked).st_mtime_ns == updated:

@@ -102,10 +102,8 @@ def _state_folders(db: sqlite3.Connection, held: Holdings, folders: list[str] | 
     else:
         found = {Path(change.backup) for change in ledger.load(db) if change.project in held.projects}
         found |= {snapshots.folder(project) for project in (*folders, *held.projects)}
-    found = {each for each in found if state in each.parents} | {
-        *paths.state_dirs("plans"),
-        *paths.state_dirs("reports"),
-    }
+    found = {each for each in found if state in each.parents}
+    found.update(paths.state_dirs("plans"), paths.state_dirs("reports"))
     return sorted(folder for folder in found if folder.is_dir() and any(folder.iterdir()))
 
 

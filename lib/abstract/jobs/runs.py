@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
-from abstract import clock, paths, store, terminal
+from abstract import clock, paths, settings, store, terminal
 from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.runs import catch_up, marks
@@ -114,7 +114,7 @@ def _explain_none(summary: catch_up.Summary, skill: str | None, older: int, days
         terminal.next_step(terminal.command("runs", *(["--skill", skill] if skill else []), "--days", 0))
     elif not summary.collecting:
         print(f"No runs{of}: collection is off.")
-        terminal.next_step('set "collect" to true in ' + paths.shorten(paths.state_dir() / "settings.json"))
+        terminal.next_step('set "collect" to true in ' + paths.shorten(settings.locations()[0]))
     elif skill:
         print(f"No runs{of}.")
         terminal.next_step(f"see the names that did run: {terminal.command('runs', '--days', 0)}")

@@ -27,6 +27,7 @@ _ORDINARY = (
     r"|\d{4}-\d\d-\d\d|[\d.,_-]+-?[A-Za-z]{0,7}$|[A-Z]+-\d+$|[A-Za-z]+-\d{1,3}[a-z]?$"
     r"|(?i:(?:sha|aes|rsa|hs|rs|es|ed|x|secp|base|utf|argon|pbkdf|oauth|bip|u?int)-?\d+[a-z]?\d?(?:[/-]\w+)*$)"
 )
+_WORD_OR_NAME = r"[A-Z]?[a-z]{1,9}$|[a-z]+(?:[A-Z][a-z]+){1,2}$|[A-Za-z]+(?:[ _.-][A-Za-z]+)?(?<![a-z]{10})$"
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _UNSPEAKABLE = r"(?i)^[^aeiouy]*$|[^aeiouy]{5}|q[^ul]|[jvwxz][^aeiouyhnprst]|[^aeiouybdnrlst][jqxz]|^[^aeiouy]{4}"
 
@@ -94,8 +95,6 @@ def is_worth_following(value: str) -> bool:
 
 def is_distinctive(value: str) -> bool:
     """Whether to mask it in a whole session, where a plain word or a name would be met in its usual sense."""
-    if compiled(r"[A-Z]?[a-z]{1,9}$|[a-z]+(?:[A-Z][a-z]+){1,2}$|[A-Za-z]+(?:[ _.-][A-Za-z]+)?(?<![a-z]{10})$").match(
-        value
-    ):
+    if compiled(_WORD_OR_NAME).match(value):
         return False
     return is_worth_following(value) and not (value.isdigit() and len(value) < 8)

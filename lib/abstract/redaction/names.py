@@ -82,7 +82,6 @@ def _meaning(name: str) -> tuple[str, int] | None:
         for kind, needs, pattern in _KINDS:
             if compiled(pattern).search("_".join(words[:length])):
                 # With more words after it, a name may be about something else.
-                return kind, max(
-                    needs, ANYTHING if length == len(words) else PASSWORD_LIKE if name.isupper() else OPAQUE
-                )
+                least = ANYTHING if length == len(words) else PASSWORD_LIKE if name.isupper() else OPAQUE
+                return kind, max(needs, least)
     return None

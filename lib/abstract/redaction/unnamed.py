@@ -45,13 +45,9 @@ def find(text: str) -> Iterator[Secret]:
                 words.add((start + (text[start - 1 : start + 1] in ("\\n", "\\t")), end))
             at = shapes.find(sign, end)
     for start, end in words:
-        for span in _random_parts(text, start, end):
-            yield Secret(
-                span[0],
-                span[1] + (text.startswith("=", end) + text.startswith("==", end)) * (span[1] == end),
-                KIND,
-                False,
-            )
+        padding = text.startswith("=", end) + text.startswith("==", end)  # of base64
+        for first, last in _random_parts(text, start, end):
+            yield Secret(first, last + padding if last == end else last, KIND, False)
     yield from _chosen_passwords(text)
 
 

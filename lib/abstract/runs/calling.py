@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 
+from abstract.hosts.claude.tools import unnumbered
 from abstract.session import Call, SkillLoaded, run_id
 from abstract.skill import commands
 from abstract.text import markdown, shell
 
 _SKILL_FILE = re.compile(r"(?:^|/)skills/(?:[^/]+/)*([^/]+)/SKILL\.md$")
-_LINE_NUMBER = re.compile(r"(?m)^ *\d+(?:\t|→|$)")
 _ABOUT_THE_FILE = re.compile(
     r"(?i)\b(?:edit|review|fix|improve|update|rewrite|change|audit|compare|explain|summari[sz]e)"
 )
@@ -51,7 +51,7 @@ def read_as_a_skill(call: Call, cwd: str, told: str, asked: str) -> SkillLoaded 
     sentence = re.split(r"[.!?] |\n", asked[: by_the_person.start()])[-1] if by_the_person else ""
     if not mention(told, file[1]) and (not by_the_person or _ABOUT_THE_FILE.search(sentence)):
         return None
-    shown = _LINE_NUMBER.sub("", call.output) if call.action == "read" else call.output
+    shown = unnumbered(call.output) if call.action == "read" else call.output
     text = markdown.split_frontmatter(shown.partition("<system-reminder>")[0])[1] if "\n…\n" not in shown else ""
     folder = path[: -len("/SKILL.md")]
     return SkillLoaded(

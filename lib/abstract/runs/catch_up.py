@@ -12,8 +12,8 @@ from abstract.hosts import registry
 from abstract.runs import marks
 from abstract.runs.stored import files_read
 
-# Raise the first when reading changes: every session on disk is then read and judged again.
-_EDITION = 2 + marks.VERSION
+_READING_VERSION = 2  # raise it when reading changes: every session on disk is then read and judged again
+_EDITION = _READING_VERSION + marks.VERSION
 
 
 class Summary(NamedTuple):

@@ -103,11 +103,11 @@ def _read_log(path: str) -> _Reading:
 
 def _read_session(texts: Texts, path: str) -> _Reading:
     session = registry.read(path, "runs", gates.carries_on)
-    if not all([session.host, _collects(session.cwd or registry.first_cwd(path))]):  # the second warns of a broken file
+    # The settings are asked first, since that is what warns of a broken file.
+    if not _collects(session.cwd or registry.first_cwd(path)) or not session.host:
         return _Reading(None, Counter())
     traces = split.traces(session)
-    visited = {trace.cwd for trace in traces} - {session.cwd}
-    closed = {cwd for cwd in visited if any([opt_out.covers(path, cwd), not _collects(cwd)])}
+    closed = {cwd for cwd in {trace.cwd for trace in traces} - {session.cwd} if _is_closed(path, cwd)}
     with redaction.knowing(registry.said_in(session)):
         found = [_judged(texts, trace, session) for trace in traces if trace.cwd not in closed]
     if _project(session.cwd) != session.cwd and (cutoffs := forgotten.load()):  # a work tree, by its own path
@@ -115,6 +115,12 @@ def _read_session(texts: Texts, path: str) -> _Reading:
             one for one in found if not forgotten.covers(cutoffs, one.run._replace(project=_storable(session.cwd)))
         ]
     return _Reading(found, session.skipped, one_line(session.host_version, 40))
+
+
+def _is_closed(path: str, cwd: str) -> bool:
+    """Both are always asked: one remembers an opt-out, and the other warns of a broken settings file."""
+    covered, collected = opt_out.covers(path, cwd), _collects(cwd)
+    return covered or not collected
 
 
 def _judged(texts: Texts, trace: Trace, session: Session) -> _Found:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import datetime, timezone
-
 from abstract import clock
 from abstract.runs.records import Ending, Trace, Words
 from abstract.session import Call, Reply, SkillLoaded, Totals
@@ -59,7 +57,7 @@ class OpenRun:
             earlier_prompt=self.earlier_prompt,
             inserted=loaded.inserted,
             id=loaded.id,
-            started=clock.stamp(datetime.fromtimestamp(loaded.time, timezone.utc)),
+            started=clock.stamp_at(loaded.time),
             duration_ms=round(self.seconds * 1000),
             tool_calls=len(self.calls) + self.unseen_calls,
             tool_errors=sum(call.status not in ("ok", "pending") for call in self.calls),

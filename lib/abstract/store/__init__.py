@@ -18,7 +18,7 @@ _DAMAGE = ("malformed", "not a database")
 
 
 def location() -> Path:
-    return paths.config_dir() / "abstract" / "store.db"
+    return paths.state_path("store.db")
 
 
 def damaged_copies() -> list[Path]:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from abstract.hosts.claude import tools
+from abstract.hosts.fields import LONGEST_STEP
 from abstract.loose_json import Record, number, string
 from abstract.session import Call, Status
 
-# Longer than one reply or one shell command may take, so the machine slept or a question went unanswered.
-LONGEST_STEP = 600.0
 _INSTANT = frozenset({"Edit", "MultiEdit", "NotebookEdit", "Read", "Skill", "Write"})
 _INSTANT_LIMIT = 2.0
 _SHELL_TIMEOUT_MS = 120_000

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from abstract.hosts import fields
 from abstract.hosts.claude import messages, tools
 from abstract.hosts.claude.active_time import Stopwatch
 from abstract.loose_json import Record, mapping, string
 from abstract.session import Call
-
-_LONGEST_REFERENCE = 200_000  # characters
 
 
 class Pending(NamedTuple):
@@ -46,7 +45,7 @@ class Calls:
         spent = self._clock.working_time(call, pending.id, pending.asked, status, result, waited)
         output = messages.output(block, self.outputs) if status != "ok" or call.action == "shell" else ""
         if call.action == "read" and status == "ok" and self._is_a_skills(call.path):
-            output = messages.text(block.get("content"))[:_LONGEST_REFERENCE]
+            output = messages.text(block.get("content"))[: fields.LONGEST_PAGE]
         edited = self._with_edits and status == "ok" and call.action in ("write", "edit")
         return Call(
             *call[:7],

@@ -13,11 +13,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO
 
-from abstract.hosts.skips import BAD_ENCODING, CUT, JUNK, TOO_LONG, UNKNOWN_TYPE
+from abstract.hosts.skips import BAD_ENCODING, CUT, JUNK, MAX_LINE_BYTES, TOO_LONG, UNKNOWN_TYPE
 from abstract.loose_json import Record
-
-MAX_LINE_BYTES = 10 * 1024 * 1024
-
 
 _READ = frozenset({"user", "assistant", "system", "attachment", "call-started"})
 _BOOKKEEPING = (

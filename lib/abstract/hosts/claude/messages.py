@@ -6,14 +6,14 @@ import os
 import re
 from typing import Any
 
-from abstract import clock, files
+from abstract import files
 from abstract.errors import UnreadableFile
+from abstract.hosts import fields
 from abstract.loose_json import Record, mapping, number, string
 from abstract.session import Status
 
 _BASE_DIRECTORY = "Base directory for this skill: "
 _APPENDED = "\n\nARGUMENTS: "
-_OUTPUT_EDGE = 1500
 _COMPLAINT = re.compile(
     r"(?m)^(?:[\w./()-]{1,100}(?::(?: line )?\d+)?: .{0,200}(?:not found|No such|nknown|nrecogni|nvalid)"
     r"|(?:fatal|error|Error): ).{0,200}$"
@@ -70,11 +70,7 @@ def tag(name: str, source: str) -> str:
 
 
 def seconds(record: Record) -> float | None:
-    try:
-        moment = clock.parse(record["timestamp"])
-    except (KeyError, AttributeError, ValueError):
-        return None
-    return moment.timestamp() if 2000 <= moment.year < 9000 else None
+    return fields.seconds(record.get("timestamp")) or None
 
 
 def tokens(usage: object) -> int:
@@ -114,15 +110,12 @@ def feedback(record: Record, result: Record) -> str:
 
 
 def output(result: Record, saved_in: str = "") -> str:
-    """The start and the end, cut between words so that no half of a secret is left to slip past redaction."""
+    """Its start and end. Of one that the host saved to a file, also the complaints between them."""
     whole, complaints = text(result.get("content")), []
     if saved_in and "<persisted-output>" in whole[:60] and (saved := _saved_output(whole, saved_in)):
         whole = whole.partition("<persisted-output>")[0] + saved
-        complaints = _COMPLAINT.findall(whole, _OUTPUT_EDGE, len(whole) - _OUTPUT_EDGE)[:_MOST_COMPLAINTS]
-    if len(whole) <= 2 * _OUTPUT_EDGE:
-        return whole
-    start, end = whole[:_OUTPUT_EDGE].rsplit(None, 1), whole[-_OUTPUT_EDGE:].split(None, 1)
-    return "\n".join([*start[:-1], "…", *complaints, *end[1:]])
+        complaints = _COMPLAINT.findall(whole, fields.OUTPUT_EDGE, len(whole) - fields.OUTPUT_EDGE)[:_MOST_COMPLAINTS]
+    return fields.edges(whole, complaints)
 
 
 def _saved_output(preview: str, folder: str) -> str:

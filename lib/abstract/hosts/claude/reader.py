@@ -8,9 +8,9 @@ from collections import Counter, deque
 from collections.abc import Mapping
 from typing import Literal
 
-from abstract.hosts import skips
+from abstract.hosts import fields, skips
 from abstract.hosts.claude import messages, tools
-from abstract.hosts.claude.active_time import LONGEST_STEP, Stopwatch
+from abstract.hosts.claude.active_time import Stopwatch
 from abstract.hosts.claude.calls import Calls, Pending
 from abstract.hosts.claude.lines import Lines
 from abstract.hosts.claude.load_log import LoadLog
@@ -125,7 +125,7 @@ class Reader:
     def _reply(self, record: Record, message: Record, moment: float) -> None:
         attributed = string(record.get("attributionSkill"))
         self.loads.replied(attributed)
-        step = min(self._clock.advance(moment), LONGEST_STEP)
+        step = min(self._clock.advance(moment), fields.LONGEST_STEP)
         content, event = messages.blocks(message.get("content")), messages.event_id(record)
         said, reply_id = messages.text_of(content), string(message.get("id") or record.get("uuid"))
         if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from abstract.hosts.claude import messages
 from abstract.loose_json import Record, mapping, number, string
@@ -26,6 +27,7 @@ ACTIONS: dict[str, Action] = {
     "Read": "read",
     "Write": "write",
 }
+_LINE_NUMBER = re.compile(r"(?m)^ *\d+(?:\t|→|$)")
 _SUBJECTS = ("command", "file_path", "path", "url", "subagent_type", "skill")
 
 
@@ -46,6 +48,11 @@ def file_edit(given: Record, result: Record, cwd: str) -> FileEdit:
         replacements=_replacements(given, result),
         patch=list(map(_hunk, messages.blocks(result.get("structuredPatch")))),
     )
+
+
+def unnumbered(output: str) -> str:
+    """A file's text, from what a read showed of it."""
+    return _LINE_NUMBER.sub("", output)
 
 
 def answers(result: Record) -> tuple[tuple[str, str], ...]:

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import re
 
+from abstract.hosts import fields
 from abstract.hosts.codex import tools
 from abstract.hosts.codex.tools import CallResult
 from abstract.loose_json import Record, mapping, number, string
 from abstract.session import Call, Event, FileEdit, PatchHunk, Status
 
 _KILLED = (-1, 137)  # it was still running when the turn or the session ended
-_OUTPUT_EDGE, _LONGEST_PAGE = 1500, 200_000  # characters
 _HUNK = re.compile(r"(?m)^@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@.*\n((?:[ +\-\\].*(?:\n|\Z))*)")
 
 
@@ -114,18 +114,10 @@ class CallLog:
 
 def _settled(call: Call, result: CallResult, time: float) -> Call:
     output = call.output + result.output if call.action == "shell" or result.status != "ok" else ""
-    is_page = ".md" in call.subject and result.status == "ok" and len(output) <= _LONGEST_PAGE  # it may be a skill's
-    output = output if is_page else _edges(output)
+    is_page = ".md" in call.subject and result.status == "ok" and len(output) <= fields.LONGEST_PAGE
+    output = output if is_page else fields.edges(output)
     output = f"Exit code {result.code}\n{output}" if result.code and call.action == "shell" else output
     return call._replace(status=result.status, output=output, ended=time, timed=True)
-
-
-def _edges(output: str) -> str:
-    """Cut between words, so that no half of a secret is left to slip past redaction."""
-    if len(output) <= 2 * _OUTPUT_EDGE:
-        return output
-    start, end = output[:_OUTPUT_EDGE].rsplit(None, 1), output[-_OUTPUT_EDGE:].split(None, 1)
-    return "\n".join([*start[:-1], "…", *end[1:]])
 
 
 def _edit(path: str, change: Record) -> FileEdit | None:

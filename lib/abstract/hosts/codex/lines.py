@@ -11,12 +11,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, NamedTuple
 
-from abstract import clock
-from abstract.hosts import skips
+from abstract.hosts import fields, skips
 from abstract.hosts.codex.session_files import COMPRESSED
 from abstract.loose_json import Record, mapping, number, string
 
-_MAX_LINE_BYTES = 10 * 1024 * 1024
 _UNUSED = re.compile(
     rb'\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:compacted|world_state|\w+","payload":\{"type":"'
     rb'(?:reasoning|agent_reasoning|additional_tools|thread_settings_applied|mcp_tool_call_end))"'
@@ -46,7 +44,7 @@ def read(path: str, skipped: Counter[str]) -> Iterator[RolloutLine]:
                 continue
             payload = mapping(record.get("payload"))
             kind = f"{kind} {string(payload.get('type'))}".rstrip()
-            yield RolloutLine(kind, _seconds(string(record.get("timestamp"))), number(record.get("ordinal")), payload)
+            yield RolloutLine(kind, fields.seconds(record.get("timestamp")), number(record.get("ordinal")), payload)
 
 
 def parts(content: object) -> list[str]:
@@ -79,17 +77,9 @@ def _open(path: str) -> IO[bytes]:
 
 def _raw_lines(file: IO[bytes], skipped: Counter[str]) -> Iterator[bytes]:
     overlong = False
-    for raw in iter(partial(file.readline, _MAX_LINE_BYTES), b""):
-        was_overlong, overlong = overlong, len(raw) == _MAX_LINE_BYTES and not raw.endswith(b"\n")
+    for raw in iter(partial(file.readline, skips.MAX_LINE_BYTES), b""):
+        was_overlong, overlong = overlong, len(raw) == skips.MAX_LINE_BYTES and not raw.endswith(b"\n")
         if overlong and not was_overlong:
             skipped[skips.TOO_LONG] += 1
         elif not was_overlong:
             yield raw
-
-
-def _seconds(stamp: str) -> float:
-    try:
-        moment = clock.parse(stamp)
-    except ValueError:
-        return 0.0
-    return moment.timestamp() if 2000 <= moment.year < 9000 else 0.0

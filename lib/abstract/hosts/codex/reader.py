@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
+from abstract.hosts import fields
 from abstract.hosts.codex import lines, loads
 from abstract.hosts.codex.calls import CallLog
 from abstract.hosts.codex.lines import RolloutLine
@@ -13,7 +14,6 @@ from abstract.loose_json import Record, mapping, number, string
 from abstract.session import Detail, Event, Prompt, Reply, TurnEnded
 
 _EDITOR_CONTEXT_ENDS = "## My request for Codex:\n"
-_LONGEST_STEP = 600.0  # seconds; a longer silence is no work
 _COPIED_AFTER = 5  # seconds between a turn's start and its record
 
 
@@ -80,7 +80,7 @@ class RolloutReader:
 
     def _step(self, time: float) -> float:
         step, self._clock = time - self._clock, time
-        return step if 0 < step < _LONGEST_STEP else 0.0
+        return step if 0 < step < fields.LONGEST_STEP else 0.0
 
     def _started(self, payload: Record, time: float) -> None:
         """An old fork copies its parent's turns, and stamps them all with the time of the fork."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from abstract import paths, settings
+from abstract import folders, settings
 from abstract.session import SessionFile
 
 COMPRESSED = ".jsonl.zst"
@@ -16,15 +16,15 @@ _FOLDERS = ("sessions", "archived_sessions")
 
 def find() -> list[SessionFile]:
     """Oldest first."""
-    folders = [folder for name in _FOLDERS if (folder := paths.codex_dir() / name).is_dir()]
-    if not folders or not settings.uses_codex():
+    homes = [home for name in _FOLDERS if os.path.isdir(home := os.path.join(folders.codex(), name))]
+    if not homes or not settings.uses_codex():
         return []
-    files = (os.path.join(root, name) for folder in folders for root, _, names in os.walk(folder) for name in names)
+    files = (os.path.join(root, name) for home in homes for root, _, names in os.walk(home) for name in names)
     return sorted(filter(None, (_source(path) for path in files if path.endswith((".jsonl", COMPRESSED)))))
 
 
 def holds(path: str) -> bool:
-    inside = tuple(os.path.join(paths.codex_dir(), name, "") for name in _FOLDERS)
+    inside = tuple(os.path.join(folders.codex(), name, "") for name in _FOLDERS)
     return path.startswith(inside) or os.path.basename(path).startswith("rollout-")
 
 

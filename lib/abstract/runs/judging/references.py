@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 
+from abstract.hosts.claude.tools import unnumbered
 from abstract.runs.records import Trace
 from abstract.session import Call
 from abstract.text import shell
 
 _PRINTS = re.compile(r"""^(?:cat|sed -n ["']?1,\d+p["']?) """)
-_LINE_NUMBER = re.compile(r"(?m)^ *\d+(?:\t|→|$)")
 
 
 def name(base_dir: str, path: object) -> str:
@@ -24,7 +24,7 @@ def name(base_dir: str, path: object) -> str:
 def read_by(trace: Trace, call: Call) -> dict[str, str]:
     """The text that a successful call showed, by the file's name."""
     if call.action == "read" and (file := name(trace.base_dir, call.path)):
-        return {file: _LINE_NUMBER.sub("", call.output.replace("\r\n", "\n"))}
+        return {file: unnumbered(call.output.replace("\r\n", "\n"))}
     command = call.subject
     if call.action == "shell" and ".md" in command and _PRINTS.match(command):
         words = [word for step in shell.steps(_PRINTS.sub("cat ", command)) for word in step.words]

@@ -52,7 +52,7 @@ def reworded(trace: Trace, index: int, failed: Step, supplied: Sequence[str]) ->
 
 def repaired(trace: Trace, index: int, failed: Step) -> bool:
     """Whether the command next worked after an edit to its script, made just when the script gave this error."""
-    latest, cured = trace.calls[index], None
+    latest, cured, error = trace.calls[index], None, shell_errors.gist(trace.calls[index].output)
     for call in trace.calls[index + 1 :]:
         described = call.subject
         if call.action in ("edit", "write") and shell.basename(described) == failed.program:
@@ -61,9 +61,7 @@ def repaired(trace: Trace, index: int, failed: Step) -> bool:
             if call.status == "error":
                 latest = call
             elif any(_same_purpose(failed, step) for step in shell.steps(described)):
-                return cured is not None and shell_errors.gist(cured.output) == shell_errors.gist(
-                    trace.calls[index].output
-                )
+                return cured is not None and shell_errors.gist(cured.output) == error
     return False
 
 

@@ -6,7 +6,6 @@ This is a file beside the store, to outlive a damaged one, and it holds hashes, 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timezone
 from pathlib import Path
 
 from abstract import clock, files, paths
@@ -50,8 +49,7 @@ def covers_time(cutoffs: dict[str, str], project: str, moment: str) -> bool:
 
 def _no_later(moment: str, written: float) -> str:
     """A time that a file gives, unless the file itself is plainly older."""
-    then, latest = (clock.stamp(datetime.fromtimestamp(written + more, timezone.utc)) for more in (0, _LEEWAY))
-    return then if moment > latest else moment
+    return clock.stamp_at(written) if moment > clock.stamp_at(written + _LEEWAY) else moment
 
 
 def _location() -> Path:

@@ -71,10 +71,8 @@ def save(
 
 def facts_of(db: sqlite3.Connection, runs: Sequence[Run]) -> dict[str, Facts]:
     """By run id, for those of the runs that have them."""
-    wanted, query = (
-        {run.id for run in runs},
-        "SELECT id, facts FROM runs WHERE skill = ? AND started >= ? AND facts != ''",
-    )
+    wanted = {run.id for run in runs}
+    query = "SELECT id, facts FROM runs WHERE skill = ? AND started >= ? AND facts != ''"
     since = min((run.started for run in runs), default="")
     rows = (row for skill in {run.skill for run in runs} for row in db.execute(query, (skill, since)))
     loads = functools.cache(run_facts.loads)  # most runs of a skill go the same way

@@ -20,6 +20,7 @@ from abstract.retro.authorship.sights import Sight
 MOST_WATCHED = 500  # each costs every hook one `stat`
 _LOG, _GONE = "log.json", "gone"
 _MOST_ENTRIES = 20_000
+_MOST_READS = 3
 _LONGEST_SNAPSHOT = 15  # seconds
 
 
@@ -121,8 +122,13 @@ def editing(project: Path, limits: Mapping[str, Any]) -> Iterator[Shelf]:
 
 
 def glance(project: Path, path: str, limit: int) -> Glance:
-    moment, state = time.time(), watch.state(str(project / path))
-    data = watch.read(str(project / path), limit=limit) if state and state[0] <= limit else None
+    """A file that is saved while it is read is read again, or the user's text would bear the date of the agent's."""
+    file = str(project / path)
+    for _ in range(_MOST_READS):
+        moment, state = time.time(), watch.state(file)
+        data = watch.read(file, limit=limit) if state and state[0] <= limit else None
+        if watch.state(file) == state:
+            break
     return Glance(moment, state, data, watch.head_log_length(str(project)))
 
 

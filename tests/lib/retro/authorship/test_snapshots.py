@@ -8,7 +8,7 @@ import time
 import pytest
 
 from abstract.hooks import deliveries, runtime
-from abstract.retro.authorship import snapshots
+from abstract.retro.authorship import snapshots, watch
 from support import ROOT
 from support.repos import commit_all, git, write
 from support.sessions_at_work import Session, user_edits
@@ -127,3 +127,18 @@ def test_damage_costs_only_the_snapshots(delivered, repo, hunks, name):
     user_edits(repo / "notes.txt", "from alpha", "from me")
     delivered.prompt().stop()
     assert hunks() == [("notes.txt", 3, 3, 1, 1, "alpha")]
+
+
+def test_a_file_that_is_saved_during_a_look_is_not_given_its_old_date(project, monkeypatch):
+    file, read = write(project / "a.txt", "from alpha\n"), watch.read
+    os.utime(file, (1, 1))
+
+    def saved_first(*arguments, **options):
+        monkeypatch.setattr(watch, "read", read)
+        write(file, "mine\n")
+        return read(*arguments, **options)
+
+    monkeypatch.setattr(watch, "read", saved_first)
+    seen = snapshots.glance(project, "a.txt", 100)
+
+    assert (seen.data, seen.state) == (b"mine\n", watch.state(str(file)))

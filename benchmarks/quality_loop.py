@@ -59,8 +59,8 @@ def _checks(folder: Path | None, min_score: str) -> Iterator[tuple[str, list[str
         edits = defaultdict(list)
         for finding in (finding for skill in scores.values() for finding in skill["findings"] if finding.get("edit")):
             edits[Path(home, finding["file"])].append(finding["edit"])
-        old = {path: _unedited(before[path], edits[path]) for path in changed}
-        new = {path: [_unedited(after.get(heir, ""), edits[path]) for heir in heirs[path]] for path in changed}
+        old = {path: _neutral(before[path], edits[path]) for path in changed}
+        new = {path: [_neutral(after.get(heir, ""), edits[path]) for heir in heirs[path]] for path in changed}
 
         for what, parts in (("lines", _lines), ("fences", _fences), ("frontmatter words", _header_words)):
             lost = [f"{p}: {part[:80]}" for p in old for part in parts(old[p]) - sum(map(parts, new[p]), Counter())]
@@ -94,10 +94,10 @@ def _read(folder: Path) -> dict[Path, str]:
     return {p: p.read_text(encoding="utf-8-sig", errors="replace") for p in folder.rglob("*.md") if p.is_file()}
 
 
-def _unedited(text: str, edits: list[list[str]]) -> str:
-    """A replacement that the review named is no loss, and nor is the backslash that keeps `$1` as it is."""
+def _neutral(text: str, edits: list[list[str]]) -> str:
+    """The same before and after a replacement that the review named, or the backslash that keeps `$1` as it is."""
     for old, new in edits:
-        text = text.replace(new, old)
+        text = text.replace(old, new) if new in old else text.replace(new, old)
     return re.sub(r"\\(?=\$\d)", "", text)
 
 

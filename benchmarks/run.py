@@ -32,6 +32,7 @@ PARTS = {
     "workplan": "",
     "scale": "",
     "team": "",
+    "verdicts": "",
 }
 
 

@@ -9,7 +9,9 @@ import pytest
 from abstract.cli import run_job
 from support.host import CLAUDE, Host
 
-GITCONFIG = "[user]\n\tname = Test\n\temail = test@example.com\n[init]\n\tdefaultBranch = main\n"
+GITCONFIG = (
+    "[user]\n\tname = Test\n\temail = test@example.com\n[init]\n\tdefaultBranch = main\n[core]\n\tfsync = none\n"
+)
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from support import ROOT
+from support import ROOT, example
 from support.repos import commit_all, copy_plugin, git
 
 pytestmark = pytest.mark.install
@@ -34,9 +34,7 @@ def clone(tmp_path):
 
 @pytest.fixture
 def shop(config, project):
-    shutil.copytree(ROOT / "evals/example/project", project, dirs_exist_ok=True)
-    shutil.copytree(ROOT / "evals/example/history", config / "projects/shop")
-    commit_all(project)
+    example.with_history(project, config)
     return project
 
 

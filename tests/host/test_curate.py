@@ -7,14 +7,10 @@ import pytest
 
 from support import curating
 from support.repos import commit_all, copy_plugin, git, write
-from support.scripted_api import as_written, bash, say, use
+from support.scripted_api import as_written, bash, printed, say, use
 
 FIND = as_written("curate.py <--days", {"<--days, --top and --again, if given>": ""})
 ONLY_THE_WRITE = "Bash(sh * curate_apply.py *)"  # stands for the user's answer to the one prompt
-
-
-def printed(pattern):
-    return lambda request: re.findall(pattern, request.text)[-1]
 
 
 CANDIDATE = printed(r"(?m)^  ([0-9a-f]{8})  ")

@@ -1,9 +1,7 @@
 import re
 import shlex
-import shutil
 
-from support import ROOT
-from support.example import EXAMPLE
+from support import ROOT, example
 from support.host import CLAUDE
 from support.repos import copy_plugin
 from support.scripted_api import as_written, say
@@ -21,8 +19,7 @@ def test_the_command_runs_unasked_and_sees_that_the_hooks_fire(host, home):
 
 def test_the_documented_uninstall_leaves_nothing_of_ours(host, home, config, project, job):
     host.install(copy_plugin(home / "plugin source"))
-    shutil.copytree(EXAMPLE / "project", project, dirs_exist_ok=True)
-    shutil.copytree(EXAMPLE / "history", config / "projects/shop")
+    example.with_history(project, config)
     plan = job("improve_skills", "--days", "0", "--json").json["opportunities"][0]["plan"]
     assert job("apply_plan", plan, "--yes").code == job("aggregate_logs", "--days", "0").code == 0
     assert len(job("doctor", "--json").json["stored"]) >= 6

@@ -7,14 +7,9 @@ import yaml
 
 from support import example
 from support.repos import copy_plugin, git, snapshot
-from support.scripted_api import as_written, bash, say, use
+from support.scripted_api import as_written, bash, launch, printed, say, use
 
 AGENT = "You read the runs of one skill"
-
-
-def printed(pattern):
-    """What a script last printed in that form."""
-    return lambda request: re.findall(pattern, request.text)[-1]
 
 
 def propose_as_the_agent_is_shown(request):
@@ -54,12 +49,8 @@ def hand_back(request):
     return say(request.results[-1][0])
 
 
-def launch(*skills):
-    def turn(request):
-        given = {"description": "Improve", "subagent_type": "abstract:skill-improver", "run_in_background": False}
-        return [use("Agent", prompt=printed(rf"start: .*{skill}.*")(request), **given) for skill in skills]
-
-    return turn
+def improve(skill):
+    return lambda request: launch("abstract:skill-improver", printed(rf"start: .*{skill}.*")(request))
 
 
 CHOICE = printed(r"Choice: (\S+@\w{10})")
@@ -86,7 +77,7 @@ def test_a_broken_skill_is_ranked_first_fixed_committed_and_restored(host, shop,
         "/abstract:improve-skills",
         nothing_has_changed_yet,
         "Yes, apply it.",
-        turns=[RANK, launch("release-notes"), say("Apply?"), APPLY, say("Done.")],
+        turns=[RANK, improve("release-notes"), say("Apply?"), APPLY, say("Done.")],
         routes={AGENT: FIX_THE_FLAG},
     )
 
@@ -122,7 +113,7 @@ def test_runs_with_no_error_lead_through_a_lesson_to_a_commit(host, shop, job):
     session = host.session(
         "/abstract:improve-skills",
         "Yes.",
-        turns=[RANK, launch("api-docs"), say("Apply?"), APPLY, say("Done.")],
+        turns=[RANK, improve("api-docs"), say("Apply?"), APPLY, say("Done.")],
         routes={AGENT: [start("api-docs"), record_as_the_agent_is_shown(lessons), edit, hand_back]},
     )
 
@@ -139,7 +130,7 @@ def test_the_command_may_read_and_draft_unasked_but_not_write(host, shop):
 
     session = host.session(
         "/abstract:improve-skills --auto-implement",
-        turns=[rank, launch("release-notes"), APPLY, say("It needs your approval.")],
+        turns=[rank, improve("release-notes"), APPLY, say("It needs your approval.")],
         routes={AGENT: FIX_THE_FLAG},
         allow="",
     )
@@ -153,7 +144,7 @@ def test_the_command_may_read_and_draft_unasked_but_not_write(host, shop):
 def test_a_declined_proposal_is_not_offered_again(host, shop, job):
     host.session("/release-notes v1.0", turns=example.release_notes())
     decline = as_written("apply_proposals", {"<chosen>": "", "<declined>": CHOICE})
-    turns = [RANK, launch("release-notes"), say("Apply?"), decline, say("Noted.")]
+    turns = [RANK, improve("release-notes"), say("Apply?"), decline, say("Noted.")]
 
     host.session("/abstract:improve-skills", "No.", turns=turns, routes={AGENT: FIX_THE_FLAG})
 
@@ -164,7 +155,7 @@ def test_a_declined_proposal_is_not_offered_again(host, shop, job):
 
 def test_fix_workflow_fixes_what_just_went_wrong_in_this_session(host, shop):
     diagnose = as_written("fix_workflow", {"<flags>": "--focus skills"}, "\n\nEND_OF_WORDS")
-    turns = [*example.release_notes(), diagnose, launch("release-notes"), say("Apply?"), APPLY, say("Done.")]
+    turns = [*example.release_notes(), diagnose, improve("release-notes"), say("Apply?"), APPLY, say("Done.")]
 
     session = host.session(
         "/release-notes v1.0", "/abstract:fix-workflow", "Yes.", turns=turns, routes={AGENT: FIX_THE_FLAG}
@@ -182,7 +173,7 @@ def test_a_request_in_plain_words_ends_in_a_diff_with_no_plan_file_and_no_prompt
 
     session = host.session(
         words,
-        turns=[use("Skill", skill="abstract:skill-improver"), hand_in, launch("api-docs"), say("Apply?")],
+        turns=[use("Skill", skill="abstract:skill-improver"), hand_in, improve("api-docs"), say("Apply?")],
         routes={AGENT: [start("api-docs"), edit, hand_back]},
         allow="Skill",
     )

@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT
 from support.repos import commit_all, git, write
-from support.scripted_api import as_written, bash, say, use
+from support.scripted_api import as_written, bash, launch, say, use
 from support.sessions_at_work import skill
 from support.staged_work import LEDGER, audit_log, jamkit
 
@@ -57,11 +57,11 @@ def apply(host, agent, drafts):
     def listed(request):
         return json.loads(request.results[0][0])
 
-    def launch(request):
+    def delegate(request):
         proposals = listed(request)["proposals"]
         assert agent in [each["agent"] for each in proposals]
         prompt = "\n".join(f"DRAFT {each['number']} {each['edits_file']}" for each in proposals)
-        return use("Agent", subagent_type=agent, description="draft", prompt=prompt, run_in_background=False)
+        return launch(agent, prompt)
 
     def draft(number):
         def write_edits(request):
@@ -80,7 +80,7 @@ def apply(host, agent, drafts):
     ]
     turns = [
         as_written("preview_learnings.py --json"),
-        launch,
+        delegate,
         lambda request: use("Read", file_path=listed(request)["preview_file"]),
         say("Apply this diff?"),
         as_written("apply_learnings.py --yes", {"<approvals>": approvals}),
@@ -157,8 +157,7 @@ def test_a_staged_worktask_whose_plugin_is_installed_apart(host, project, home, 
         bash("git add -A && git commit -qm 'feat: jars' -m 'Agent: jamkit:cook' -m 'Stage: DV'"),
         say("Cooked."),
     ]
-    launch = use("Agent", subagent_type="jamkit:cook", description="cook", prompt="COOK", run_in_background=False)
-    host.session("Make jam", turns=[launch, say("Done.")], routes={"COOK": cook}, plugins=[ROOT])
+    host.session("Make jam", turns=[launch("jamkit:cook", "COOK"), say("Done.")], routes={"COOK": cook}, plugins=[ROOT])
     delivered = git(project, "rev-parse", "HEAD")
     write(project / "src/jar.py", "fill()\nlog('done')\n")
     for script in ("hooks/guard.sh", "skills/seal/scripts/lid.sh"):
@@ -196,9 +195,6 @@ def test_a_command_a_forked_skill_and_a_subagent_each_own_what_they_wrote(host, 
 
     def writes(name):
         return [use("Write", file_path=str(project / name), content=f"{name}\n"), say("Done.")]
-
-    def launch(agent, prompt):
-        return use("Agent", subagent_type=agent, description="write", prompt=prompt, run_in_background=False)
 
     delegating = [
         use("Skill", skill="alpha"),

@@ -9,7 +9,7 @@ from abstract.hosts.claude import built_ins
 from abstract.review import engine
 from abstract.skill import discovery, listing
 from support.repos import git, write
-from support.scripted_api import say, use
+from support.scripted_api import launch, say, use
 
 
 def skill(project, name, keys="", body="Body"):
@@ -23,10 +23,6 @@ def agent(project, name, keys):
 def flagged(project, rule):
     reviews = engine.review_all(discovery.under([project]))[0]
     return {r.name for r in reviews if any(f.rule == rule and f.severity != "note" for f in r.findings)}
-
-
-def launch(name):
-    return use("Agent", subagent_type=name, description="d", prompt="p", run_in_background=False)
 
 
 def sent_to(session, marker):

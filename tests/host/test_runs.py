@@ -1,7 +1,7 @@
 from abstract.runs import versions
 from support import ROOT
 from support.repos import commit_all, write
-from support.scripted_api import as_written, bash, say, use
+from support.scripted_api import as_written, bash, launch, say, use
 from support.sessions import stored_runs
 
 SKILL = """---
@@ -17,7 +17,7 @@ It is now !`date +%N` in ${CLAUDE_SESSION_ID}.
 def test_runs_of_one_file_share_its_version_whatever_the_host_filled_in(host, project):
     skill = write(project / ".claude/skills/deploy/SKILL.md", SKILL)
     agent = write(project / ".claude/agents/helper.md", "---\nname: helper\ndescription: Helps.\n---\nHELPER-BODY\n")
-    delegate = use("Agent", subagent_type="helper", description="help", prompt="help", run_in_background=False)
+    delegate = launch("helper")
     turns = [say("1"), say("2"), use("Skill", skill="deploy", args='"a b" c'), delegate, say("3")]
 
     host.session("/deploy prod", "/deploy", "go", turns=turns, routes={"HELPER-BODY": [bash("true"), say("ok")]})
@@ -63,7 +63,7 @@ def test_an_agent_that_is_refused_for_having_no_known_tool_failed_to_load(host, 
     write(
         project / ".claude/agents/helper.md", "---\nname: helper\ndescription: Helps.\ntools: read, grep\n---\nHelp.\n"
     )
-    delegate = use("Agent", subagent_type="helper", description="help", prompt="help", run_in_background=False)
+    delegate = launch("helper")
 
     host.session("go", turns=[delegate, say("Refused.")])
 

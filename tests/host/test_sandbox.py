@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT
-from support.repos import commit_all, copy_plugin, git, snapshot, write
+from support import ROOT, example
+from support.repos import copy_plugin, git, snapshot, write
 from support.scripted_api import bash, say
 
 FIELDS = ("Hypothesis", "Kind of change", "Expected impact", "Examples tried")
@@ -28,9 +28,7 @@ def temporary(host):
 def run(host, home, config, project, needs, temporary):
     """The start of a command, in a project with a history and with the sandbox on."""
     needs(shutil.which("bwrap") and shutil.which("socat"), "bubblewrap and socat")
-    shutil.copytree(ROOT / "evals/example/project", project, dirs_exist_ok=True)
-    shutil.copytree(ROOT / "evals/example/history", config / "projects/shop")
-    commit_all(project)
+    example.with_history(project, config)
     host.install(copy_plugin(home / "the plugin"))
     set_sandbox(config, enabled=True, allowUnsandboxedCommands=False)
     return f'sh "{home}/the plugin/scripts/run.sh"'

@@ -14,7 +14,7 @@ from support.cases import ran, write_case
 from support.host import CLAUDE
 from support.plans import SKILL, item, make_skill, plan_file
 from support.repos import copy_plugin, snapshot, write
-from support.scripted_api import as_written, bash, say, use
+from support.scripted_api import as_written, bash, launch, say, use
 
 SEAL = "3. Seal the jar while it is hot."
 NO_CREDIT = {"error": 400, "message": "Your credit balance is too low"}
@@ -144,8 +144,7 @@ def test_a_correction_is_exported_and_judged_for_any_kind(host, project, job, pl
 
     def model(request):
         if kind == "agent" and "## Storing" not in request.text:
-            launch = use("Agent", subagent_type="jam:jam", prompt="Go", description="Go", run_in_background=False)
-            return say(request.results[-1][0]) if request.results else launch
+            return say(request.results[-1][0]) if request.results else launch("jam:jam")
         return echo(request)
 
     def judge(request):
@@ -158,8 +157,7 @@ def test_a_correction_is_exported_and_judged_for_any_kind(host, project, job, pl
 
 def test_from_a_real_failure_to_a_verified_draft(host, project, config, job, needs):
     needs(sys.platform == "darwin" or (shutil.which("bwrap") and shutil.which("socat")), "bubblewrap and socat")
-    example.set_up(project)
-    shutil.copytree(example.EXAMPLE / "history", config / "projects/shop")
+    example.with_history(project, config)
     assert job("export_evals", "release-notes", "--days", "0", "--yes").code == 0
     draft = job("improve_skills", "--days", "0", "--json").json["opportunities"][0]["plan"]
 

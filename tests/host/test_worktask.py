@@ -2,7 +2,7 @@ import json
 
 from support import ROOT
 from support.repos import commit_all, write
-from support.scripted_api import as_written, bash, say, use
+from support.scripted_api import as_written, bash, launch, say, use
 from support.workplans import DRAFT, LAST_ITEM, place, plan_path
 
 DUE = "its stakeholder stage is due"
@@ -17,9 +17,7 @@ def test_finishing_the_last_item_starts_the_stakeholder_stage_exactly_once(host,
     plan = place(LAST_ITEM)
     write(project / ".abstract/settings.json", '{"worktask": {"stakeholder_unattended": true}}')
     commit_all(project)
-    delegate = use(
-        "Agent", subagent_type="abstract:stakeholder", description="Review", prompt=str(plan), run_in_background=False
-    )
+    delegate = launch("abstract:stakeholder", str(plan))
     review = project / ".context/logs/review.answer.json"
     stakeholder = [
         use("Read", file_path=str(plan)),

@@ -8,15 +8,13 @@ import os
 import shutil
 import socketserver
 import subprocess
-import sys
 import tempfile
 import threading
 import uuid
 from http.server import BaseHTTPRequestHandler
-from pathlib import Path
 
 from support import ROOT
-from support.host import TIMEOUT_SECONDS, _namespace
+from support.host import TIMEOUT_SECONDS, relayed
 
 CODEX = ROOT / "tests/node_modules/.bin/codex"
 
@@ -52,8 +50,7 @@ def run(home, cwd, *arguments, turns=()):
     with tempfile.TemporaryDirectory() as folder, socketserver.UnixStreamServer(f"{folder}/api", _Handler) as api:
         api.turns = list(turns)
         threading.Thread(target=api.serve_forever, args=(0.02,), daemon=True).start()
-        relay = [*_namespace(), sys.executable, "-I", Path(__file__).with_name("relay.py"), f"{folder}/api"]
-        command = [*relay, "sh", "-c", _WITH_THE_RELAY, CODEX, *arguments]
+        command = relayed(f"{folder}/api", "sh", "-c", _WITH_THE_RELAY, CODEX, *arguments)
         try:
             done = subprocess.run(
                 command, cwd=cwd, env=env, input="", capture_output=True, text=True, timeout=TIMEOUT_SECONDS

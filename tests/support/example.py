@@ -21,6 +21,12 @@ def set_up(project):
     commit_all(project, "Round totals half up")
 
 
+def with_history(project, config):
+    """The shop, committed, and its recorded sessions."""
+    set_up(project)
+    shutil.copytree(EXAMPLE / "history", config / "projects/shop")
+
+
 def release_notes():
     return [
         as_written("git log", {"<tag>": "v1.0"}),

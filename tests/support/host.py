@@ -46,6 +46,12 @@ def _namespace():
     return [*prefix, "env", "NEW_NETWORK_NAMESPACE=1"] if works else []
 
 
+def relayed(socket, *command):
+    """The command, with the API at `socket` as all that it can reach."""
+    relay = Path(__file__).with_name("relay.py")
+    return [str(part) for part in (*_namespace(), sys.executable, "-I", relay, socket, *command)]
+
+
 class Host:
     def __init__(self, home, project):
         self.project = project
@@ -105,9 +111,8 @@ class Host:
     def _start(self, command, turns, routes, stderr=subprocess.PIPE):
         # Not under the test's own folder, whose name can overrun a socket path.
         with tempfile.TemporaryDirectory() as folder, ScriptedAPI(f"{folder}/api", turns, routes) as api:
-            relay = [*_namespace(), sys.executable, "-I", Path(__file__).with_name("relay.py"), f"{folder}/api"]
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr, "encoding": "utf-8"}
-            arguments = [str(part) for part in (*relay, *command)]
+            arguments = relayed(f"{folder}/api", *command)
             with subprocess.Popen(
                 arguments, cwd=self.project, env=self.env, start_new_session=True, **pipes
             ) as process:

@@ -8,7 +8,7 @@ from abstract.changes import applier
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
 from support import ROOT
-from support.repos import write
+from support.repos import commit_all, write
 
 SKILL = """---
 name: jam  # as the folder
@@ -27,12 +27,19 @@ description: "Makes jam from fruit. Use when the user asks to preserve fruit."
 
 Keep it in a dark cupboard.
 """
+SKILL_PATH = ".claude/skills/jam/SKILL.md"
 RINSE = ("1. You should rinse the jar.", "1. Rinse the jar.")
 STORE = ("Keep it in a dark cupboard.", "Keep it somewhere cool for up to a year.")
 
 
 def make_skill(project, text=SKILL, name="jam"):
     return write(project / ".claude/skills" / name / "SKILL.md", text)
+
+
+def committed_skill(project):
+    path = make_skill(project)
+    commit_all(project)
+    return path
 
 
 def item(current="", suggested="", path="SKILL.md", line=None, **fields):
@@ -56,6 +63,12 @@ def edit(path, old, new):
     """The user's own edit."""
     assert old.encode() in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+
+
+def git_hook(project, body, stage="pre-commit"):
+    path = write(project / ".git/hooks" / stage, f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
 
 
 def run_apart(job, *arguments, **options):

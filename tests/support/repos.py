@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 
 from support import ROOT
 
@@ -37,6 +38,11 @@ def snapshot(folder):
 
 
 def copy_plugin(destination):
-    """The plugin as a user gets it: the work tree without the tests and their tools."""
-    ignore = shutil.ignore_patterns(".git", "tests", "node_modules", "__pycache__", ".*_cache", "build", "dist")
-    return shutil.copytree(ROOT, destination, ignore=ignore)
+    """The work tree without the tests and their tools. This Python's bytecode comes too, to spare compiling it."""
+    tools = shutil.ignore_patterns(".git", "tests", "node_modules", ".*_cache", "build", "dist")
+
+    def left_out(folder, names):
+        stale = (name for name in names if name.endswith(".pyc") and sys.implementation.cache_tag not in name)
+        return {*tools(folder, names), *stale}
+
+    return shutil.copytree(ROOT, destination, ignore=left_out)

@@ -32,6 +32,16 @@ def bash(command):
     return use("Bash", command=command)
 
 
+def launch(agent, prompt="Go"):
+    """The Agent tool, in the foreground."""
+    return use("Agent", subagent_type=agent, description="Go", prompt=prompt, run_in_background=False)
+
+
+def printed(pattern):
+    """For a blank: what the conversation last held in that form."""
+    return lambda request: re.findall(pattern, request.text)[-1]
+
+
 def as_written(pattern, fill=None, append=""):
     """A turn that runs the command line matching `pattern` just as the model was given it, blanks filled in."""
 

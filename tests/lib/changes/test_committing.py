@@ -5,25 +5,30 @@ import pytest
 
 from abstract.changes import applier, undo
 from abstract.plan.model import Plan
-from support.plans import RINSE, SKILL, STORE, apply, edit, item, make_skill, plan_file, run_apart
+from support.plans import (
+    RINSE,
+    SKILL,
+    SKILL_PATH,
+    STORE,
+    apply,
+    committed_skill,
+    edit,
+    git_hook,
+    item,
+    make_skill,
+    plan_file,
+    run_apart,
+)
 from support.repos import commit_all, git, write
-
-NAME = ".claude/skills/jam/SKILL.md"
 
 
 @pytest.fixture
 def skill(project):
-    path = make_skill(project)
-    commit_all(project)
-    return path
-
-
-def hook(project, body, stage="pre-commit"):
-    write(project / ".git/hooks" / stage, f"#!/bin/sh\n{body}\n").chmod(0o755)
+    return committed_skill(project)
 
 
 def test_a_refused_commit_says_that_the_change_is_written(skill, project, home, job):
-    hook(project, "exit 1")
+    git_hook(project, "exit 1")
 
     result = job("apply_plan", plan_file(home, item(*RINSE)), "--yes", "--commit")
 
@@ -55,13 +60,17 @@ def test_the_message_carries_the_evidence_without_secrets(skill, project):
 def test_other_work_stays_as_it_was_even_in_the_same_file(skill, project, stage, status):
     write(project / "staged.txt", "x")
     edit(skill, *STORE)
-    git(project, "add", "staged.txt", *[NAME] * stage)
+    git(project, "add", "staged.txt", *[SKILL_PATH] * stage)
     write(project / "untracked.txt", "x")
 
     apply(skill, item(*RINSE), item("", "#!/bin/sh", path="scripts/a b.sh"), commit=True)
 
-    assert git(project, "show", f"HEAD:{NAME}") + "\n" == SKILL.replace(*RINSE)
-    assert git(project, "status", "--short").splitlines() == [f"{status} {NAME}", "A  staged.txt", "?? untracked.txt"]
+    assert git(project, "show", f"HEAD:{SKILL_PATH}") + "\n" == SKILL.replace(*RINSE)
+    assert git(project, "status", "--short").splitlines() == [
+        f"{status} {SKILL_PATH}",
+        "A  staged.txt",
+        "?? untracked.txt",
+    ]
     assert git(project, "ls-tree", "HEAD", ".claude/skills/jam/scripts/a b.sh").startswith("100755")
     assert skill.read_text() == SKILL.replace(*RINSE).replace(*STORE)
 
@@ -74,17 +83,19 @@ def test_a_change_on_top_of_uncommitted_lines_is_not_committed(skill, capsys):
 
 
 def test_a_hook_can_refuse_and_its_patterns_work(skill, project, job, home):
-    hook(project, "git diff --cached --name-only -- '*.md' | grep -q . && echo 'no Markdown today' && exit 1; exit 0")
+    git_hook(
+        project, "git diff --cached --name-only -- '*.md' | grep -q . && echo 'no Markdown today' && exit 1; exit 0"
+    )
 
     result = job("apply_plan", plan_file(home, item(*RINSE)), "--yes", "--commit", "--json")
 
     assert (result.code, result.json["commit"]) == (1, None)
     assert "no Markdown today" in result.err
-    assert git(project, "status", "--short") == f" M {NAME}"
+    assert git(project, "status", "--short") == f" M {SKILL_PATH}"
 
 
 def test_a_hook_that_reformats_leaves_a_clean_tree(skill, project):
-    hook(project, f"echo Formatted. >> {NAME}; git add {NAME}")
+    git_hook(project, f"echo Formatted. >> {SKILL_PATH}; git add {SKILL_PATH}")
 
     assert apply(skill, item(*RINSE), commit=True).commit
     assert git(project, "status", "--short") == ""
@@ -97,7 +108,7 @@ def test_line_ending_conversion_is_respected(project):
 
     apply(skill, item(*RINSE), commit=True)
 
-    assert git(project, "show", "--numstat", "--format=") == f"1\t1\t{NAME}"
+    assert git(project, "show", "--numstat", "--format=") == f"1\t1\t{SKILL_PATH}"
     assert git(project, "status", "--short") == ""
 
 
@@ -131,20 +142,20 @@ def test_what_a_hook_stages_is_not_reverted_by_the_next_commit(skill, project, o
     write(project / "stamp.txt", "0\n")
     write(project / "old.txt", "0\n")
     commit_all(project)
-    hook(project, "echo 1 > stamp.txt; echo 1 > new.txt; git add stamp.txt new.txt; git rm -q old.txt")
+    git_hook(project, "echo 1 > stamp.txt; echo 1 > new.txt; git add stamp.txt new.txt; git rm -q old.txt")
     if own_work:
         edit(skill, *STORE)
 
     assert apply(skill, item(*RINSE), commit=True).commit
-    assert git(project, "status", "--short") == (f" M {NAME}" if own_work else "")
+    assert git(project, "status", "--short") == (f" M {SKILL_PATH}" if own_work else "")
 
 
 @pytest.mark.parametrize("signal", ["INT", "TERM"])
 @pytest.mark.parametrize(
-    ("stage", "status"), [("post-commit", ""), ("pre-commit", f" M {NAME}\n?? .claude/skills/jam/a.md")]
+    ("stage", "status"), [("post-commit", ""), ("pre-commit", f" M {SKILL_PATH}\n?? .claude/skills/jam/a.md")]
 )
 def test_an_interrupt_in_a_hook_leaves_git_whole_and_names_the_change(skill, project, home, stage, status, signal):
-    hook(project, f"kill -{signal} 0", stage)
+    git_hook(project, f"kill -{signal} 0", stage)
     plan = plan_file(home, item(*RINSE), item("", "x", path="a.md"))
 
     result = run_apart("apply_plan", plan, "--yes", "--commit")

@@ -6,17 +6,26 @@ import pytest
 
 from abstract import schemas, store
 from abstract.changes import ledger
-from support.plans import RINSE, SKILL, STORE, apply, edit, item, make_skill, plan_file, run_apart
+from support.plans import (
+    RINSE,
+    SKILL,
+    SKILL_PATH,
+    STORE,
+    apply,
+    committed_skill,
+    edit,
+    git_hook,
+    item,
+    make_skill,
+    plan_file,
+    run_apart,
+)
 from support.repos import commit_all, git, write
-
-NAME = ".claude/skills/jam/SKILL.md"
 
 
 @pytest.fixture
 def skill(project):
-    path = make_skill(project)
-    commit_all(project)
-    return path
+    return committed_skill(project)
 
 
 @pytest.fixture
@@ -73,7 +82,7 @@ def test_an_added_line_that_was_moved_is_still_there(project, states):
 def test_changes_that_build_on_each_other_are_discarded_together(skill, project, states):
     apply(skill, item(*RINSE))
     apply(skill, item(RINSE[1], "1. Scald the jar."))
-    git(project, "checkout", "--", NAME)
+    git(project, "checkout", "--", SKILL_PATH)
 
     assert states() == ["undone", "undone"]
 
@@ -105,7 +114,7 @@ def test_undo_is_refused_where_the_change_is_not(skill, project, states, job, co
 @pytest.mark.parametrize("merge", ["merge -q feature", "merge -q --squash feature"])
 def test_undo_follows_a_work_tree_that_was_merged_and_removed(skill, project, home, job, monkeypatch, place, merge):
     git(project, "worktree", "add", "-qb", "feature", place)
-    change = apply((project / place / NAME).resolve(), item(*RINSE), item("", "x", path="a.md"), commit=True)
+    change = apply((project / place / SKILL_PATH).resolve(), item(*RINSE), item("", "x", path="a.md"), commit=True)
     git(project, "worktree", "remove", place)
     assert "the branch feature" in job("undo", change.id, "--yes").err
     git(project, *merge.split())
@@ -123,7 +132,7 @@ def test_undo_follows_a_renamed_project(skill, project, states, job, monkeypatch
     assert states() == ["missing"]
     monkeypatch.chdir(renamed)
 
-    assert (job("undo", change.id, "--yes").code, (renamed / NAME).read_text()) == (0, SKILL)
+    assert (job("undo", change.id, "--yes").code, (renamed / SKILL_PATH).read_text()) == (0, SKILL)
 
 
 class Workday:
@@ -147,13 +156,12 @@ class Workday:
 
     def with_a_hook(self, name, *arguments):
         stage, body = self.random.choice(self.HOOKS)
-        hook = write(self.project / ".git/hooks" / stage, f"#!/bin/sh\n{body}\n")
-        hook.chmod(0o755)
+        hook = git_hook(self.project, body, stage)
         out = run_apart(name, *arguments).stdout if "kill" in body else self.job(name, *arguments).out
         hook.unlink()
         if stage != "post-commit" and body in ("kill -INT 0", "exit 1"):  # the user commits what the hook refused
             assert git(self.project, "diff", "--cached", "--name-only", "--", ".claude") == ""
-            git(self.project, "commit", "-q", "--allow-empty", "-m", "By hand", "--", NAME)
+            git(self.project, "commit", "-q", "--allow-empty", "-m", "By hand", "--", SKILL_PATH)
         return out
 
     def plan(self):
@@ -172,7 +180,9 @@ class Workday:
             assert self.lines[change] not in self.skill.read_text()
 
     def revert(self):
-        if commit := git(self.project, "log", "-1", "--no-merges", "--format=%H", "HEAD", "--not", "start", "--", NAME):
+        if commit := git(
+            self.project, "log", "-1", "--no-merges", "--format=%H", "HEAD", "--not", "start", "--", SKILL_PATH
+        ):
             git(self.project, "stash", "-q")
             git(self.project, "revert", "--no-edit", commit)
             git(self.project, "stash", "pop", "-q", "--index")
@@ -189,7 +199,7 @@ class Workday:
         (plan, line), tree = self.plan(), self.project.parent / "tree"
         git(self.project, "worktree", "add", "-qb", "tree", str(tree))
         self.lines[
-            self.job("apply_plan", plan, "--skill", tree / NAME, "--yes", "--commit", "--json").json["change"]
+            self.job("apply_plan", plan, "--skill", tree / SKILL_PATH, "--yes", "--commit", "--json").json["change"]
         ] = line
         git(self.project, "merge", "-q", "--ff-only", "tree")
         git(self.project, "worktree", "remove", str(tree))

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Union
 
 # How much to read. "runs" may leave out the replies and calls that no run is at work on, and has no `FileEdit`.
@@ -148,7 +149,23 @@ class Session(NamedTuple):
     # The calls that were left out and that hold this word, without their results. They are parsed only on request.
     calls_left_out: Callable[[str], list[Call]] = lambda word: []
     listed: frozenset[str] = frozenset()  # the skills that the model was offered, where the host recorded them
-    visited: frozenset[str] = frozenset()  # the folders that it and its subagents worked in
+    arrivals: Mapping[str, float] = MappingProxyType({})  # when it or a subagent first worked in each folder
+
+    @property
+    def visited(self) -> frozenset[str]:
+        return frozenset(self.arrivals)
+
+    def until_it_enters(self, folders: Collection[str]) -> Session:
+        """Without what began or ended once it was in any of them: even after it has left, it may speak of them."""
+        if not folders:
+            return self
+        moment = min(self.arrivals[folder] for folder in folders)
+
+        def is_earlier(event: Event) -> bool:
+            return max(event.time, event.ended if isinstance(event, Call) else 0) < moment
+
+        begun = (thread for thread in self.threads if not thread.opening or is_earlier(thread.opening))
+        return self._replace(threads=[each._replace(events=list(filter(is_earlier, each.events))) for each in begun])
 
 
 class SessionFile(NamedTuple):

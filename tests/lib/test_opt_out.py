@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from abstract import opt_out, settings
+from abstract.audit.transcripts import Transcripts
 from abstract.hooks import runtime
 from abstract.hosts import registry
 from support import sessions
@@ -145,3 +146,31 @@ def test_the_retrospective_reads_no_session_that_was_opted_out(config, project, 
 
     assert job("retrospect", "--json").json["hunks"] == []
     assert b"def greet" not in stored_bytes(config)
+
+
+def test_a_run_that_goes_on_in_a_folder_that_opted_out_ends_there(config, home):
+    write(home / "private/.abstract/settings.json", OFF)
+    visitor = sessions.Session(config, home / "public").typed("open").bash("make").ask("Bash", command="cd ../hush")
+    visitor.common["cwd"] = str(home / "private")
+    visitor.result().bash("tally hush", "no hush file", error=True).say().user("no, use the hush ledger")
+    visitor.common["cwd"] = str(home / "public")
+    visitor.say().typed("open", arguments="as in the hush ledger").say()
+
+    runs = sessions.stored_runs()
+
+    assert [(run.tool_calls, run.outcome) for run in runs] == [(1, "unknown")]
+    assert b"hush" not in stored_bytes(config)
+    (story,) = Transcripts().stories(runs).values()
+    assert ("make" in repr(story), "hush" in repr(story)) == (True, False)
+
+
+def test_a_visit_within_one_turn_keeps_the_request_out(config, home, job):
+    write(home / "private/.abstract/settings.json", OFF)
+    visitor = sessions.Session(config, home / "public").user("total the ledgers")
+    visitor.common["cwd"] = str(home / "private")
+    visitor.bash("tally hush")
+    visitor.common["cwd"] = str(home / "public")
+    visitor.say()
+
+    assert job("curate", "--days", 0).code == 0
+    assert b"hush" not in stored_bytes(config)

@@ -38,6 +38,7 @@ class Transcripts:
             except (OSError, UnreadableFile):
                 continue
             with redaction.knowing(registry.said_in(session)):
+                session = session.until_it_enters(registry.closed_folders(path, session))
                 traces = (trace for trace in split.traces(session) if trace.id in wanted)
                 found.update({trace.id: telling.tell(wanted[trace.id], trace, session) for trace in traces})
         return found

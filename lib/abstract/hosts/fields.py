@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from abstract import clock
 
@@ -21,6 +21,11 @@ def seconds(stamp: object) -> float:
     except ValueError:
         return 0.0
     return moment.timestamp() if 2000 <= moment.year < 9000 else 0.0
+
+
+def arrivals(visits: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """The earliest time for each folder."""
+    return {folder: time for folder, time in sorted(visits, key=lambda visit: -visit[1]) if folder}
 
 
 def edges(output: str, between: Sequence[str] = ()) -> str:

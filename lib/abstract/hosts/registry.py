@@ -89,6 +89,11 @@ def read(path: str, detail: Detail, follows: Follows = always) -> Session:
     return _host(path).read(path, detail, follows)
 
 
+def closed_folders(path: str, session: Session) -> list[str]:
+    """Those that the session moved into and that an opt-out covers."""
+    return [folder for folder in session.arrivals if folder != session.cwd and opt_out.covers(path, folder)]
+
+
 def may_read(path: str) -> bool:
     """Whether no opt-out covers the session, nor ever did. A fork repeats its parent's words, so it shares its lot."""
     cwd, origin = _host(path).opening(path)

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import opt_out, paths, redaction, settings, store, terminal, workers
+from abstract import paths, redaction, settings, store, terminal, workers
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.hosts import registry
 from abstract.markup import one_line
@@ -106,21 +106,17 @@ def _read_session(texts: Texts, path: str) -> _Reading:
     # The settings are asked first, since that is what warns of a broken file.
     if not _collects(session.cwd or registry.first_cwd(path)) or not session.host:
         return _Reading(None, Counter())
-    traces = split.traces(session)
-    closed = {cwd for cwd in {trace.cwd for trace in traces} - {session.cwd} if _is_closed(path, cwd)}
+    closed = registry.closed_folders(path, session)
+    for folder in closed:
+        _collects(folder)  # for its warning
+    traces = split.traces(session.until_it_enters(closed))
     with redaction.knowing(registry.said_in(session)):
-        found = [_judged(texts, trace, session) for trace in traces if trace.cwd not in closed]
+        found = [_judged(texts, trace, session) for trace in traces]
     if _project(session.cwd) != session.cwd and (cutoffs := forgotten.load()):  # a work tree, by its own path
         found = [
             one for one in found if not forgotten.covers(cutoffs, one.run._replace(project=_storable(session.cwd)))
         ]
     return _Reading(found, session.skipped, one_line(session.host_version, 40))
-
-
-def _is_closed(path: str, cwd: str) -> bool:
-    """Both are always asked: one remembers an opt-out, and the other warns of a broken settings file."""
-    covered, collected = opt_out.covers(path, cwd), _collects(cwd)
-    return covered or not collected
 
 
 def _judged(texts: Texts, trace: Trace, session: Session) -> _Found:

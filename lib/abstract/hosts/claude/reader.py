@@ -41,7 +41,7 @@ _NOT_A_BODY = re.compile(
 class Reader:
     def __init__(self, detail: Detail, agent_seconds: Mapping[str, float], follows: Follows = always) -> None:
         self.cwd = self.version = self._reply_id = ""
-        self.visited: set[str] = set()
+        self.arrivals: dict[str, float] = {}
         self.passed_over = False  # whether the file holds records of another thread
         self._everything, self._follows = detail != "runs", follows
         self._declined = False  # whether the last call was a question that the person declined, to answer in words
@@ -51,7 +51,7 @@ class Reader:
         self.loads = LoadLog(self._events)
         self._clock = Stopwatch(agent_seconds)
         self._calls = Calls(self._clock, self._everything, self.loads.folders)
-        self._skimmer = Skimmer(self._events) if detail == "requests" else None
+        self._skimmer = Skimmer(self._events, self.arrivals) if detail == "requests" else None
         self._seen: set[str] = set()
         self._early: deque[tuple[str, Record]] = deque(maxlen=8)  # a quick call's result can be written before it
 
@@ -69,7 +69,8 @@ class Reader:
                 continue
             if uuid:
                 self._seen.add(uuid)
-                self.visited.add(cwd := string(record.get("cwd")))
+                if (cwd := string(record.get("cwd"))) not in self.arrivals:
+                    self.arrivals[cwd] = messages.seconds(record) or self._clock.now
                 self.cwd = self.cwd or cwd
                 self.version = string(record.get("version")) or self.version
             if record["type"] in ("user", "assistant") and not isinstance(record.get("message"), dict):

@@ -17,6 +17,7 @@ _CALL = re.compile(
     rb'\{"type":"tool_use","id":"([^"]*)","name":"([\w-]+)","input":\{(?:"replace_all":\w+,)?'
     rb'(?:"(command|file_path)":' + _TEXT + b")?"
 )
+_CWD = re.compile(rb'"cwd":' + _TEXT)
 _ANSWERED = re.compile(rb':"([^"]*)"')
 _READ_WHOLE = frozenset((*tools.SKILL_TOOLS, *tools.AGENT_TOOLS, *tools.QUESTION_TOOLS))
 _SPOKE = Reply("", 0.0, "", "")  # a call is credited to the runs that were at work when its reply began
@@ -27,8 +28,8 @@ _DECODER = json.JSONDecoder(strict=False)
 class Skimmer:
     """Adds to a reader's events. Whatever it does not take, the reader parses."""
 
-    def __init__(self, events: list[Any]) -> None:
-        self._events = events
+    def __init__(self, events: list[Any], arrivals: dict[str, float]) -> None:
+        self._events, self._arrivals = events, arrivals
         self._waiting: dict[str, list[tuple[int, bytes]]] = {}  # by id: the call's place among the events, and its line
         self._words = b""
         self.in_a_run = False  # until then, no reply says anything of use
@@ -43,8 +44,9 @@ class Skimmer:
             return False
         action = tools.ACTIONS.get(tool, "other")
         try:
-            value = (use[4] or b"").decode()
-            value = _DECODER.raw_decode(f'"{value}"')[0] if "\\" in value else value
+            value = _text(use[4] or b"")
+            if cwd := _CWD.match(line, max(line.rfind(b'"cwd":'), 0)):
+                self._arrivals.setdefault(_text(cwd[1]), now)
         except ValueError:
             return False
         if not value and action in ("shell", "read", "write", "edit"):
@@ -95,6 +97,12 @@ class Skimmer:
         if rest:
             self._waiting[call_id] = rest
         return first
+
+
+def _text(literal: bytes) -> str:
+    """What the inside of a JSON string stands for. Raises ValueError."""
+    text = literal.decode()
+    return _DECODER.raw_decode(f'"{text}"')[0] if "\\" in text else text
 
 
 def _parsed(line: bytes) -> Record:

@@ -7,6 +7,7 @@ import json
 from collections import Counter
 from functools import partial
 
+from abstract.hosts import fields
 from abstract.hosts.claude import messages, session_files, subagents, tools
 from abstract.hosts.claude.lines import Lines
 from abstract.hosts.claude.reader import Reader
@@ -29,11 +30,11 @@ def read(path: str, detail: Detail, follows: Follows = always) -> Session:
         sidechain.read(path, Counter())
         others.append(Thread(sidechain.events()))
     name = session_files.session_id(path)
-    visited = frozenset(main.visited.union(*(each.visited for each in agents.values())) - {""})
+    arrivals = fields.arrivals(visit for each in (main, *agents.values()) for visit in each.arrivals.items())
     threads = [Thread(main.events()), *others]
     listed = main.loads.listed() if detail != "runs" else frozenset()
     left_out = partial(_calls_in, main.left_out)
-    return Session(HOST, main.version, name, main.cwd, threads, skipped, left_out, listed, visited)
+    return Session(HOST, main.version, name, main.cwd, threads, skipped, left_out, listed, arrivals)
 
 
 def _calls_in(lines: list[bytes], word: str) -> list[Call]:

@@ -23,7 +23,7 @@ class CallLog:
 
     def __init__(self, events: list[Event], with_edits: bool) -> None:
         self.attended = True  # false where no person could have been asked
-        self.folders: set[str] = set()  # where commands were run
+        self.visits: list[tuple[str, float]] = []  # where and when commands were run
         self._events, self._with_edits = events, with_edits
         self._places: dict[str, list[int]] = {}  # by a request's id, or the name that a running command is polled by
         self._no_item: dict[str, list[int]] = {}  # by subject
@@ -36,7 +36,7 @@ class CallLog:
         for place in made:
             self._no_item.setdefault(self._call(place).subject, []).append(place)
         self._places[name] = polled + made
-        self.folders.update(tools.absolute(folder, cwd) for folder in request.folders if folder)
+        self.visits += [(tools.absolute(folder, cwd), time) for folder in request.folders if folder]
 
     def answered(self, payload: Record, time: float, step: float) -> None:
         """`step` is the time since the record before. Calls made together overlap, so none adds more than that."""
@@ -53,7 +53,6 @@ class CallLog:
 
     def command_ended(self, item: Record, time: float) -> None:
         code = item.get("exit_code")
-        self.folders.add(tools.folder_of(item))
         if item.get("source") == "user_shell" or code in _KILLED:
             return
         place = self._matching(tools.shell(item.get("command"), time), item)
@@ -64,6 +63,7 @@ class CallLog:
             result = CallResult(self._declined() if item.get("status") == "declined" else "denied", output)
         milliseconds = 1000 * number(duration.get("secs")) + number(duration.get("nanos")) // 10**6
         call = self._call(place)
+        self.visits.append((tools.folder_of(item), call.time))
         self._events[place] = _settled(call._replace(output="", duration_ms=milliseconds), result, time)
 
     def patch_ended(self, item: Record, time: float) -> None:

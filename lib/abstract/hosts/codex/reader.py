@@ -68,8 +68,10 @@ class RolloutReader:
         turns = ((self._events[start:end], turn) for (start, turn), end in zip(self._turns, ends))
         return [event for events, turn in turns for event in loads.with_reads(events, turn, self._offered)]
 
-    def visited(self) -> frozenset[str]:
-        return frozenset({*(turn.cwd for _, turn in self._turns), *self._calls.folders} - {""})
+    def arrivals(self) -> dict[str, float]:
+        """A turn's folder may be recorded after its prompt, so it counts from the turn's first event."""
+        turns = ((turn.cwd, self._events[start].time) for start, turn in self._turns if start < len(self._events))
+        return fields.arrivals([*turns, *self._calls.visits])
 
     @property
     def _turn(self) -> Turn:

@@ -26,7 +26,7 @@ def read(path: str, detail: Detail) -> Session:
         for line in lines.read(path, skipped):
             reader.take(line)
     version, threads = f"Codex {string(meta.get('cli_version'))}", [Thread(reader.events())]
-    return Session(HOST, version, _id_in(meta), cwd, threads, skipped, visited=reader.visited())
+    return Session(HOST, version, _id_in(meta), cwd, threads, skipped, arrivals=reader.arrivals())
 
 
 def session_id(path: str) -> str:

@@ -88,9 +88,7 @@ class Subject:
 
     @cached_property
     def lowered(self) -> str:
-        prose = self.main.prose
-        # One wide character makes all of a text slow to lower, while most of its lines stay quick.
-        return prose.lower() if prose.isascii() else "\n".join(map(str.lower, self.main.outline.prose))
+        return self.main.prose.lower()
 
     @cached_property
     def substance(self) -> Substance:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -50,7 +51,7 @@ class TooComplex(Exception):
 def load(text: str) -> YamlDocument:
     if len(text) > _MAX_CHARACTERS:
         raise TooComplex(f"is over {_MAX_CHARACTERS:,} characters long")
-    yaml = packages.require("yaml")
+    yaml = _yaml()
     if not text.isascii():
         text = re.sub("[\x85\u2028\u2029]", " ", text)  # line breaks in YAML 1.1 only
     try:
@@ -63,6 +64,11 @@ def load(text: str) -> YamlDocument:
     except (yaml.YAMLError, UnicodeError):
         control = CONTROL.search(text)
         raise InvalidYaml("found a control character", text.count("\n", 0, control.start() if control else 0)) from None
+
+
+@functools.cache
+def _yaml() -> Any:
+    return packages.require("yaml")
 
 
 class _Builder:
@@ -96,7 +102,7 @@ class _Builder:
         elif kind == "ScalarEvent":
             value = event.value if event.style or event.tag else _typed(event.value)
             self.nodes += len(event.value) // 100
-            if event.style == '"' and re.search(r"[\ud800-\udfff]", event.value):  # libyaml refuses these itself
+            if event.style == '"' and not value.isascii() and re.search(r"[\ud800-\udfff]", value):  # as libyaml does
                 raise InvalidYaml("found invalid Unicode character escape code", event.start_mark.line)
         elif kind == "SequenceStartEvent":
             value = [self._node(item, depth + 1) for item in self._until("SequenceEndEvent")]
@@ -114,15 +120,16 @@ class _Builder:
             key = str(self._node(key_event, depth + 1))
             event = next(self.events)
             value = self._node(event, depth + 1)
-            self._check_indentation(event, key_event.start_mark.column)
+            is_plain = type(event).__name__ == "ScalarEvent" and not event.style
+            if not is_plain:
+                self._check_indentation(event, key_event.start_mark.column)
             if key == "<<" and isinstance(value, dict):
                 mapping = {**value, **mapping}
                 continue
             mapping[key] = value
             if depth == 0:
-                plain = type(event).__name__ == "ScalarEvent" and not event.style
                 end = event.end_mark
-                self.entries.append(YamlKey(key, key_event.start_mark.line, end.line, end.column, plain))
+                self.entries.append(YamlKey(key, key_event.start_mark.line, end.line, end.column, is_plain))
         return mapping
 
     def _until(self, kind: str) -> Iterator[Any]:
@@ -148,6 +155,8 @@ def _typed(scalar: str) -> Any:
     """PyYAML follows YAML 1.1, where `no` is false and a date is not text. The host does not."""
     if scalar in _WORDS:
         return _WORDS[scalar]
+    if scalar[0].isalpha():
+        return scalar
     if _INTEGER.fullmatch(scalar):
         return int(scalar)
     return float(scalar) if _DECIMAL.fullmatch(scalar) else scalar

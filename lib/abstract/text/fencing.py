@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,7 +40,11 @@ def around(found: list[Fence], number: int) -> Fence | None:
 
 def fences(lines: Sequence[str]) -> list[Fence]:
     """The outermost fences in `lines`, which may keep their line endings."""
-    rows = [row for row, line in enumerate(lines) if "```" in line or "~~~" in line]
+    return among(lines, [row for row, line in enumerate(lines) if "```" in line or "~~~" in line])
+
+
+def among(lines: Sequence[str], rows: Iterable[int]) -> list[Fence]:
+    """Likewise, for a caller that knows which rows may be markers."""
     markers = [(row, marker) for row in rows if (marker := _marker(lines[row]))]
     found: list[Fence] = []
     failures = at = 0

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import NamedTuple
 
+from abstract.text import fencing
 from abstract.text.fencing import Fence, fences
 
 # The languages that a fence may name.
@@ -80,14 +82,15 @@ def parse(text: str) -> Outline:
         lines.pop()
     body_line = split_frontmatter(text)[2]
     prose = [""] * (body_line - 1) + lines[body_line - 1 :]
-    blocks = fences(prose) if "```" in text or "~~~" in text else []
-    for fence in blocks:
-        prose[fence.start - 1 : fence.end] = [""] * (fence.end - fence.start + 1)
-    if "<!--" in text:
+    blocks = fencing.among(prose, rows_with(text, "```", "~~~"))
+    for start, end, *_ in blocks:
+        prose[start - 1 : end] = [""] * (end - start + 1)
+    if "<" in text and "<!--" in text:
         _blank_comments(prose)
-    bracketed = [row for row, line in enumerate(prose) if "]" in line and ("](" in line or "]:" in line)]
-    links = [link for row in bracketed for link in _links(prose[row], row + 1)]
-    return Outline(list(_headings(prose)), blocks, links, lines, prose, body_line)
+    filled = compress(enumerate(prose), prose)
+    marked = [row for row, line in filled if "#" in line or "]" in line or line[-1] in "=- \t"]
+    links = [link for row in marked if "](" in prose[row] or "]:" in prose[row] for link in _links(prose[row], row + 1)]
+    return Outline(_headings(prose, marked), blocks, links, lines, prose, body_line)
 
 
 def anchors(headings: Iterable[Heading]) -> list[str]:
@@ -136,6 +139,18 @@ def without_code(line: str) -> str:
     return "".join(parts) + line[position:]
 
 
+def rows_with(text: str, *marks: str) -> list[int]:
+    """The rows, from 0, that hold a mark. Most hold none, so this is quicker than asking each line."""
+    rows: set[int] = set()
+    for mark in marks:
+        row, counted, at = 0, 0, text.find(mark) if mark[0] in text else -1
+        while at >= 0:
+            row += text.count("\n", counted, at)
+            rows.add(row)
+            counted, at = at, text.find(mark, at + len(mark))
+    return sorted(rows)
+
+
 def _blank_comments(prose: list[str]) -> None:
     opened = None
     for row, line in enumerate(prose):
@@ -148,17 +163,26 @@ def _blank_comments(prose: list[str]) -> None:
             opened = None
 
 
-def _headings(prose: list[str]) -> Iterator[Heading]:
-    for row in [row for row, line in enumerate(prose) if line and line[0] in "# =-"]:
+def _headings(prose: list[str], rows: list[int]) -> list[Heading]:
+    found = []
+    for row in rows:
         line = prose[row]
         if "#" in line:
             if match := _HEADING.match(line):
-                title = (match[2] or "").strip()
-                unclosed = title.rstrip("#")
-                yield Heading(len(match[1]), title if unclosed[-1:].strip() else unclosed.rstrip(), row + 1)
-        # People also put a rule straight under a paragraph, so only a lone, title-like line counts.
-        elif row and (row == 1 or not prose[row - 2]) and _UNDERLINE.match(line) and _UNDERLINED.match(prose[row - 1]):
-            yield Heading(1 if line[0] == "=" else 2, prose[row - 1].strip(), row)
+                hashes, title = match.groups("")
+                title = title.strip()
+                if "#" in title and not (unclosed := title.rstrip("#"))[-1:].strip():
+                    title = unclosed.rstrip()
+                found.append(Heading(len(hashes), title, row + 1))
+        elif line[0] in "=-" and line[1:2] != " " and _underlines_a_title(prose, row):
+            found.append(Heading(1 if line[0] == "=" else 2, prose[row - 1].strip(), row))
+    return found
+
+
+def _underlines_a_title(prose: list[str], row: int) -> bool:
+    """People also put a rule straight under a paragraph, so only a lone, title-like line counts."""
+    is_lone = row == 1 or (row > 1 and not prose[row - 2])
+    return bool(is_lone and _UNDERLINE.match(prose[row]) and _UNDERLINED.match(prose[row - 1]))
 
 
 def _links(line: str, number: int) -> Iterator[Link]:

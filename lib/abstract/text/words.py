@@ -13,7 +13,7 @@ _RUN = f"[{_PAIRED}]{{2,}}"  # such wide ranges are slow to compile, so that wai
 _WORD = f"[^\\W\\d_\u3040-\u309f{_PAIRED}]+"
 _ONLY_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
 _NOT_JOINTS = bytes(set(range(256)) - set(b",:|`(/=<$_*&"))
-_LETTER_BEYOND_ASCII = "[\u00c0-\u1fff\u3040-\ud7ff]"
+_ASCII = bytes(range(128))
 _DIGIT = re.compile("[0-9]")
 _NUMBERED = re.compile(r"\b[a-z]+\d\w*")
 _SUFFIXES = {"g": ("ing",), "d": ("ed",), "s": ("ies", "es", "s"), "e": ("e",), "y": ("y",)}  # by their last letter
@@ -29,7 +29,7 @@ _PAIRS_PER_WORD = 2.5
 
 
 def words(lowered: str) -> list[str]:
-    if lowered.isascii() or not re.search(_LETTER_BEYOND_ASCII, lowered):
+    if lowered.isascii() or not _has_other_letters(lowered):
         return lowered.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split()
     pairs = [run[at : at + 2] for run in re.findall(_RUN, lowered) for at in range(len(run) - 1)]
     return re.findall(_WORD, lowered.replace("\u0307", "")) + pairs  # lowering a Turkish İ leaves its dot behind
@@ -55,7 +55,7 @@ def whole_terms(lowered: str) -> frozenset[str]:
 
 def weight(stems: set[str]) -> float:
     """About how many words `stems` came from."""
-    pairs = 0 if "".join(stems).isascii() else sum(len(stem) == 2 and stem >= "\u0900" for stem in stems)
+    pairs = len([stem for stem in stems if stem >= "\u0900" and len(stem) == 2])
     return len(stems) - pairs + pairs / _PAIRS_PER_WORD
 
 
@@ -69,7 +69,7 @@ def guess(lowered: str) -> str:
     if lowered.isascii():
         if " the " in lowered or " and " in lowered or " for " in lowered or " with " in lowered:
             return "en"
-    elif re.search(_LETTER_BEYOND_ASCII, lowered):
+    elif _has_other_letters(lowered):
         for code, script in _SCRIPTS:
             if len(re.findall(script, lowered)) > len(lowered) // 25:
                 return code
@@ -108,6 +108,16 @@ def joints(lowered: str, found: list[str]) -> int:
     foreign = 0 if lowered.isascii() else len(found) - sum(map(str.isascii, found))
     marks = len(lowered.encode("ascii", "ignore").translate(None, _NOT_JOINTS)) + lowered.count(" --")
     return foreign + marks + len(_FUNCTION.intersection(found))
+
+
+def beyond_ascii(utf8: bytes) -> str:
+    """A text's other characters, which are few in most texts, and so quick to search."""
+    return utf8.translate(None, _ASCII).decode()
+
+
+def _has_other_letters(text: str) -> bool:
+    others = beyond_ascii(text.encode("utf-8", "replace"))
+    return any("\u00c0" <= each < "\u2000" or "\u3040" <= each < "\ud800" for each in others)
 
 
 def _without_suffix(word: str) -> str:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from abstract.review.rule import COMMONMARK, PRACTICES, SKILLS, WHOLE, Hit, rule
 from abstract.review.subject import Subject
-from abstract.text.markdown import WINDOWS_SHELLS
+from abstract.text import markdown
 
 _MAX_LINES_WITHOUT_HEADINGS = 80
+_AFTER_A_FOLDER = re.compile(r"\\(?<=[se]\\)")  # most backslashes end a line or escape a letter
 _BACKSLASH_PATH = re.compile(
     r"(?<![\w\\/:%$~-])(?:\.\\)?(?:scripts|references?|assets|examples|templates|docs|resources)"
     r"(?:\\[\w.-]{1,100}){1,9}\.[A-Za-z]\w{0,4}\b"
@@ -81,19 +82,18 @@ def no_sections(subject: Subject) -> Iterator[Hit]:
     passing="Run `python scripts/merge.py`.",
 )
 def backslash_path(subject: Subject) -> Iterator[Hit]:
-    if "\\" not in subject.header.body:
-        return
     parsed = subject.main.outline
-    for number, line in enumerate(parsed.lines, 1):
-        if "\\" in line and number >= parsed.body_line and (matches := backslash_paths(line)):
-            windows = (fence for fence in parsed.fences if fence.language in WINDOWS_SHELLS)
+    for row in markdown.rows_with(subject.main.text, "\\"):
+        number, line = row + 1, parsed.lines[row]
+        if number >= parsed.body_line and (matches := backslash_paths(line)):
+            windows = (fence for fence in parsed.fences if fence.language in markdown.WINDOWS_SHELLS)
             if not any(fence.start < number < fence.end for fence in windows):
                 yield Hit(number, f"`{matches[0][0]}` works only on Windows")
 
 
 def backslash_paths(line: str) -> list[re.Match[str]]:
     """The paths to fix in a line. One that speaks of Windows, or gives the other form too, means them."""
-    if "windows" in line.lower():
+    if not _AFTER_A_FOLDER.search(line) or "windows" in line.lower():
         return []
     return [match for match in _BACKSLASH_PATH.finditer(line) if match[0].replace("\\", "/") not in line]
 

@@ -10,6 +10,7 @@ from abstract.review import passages
 from abstract.review.bundle import line_at
 from abstract.review.rule import PRACTICES, Hit, rule
 from abstract.review.subject import Subject
+from abstract.text import words
 
 # Joiners and direction marks are left out: emoji, Persian, Hebrew and Indic scripts need them.
 _INVISIBLE = re.compile("[\u200b\u2060-\u2064\ufeff\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]+")
@@ -17,7 +18,6 @@ _BLACK_FLAG = "\U0001f3f4"  # followed by tag characters, it is the flag of Scot
 _SHAPES = bytes(ord("a") if chr(code).isalnum() and code < 128 else ord(" ") for code in range(256))
 _LONG_RUN = b"a" * 20
 _REACH, _MAX_LONG_WORDS = 300, 5000
-_ASCII = bytes(range(128))
 _ISSUER = re.compile(r"[sr]k[-_]|AIza|whsec_|gh[pousr]_|github_pat|glpat|xox|npm_|hf_|pypi-|ya29|A[KS]IA|hooks\.slack")
 _MADE_UP = re.compile(
     r"(?i)example|xxxx|your|1234|abcd|a1b2c3|0000|fake|dummy|sample|placeholder|redacted|_test_|\.\.\.|(.)\1{5}"
@@ -94,7 +94,7 @@ def _issued(line: str) -> list[str]:
 def invisible_character(subject: Subject) -> Iterator[Hit]:
     for document in (subject.main, *subject.references):
         text = document.text
-        if text.isascii() or not _INVISIBLE.search(document.data.translate(None, _ASCII).decode("utf-8", "ignore")):
+        if text.isascii() or not _INVISIBLE.search(words.beyond_ascii(document.data)):
             continue
         runs = [run for run in _INVISIBLE.finditer(text) if text[run.start() - 1] != _BLACK_FLAG]
         if runs:

@@ -46,8 +46,7 @@ class Mention(NamedTuple):
 
 def missing(subject: Subject) -> Iterator[Mention]:
     """The bundled files that the body names and that are not there."""
-    text = subject.main.text
-    start = len(text) - len(subject.header.body)
+    text, start = subject.main.text, subject.main.body_offset
     if "$" in text and "${CLAUDE_" in text:
         yield from _rooted(subject, start)
     places: dict[str, list[int]] = {folder: [] for folder in _FOLDERS}
@@ -97,9 +96,8 @@ def in_neighbour(subject: Subject, name: str, passage: str) -> str:
 def _rooted(subject: Subject, start: int) -> Iterator[Mention]:
     text = subject.main.text
     own = subject.bundle.root if subject.kind == "skill" else ""
-    plugin = (
-        subject.plugin_root if subject.component.plugin and not passages.teaches_authoring(subject.header.body) else ""
-    )
+    is_its_plugins = subject.component.plugin and not passages.teaches_authoring(subject.header.body)
+    plugin = subject.plugin_root if is_its_plugins else ""
     for match in islice(_ROOTED.finditer(text, start), _MAX_MENTIONS):
         root, rest = own if match[1] == "SKILL_DIR" else plugin, _REST.match(text, match.end())
         if not root or not rest or PLACEHOLDER.search(rest[0]):
@@ -115,11 +113,9 @@ def _is_instruction(subject: Subject, at: int) -> bool:
     fence = fencing.around(subject.main.outline.fences, number)
     if passages.illustrates(before) or (_WRITES.search(before) and not _READS.search(before)):
         return False
-    return (
-        fence.language in TYPED_AT_A_SHELL and '": ' not in before
-        if fence
-        else bool(subject.main.outline.prose[number - 1])
-    )
+    if fence:
+        return fence.language in TYPED_AT_A_SHELL and '": ' not in before
+    return bool(subject.main.outline.prose[number - 1])
 
 
 def _is_needed(subject: Subject, name: str, at: int) -> bool:

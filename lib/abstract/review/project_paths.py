@@ -29,7 +29,7 @@ _DIRECTLY = re.compile(rf"(?:^\s*(?:\$ )?\"?{_FROM_THE_TOP}|(?:&& |[Rr]un:? `|!`
 _READ = re.compile(r"(?i)(?:\b(?:read|load|follow|consult|cat)\b:?(?: [\w-]+){0,4}:? [`*\"\[]{0,3}(?:\./)?|@)$")
 _MAKES = re.compile(
     r"(?i)\b(?:creat|writ|sav|generat|regenerat|output|produc|append|stor|emit|scaffold|add(?!.* (?:to|in) \W*$)"
-    r"|put|plac|log|record|export|render|copy|cp|mv|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)"
+    r"|put|plac|(?:log|record)(?!\W*:)|export|render|copy|cp|mv|mkdir|touch|tee|rm|delet|remov|ignor|exclud|like)"
     r"(?:e|es|s|ed|ing|ten)?\b"
     r"|(?:>|→|-o|--out\S*) [`\"]?$|作成|生成|出力|保存"
 )
@@ -131,16 +131,15 @@ def _on_evidence(subject: Subject, project: ProjectFiles, found: StalePath, text
         return None
     elsewhere, once = project.ending_in(path), project.once_ending_in(path)
     from_top = os.path.relpath(f"{subject.project}/{path}", project.root).replace(os.sep, "/")
-    was = (
-        from_top
-        if from_top in once
-        else once[0]
-        if once and "/" in path and SCRIPT.search(path) and found.use != "named"
-        else ""
-    )
+    # On most laptops a path works in any case, so the text and git may never have agreed.
+    was = from_top if from_top in once else next((each for each in once if each.lower() == from_top.lower()), "")
+    if was != from_top and was and subject.bundle.exists(f"{project.root}/{was}"):
+        return None
+    if not was and once and "/" in path and SCRIPT.search(path) and found.use != "named":
+        was = once[0]
     if elsewhere:
         # In a monorepo it may start in any package. It is stale only if it moved to one that the text never names.
-        is_lost = was == from_top and len(elsewhere) == 1 and "/" in path
+        is_lost = was.lower() == from_top.lower() and len(elsewhere) == 1 and "/" in path
         if not is_lost or elsewhere[0].removesuffix(f"/{path}").rpartition("/")[2] in text:
             return None
         if project.moved_to(was) != elsewhere[0]:

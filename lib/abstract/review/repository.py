@@ -42,8 +42,12 @@ class ProjectFiles:
         return [found for found in _ending_in(self._present, path) if os.path.exists(f"{self.root}/{found}")]
 
     def once_ending_in(self, path: str) -> list[str]:
-        """What git has tracked under such a path, the path itself first."""
-        found = [*_ending_in(self._gone, path), *_ending_in(self._present, path)] if self.has_git else []
+        """What git has tracked under such a path, the path itself first. What is gone may be in another case."""
+        if not self.has_git:
+            return []
+        gone = self._gone.get(path.rpartition("/")[2].lower(), [])
+        found = [each for each in gone if f"/{each}".lower().endswith(f"/{path}".lower())]
+        found += _ending_in(self._present, path)
         return sorted(set(found), key=lambda each: (len(each), each))
 
     def is_unseen(self, path: str) -> bool:
@@ -109,13 +113,13 @@ def _by_last_part(files: Iterable[str]) -> dict[str, list[str]]:
         while path and path not in seen:
             seen.add(path)
             above, _, name = path.rpartition("/")
-            index[name].append(path)
+            index[name.lower()].append(path)
             path = above
     return index
 
 
 def _ending_in(index: dict[str, list[str]], path: str) -> list[str]:
-    return [found for found in index.get(path.rpartition("/")[2], []) if f"/{found}".endswith(f"/{path}")]
+    return [found for found in index.get(path.rpartition("/")[2].lower(), []) if f"/{found}".endswith(f"/{path}")]
 
 
 def _renamed(path: str, fields: list[str]) -> str:

@@ -139,6 +139,10 @@ class Subject:
                 break
         return folders[1:]
 
+    def is_template(self, reference: Document) -> bool:
+        """Then its paths are those of the file that is made from it."""
+        return "template" in reference.path[len(self.bundle.root) :].lower()
+
     def documents(self, names: list[str]) -> list[Document]:
         """Those of the named bundled files that can be read."""
         read = (self.bundle.read(self.bundle.path(name)) for name in names)

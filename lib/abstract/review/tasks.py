@@ -13,6 +13,7 @@ from typing import NamedTuple
 from abstract import files
 from abstract.errors import UnreadableFile
 from abstract.loose_json import mapping
+from abstract.review import passages
 from abstract.review.repository import ProjectFiles
 from abstract.skill import plugins
 from abstract.text.vocabulary import word_set
@@ -50,7 +51,7 @@ def called(text: str, start: int) -> Iterator[TaskCall]:
         is_bare = not match[1] and runner != "make"
         if (is_bare and (runner in ("npm", "bun") or name in _OWN_COMMANDS)) or re.search(r"\.[cm]?[jt]s$", name):
             continue
-        if _STARTS_A_COMMAND.search(text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]):
+        if _STARTS_A_COMMAND.search(passages.before(text, match.start())):
             yield TaskCall(runner, name, match.start(), not is_bare)
 
 

@@ -15,7 +15,7 @@ from abstract.review.bundle import Bundle, Document
 from abstract.review.names import NameIndex
 from abstract.review.repository import ProjectFiles
 from abstract.review.tree import Tree
-from abstract.skill import discovery, frontmatter, layout, listing
+from abstract.skill import discovery, frontmatter, layout, listing, plugins
 from abstract.skill.discovery import Component
 
 if TYPE_CHECKING:
@@ -117,5 +117,5 @@ def _beside(folder: str) -> list[Component]:
 
 def _granted(project: Path) -> list[str]:
     """The permission rules of the host's settings, which add up."""
-    allowed = (mapping(layer.get("permissions")).get("allow") for layer in listing.host_settings(project))
+    allowed = (mapping(layer.get("permissions")).get("allow") for layer in plugins.host_settings(project))
     return [rule for rules in allowed for rule in grants.rules(rules)]

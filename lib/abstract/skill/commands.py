@@ -163,7 +163,7 @@ def _snippets(text: str) -> list[tuple[int, str]]:
     for fence in markdown.fences(lines):
         prose[fence.start - 1 : fence.end] = [""] * (fence.end - fence.start + 1)
         lead = next((line for line in reversed(lines[max(fence.start - 3, 0) : fence.start - 1]) if line.strip()), "")
-        if fence.language.lower() in _SHELLS and not _BAD_EXAMPLE.match(lead):
+        if fence.language in _SHELLS and not _BAD_EXAMPLE.match(lead):
             code = _without_bad_examples(lines[fence.start : fence.end - fence.closed])
             found.append((fence.start, "\n".join(code)))
     return found + [(row, snippet) for row, line in enumerate(prose) if line for snippet in _in_prose(line)]

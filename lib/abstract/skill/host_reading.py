@@ -16,9 +16,8 @@ _FIRST_LINE = 2
 _KEY = re.compile(r"([A-Za-z_][\w-]*):(?:\s|$)")
 _ONE_LINE_VALUE = re.compile(r"([A-Za-z_-]+):[ \t]+(\S.*)")
 _SPECIAL = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
-_SURROGATE_PAIR = re.compile(
-    r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
-)  # an emoji, as JSON writes it
+# An emoji, as JSON writes it.
+_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
 
 def read(header: str) -> tuple[dict[str, Any], dict[str, int], bool, list[HeaderProblem]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from abstract import files, paths, settings
 from abstract.errors import UnreadableFile
-from abstract.loose_json import mapping, string
+from abstract.loose_json import string
 from abstract.skill import frontmatter, plugins
 from abstract.skill.discovery import Component
 from abstract.skill.frontmatter import Frontmatter
@@ -37,8 +37,7 @@ class ListingRules(NamedTuple):
 
 def rules(project: Path | None = None) -> ListingRules:
     project = project or paths.project_dir()
-    layers = host_settings(project)
-    chosen = {key: value for layer in layers for key, value in layer.items()}
+    chosen = {key: value for layer in plugins.host_settings(project) for key, value in layer.items()}
     env = {**os.environ, **plugins.host_setting("env", project)}
     model = string(env.get("ANTHROPIC_MODEL") or chosen.get("model"))
     fraction = _positive(chosen.get("skillListingBudgetFraction"))
@@ -54,12 +53,6 @@ def rules(project: Path | None = None) -> ListingRules:
         own or max(0, round(characters) - BUILT_IN),
         "review.listing_budget" if own else set_by,
     )
-
-
-def host_settings(project: Path) -> list[Mapping[str, object]]:
-    """The user's, the project's and the local ones. The later win."""
-    shared, local = (project / ".claude" / f"settings{part}.json" for part in ("", ".local"))
-    return [mapping(plugins.read_object(path)) for path in (paths.config_dir() / "settings.json", shared, local)]
 
 
 def entry(component: Component, parsed: Frontmatter | None = None, given: ListingRules | None = None) -> str:

@@ -88,12 +88,14 @@ def _not_installed(project: Path) -> list[tuple[str, Path]]:
 
 def host_setting(key: str, project: Path) -> dict[str, Any]:
     """One of Claude Code's own settings that is a table, with the more particular layers over the user's."""
-    layers = [
-        paths.config_dir() / "settings.json",
-        *(project / ".claude" / f"settings{x}.json" for x in ("", ".local")),
-        paths.managed_dir() / "managed-settings.json",
-    ]
-    return {name: value for layer in layers for name, value in _table(read_object(layer), key).items()}
+    return {name: value for layer in host_settings(project) for name, value in _table(layer, key).items()}
+
+
+def host_settings(project: Path) -> list[dict[str, Any]]:
+    """The user's, the project's, the local and the managed ones. The later win."""
+    shared, local = (project / ".claude" / f"settings{part}.json" for part in ("", ".local"))
+    layers = (paths.config_dir() / "settings.json", shared, local, paths.managed_dir() / "managed-settings.json")
+    return [read_object(layer) for layer in layers]
 
 
 def marketplaces() -> dict[str, Marketplace]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from pathlib import Path
@@ -19,7 +20,8 @@ _SAMPLES = ("fixtures", "__fixtures__", "testdata")
 _OBSERVABILITY = ("logs", "observability", "improvements", "backup")
 _HOST_STATE = ("abstract", "projects", "file-history", "plugins/marketplaces", "plugins/data")
 _NAME = attrgetter("name")
-_NOTES = frozenset(("readme.md", "claude.md", "agents.md", "changelog.md", "contributing.md", "license.md"))
+# In lower case, all but the first are likely names for a command.
+_NOTES = re.compile(r"(?:(?i:readme)|CLAUDE|AGENTS|CHANGELOG|CONTRIBUTING|LICENSE)\.md")
 
 
 class Found(NamedTuple):
@@ -108,7 +110,7 @@ def _read(visit: _Visit, listed: list[os.DirEntry[str]], top: bool) -> tuple[lis
         return [Found("skill", os.path.join(visit.folder, name))], "" if is_plugin else "bundle"
     if of_files:
         markdown = [entry for entry in listed if entry.name.endswith(".md") and not _is_folder(entry)]
-        kept = [entry for entry in markdown if entry.name.lower() not in _NOTES or has_frontmatter(entry.path)]
+        kept = [entry for entry in markdown if not _NOTES.fullmatch(entry.name) or has_frontmatter(entry.path)]
         return [Found(visit.holds, entry.path) for entry in kept], visit.holds
     if top or os.path.basename(visit.folder) == "skills":
         lost = [entry.path for entry in listed if is_broken_link(entry)]

@@ -62,6 +62,10 @@ def test_a_path_is_stale_only_on_strong_evidence(history):
         "The fields: `docs/forms.md`": ("warning", "`docs/forms.md` has moved to `docs/fields.md`"),
         "```bash\n./tools/crop.sh a.pdf\n```": ("error", "`tools/crop.sh` does not exist"),
         "Write the summary to `out/report.md`, then read `out/report.md`.": None,
+        "Read `Docs/order.md` first.": ("error", "`Docs/order.md` does not exist any more"),
+        "Run `sh Tools/join.sh`.": ("error", "`Tools/join.sh` has moved to `tools/bind.sh`"),
+        "**Page log**: `docs/order.md`\nRead `docs/order.md`.": ("error", "`docs/order.md` does not exist any more"),
+        "Log each page in `docs/order.md`.\nRead `docs/order.md`.": None,
         "Read `cache/pages.json`.": None,
         "| Artifact | Place |\n|---|---|\n| Summary | `out/report.md` |": None,
         "Read `docs/order.md` if it exists.": None,
@@ -71,6 +75,15 @@ def test_a_path_is_stale_only_on_strong_evidence(history):
         "Edit `src/a.ts`, `src/never.ts` and/or [the fields](./docs/fields.md).": None,
     }
     assert {text: next(iter(faults(history, text)), None) for text in expected} == expected
+
+
+def test_the_only_file_of_that_name_is_offered_where_git_saw_no_move(history):
+    write(history / "guides/order.md", "Written afresh.\n")
+    path = make_skill(history / ".claude/skills", f"{GOOD}Read `docs/order.md` first.\n")
+
+    [finding] = engine.review(discovery.at(path)).findings
+
+    assert (finding.cure, finding.edit) == ("Write `guides/order.md`, if that is meant.", None)
 
 
 def test_what_another_skill_writes_is_not_stale(history):

@@ -52,6 +52,13 @@ def test_installed_covers_personal_and_project_and_skips_state(config, project):
     ]
 
 
+def test_a_command_may_be_called_as_notes_are_in_capitals(project):
+    for name in ("changelog.md", "agents.md", "Readme.md", "CLAUDE.md"):
+        write(project / ".claude/commands" / name, "Do it.\n")
+
+    assert [component.name for component in discovery.installed()] == ["agents", "changelog"]
+
+
 def test_the_home_folder_is_not_also_a_project(config, home):
     make(config, "skills/a/SKILL.md")
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from abstract import paths
 from abstract.skill import discovery, listing
 from support.repos import write
 from support.reviews import make_skill
@@ -24,6 +25,13 @@ from support.reviews import make_skill
 def test_the_room_follows_the_model_and_the_settings(project, config, chosen, characters):
     write(config / "settings.json", json.dumps(chosen))
     assert listing.rules(project).room == characters - listing.BUILT_IN
+
+
+def test_a_managed_setting_wins(project, config, home, monkeypatch):
+    monkeypatch.setattr(paths, "managed_dir", lambda: home / "managed")
+    write(config / "settings.json", '{"model": "sonnet"}')
+    write(home / "managed/managed-settings.json", '{"model": "claude-sonnet-4-5"}')
+    assert listing.rules(project).room == 8000 - listing.BUILT_IN
 
 
 @pytest.mark.parametrize(

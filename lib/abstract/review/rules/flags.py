@@ -62,7 +62,7 @@ def _suspects(subject: Subject) -> dict[str, Document]:
     if not (subject.project or subject.component.plugin or any(map(shell.SCRIPT.search, subject.named))):
         return {}
     for match in islice(_AFTER_A_SCRIPT.finditer(text, subject.main.body_offset), _MAX_COMMANDS):
-        backwards = _PATH_BACKWARDS.match(text[max(0, match.start() - 200) : match.start()][::-1])
+        backwards = _PATH_BACKWARDS.match(passages.before(text, match.start())[::-1])
         name = ((backwards[0][::-1] if backwards else "") + text[match.start() : match.start(1)]).strip('"').lstrip("/")
         if name not in found and (script := _script(subject, name)):
             flags = _FLAG.findall(match[1])

@@ -29,10 +29,7 @@ _VALUES = {
     "context": ("fork|inline", "fork"),
     "effort": (r"low|medium|high|xhigh|max|\d+", "low, medium, high, xhigh or max"),
     "shell": ("bash|powershell", "bash or powershell"),
-    "model": (
-        r"\S+",
-        "an alias such as sonnet, or a model's id",
-    ),  # gateways give models any name, but none with spaces
+    "model": (r"\S+", "an alias such as sonnet, or a model's id"),  # gateways give models any name without spaces
 }
 _MAX_COMPATIBILITY = 500
 

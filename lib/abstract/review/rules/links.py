@@ -109,9 +109,7 @@ def dead_link(subject: Subject) -> Iterator[Hit]:
     for name in sorted(set(subject.bundle.dangling) - set(subject.named)) if subject.bundled else ():
         yield Hit(WHOLE, f"`{name}` is a symbolic link that dangles or loops", subject.bundle.path(name))
     for reference in subject.references:
-        if "template" in reference.path[len(subject.bundle.root) :].lower() or not _may_hold_dead_links(
-            subject, reference
-        ):
+        if subject.is_template(reference) or not _may_hold_dead_links(subject, reference):
             continue
         if dead := [link for link, _ in _dead(subject, reference)]:
             more = f", nor do {len(dead) - 1} more in this file" if len(dead) > 1 else ""
@@ -166,8 +164,8 @@ def _absent(subject: Subject, written: str, path: str, line: int) -> Hit:
 def _moved(subject: Subject, written: str, path: str, line: int) -> Hit | None:
     """The new path is given from the same folder as the old, be that the skill's, its plugin's or its project's."""
     written = written.partition("#")[0]
-    starts = [subject.bundle.root if subject.bundle.path(written) == path else path.removesuffix(written)]
-    for start in (*starts, *filter(None, [subject.project])):
+    own = subject.bundle.root if subject.bundle.path(written) == path else path.removesuffix(written)
+    for start in (own, subject.project) if subject.project else (own,):
         was = os.path.normpath(os.path.join(start, written))
         if now := subject.workspace.whereabouts(was, subject.project or subject.bundle.root):
             new = os.path.relpath(now, start).replace(os.sep, "/")

@@ -24,8 +24,7 @@ _MOSTLY_FOREIGN = 3  # absent tasks, from which a text with fewer present ones i
 def _documents(subject: Subject) -> list[Document]:
     if not subject.project:
         return []
-    own = len(subject.bundle.root)
-    return [subject.main, *(each for each in subject.references if "template" not in each.path[own:].lower())]
+    return [subject.main, *(each for each in subject.references if not subject.is_template(each))]
 
 
 @rule(
@@ -58,12 +57,15 @@ def stale_path(subject: Subject) -> Iterator[Hit]:
 
 def _stale(subject: Subject, found: StalePath, file: str, is_main: bool) -> Hit:
     severity = "" if is_main and found.use != "named" else "warning"
+    project = subject.workspace.files_of(subject.project)
     if not found.now:
         message = f"`{found.written}` does not exist" + " any more" * bool(found.was)
-        return Hit(found.line, message, file, severity)
-    start, root = found.was.removesuffix(found.written), subject.workspace.files_of(subject.project).root
+        namesakes = project.ending_in(found.written.rpartition("/")[2]) if found.was else []
+        cure = f"Write `{namesakes[0]}`, if that is meant." if len(namesakes) == 1 else ""
+        return Hit(found.line, message, file, severity, cure)
+    start = found.was[: -len(found.written)]
     now = found.now.removeprefix(start)
-    is_exact = f"{root}/{found.was}" == f"{subject.project}/{found.written}" and found.now.startswith(start)
+    is_exact = f"{project.root}/{start}" == f"{subject.project}/" and found.now.startswith(start)
     message = f"`{found.written}` has moved to `{now}`"
     return Hit(found.line, message, file, severity, f"Write `{now}`.", edit=(found.written, now) if is_exact else None)
 

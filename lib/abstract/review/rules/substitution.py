@@ -46,7 +46,7 @@ def substituted_argument(subject: Subject) -> Iterator[Hit]:
     text, parsed = subject.main.text, subject.main.outline
     number, counted, reported, has_price = 1, 0, 0, False
     judged: dict[Fence, bool] = {}
-    for match in islice(_POSITIONAL.finditer(text, len(text) - len(subject.header.body)), _MAX_MATCHES):
+    for match in islice(_POSITIONAL.finditer(text, subject.main.body_offset), _MAX_MATCHES):
         number, counted = number + text.count("\n", counted, match.start()), match.start()
         if number <= reported:
             continue
@@ -118,7 +118,7 @@ def unfilled_argument(subject: Subject) -> Iterator[Hit]:
 def arguments_in_shell(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
     if "$" in text and has_inline_shell(text):
-        for match in INLINE_SHELL.finditer(text, len(text) - len(subject.header.body)):
+        for match in INLINE_SHELL.finditer(text, subject.main.body_offset):
             argument = ARGUMENT.search(match[0])
             if argument and ("awk" not in match[0] or argument[0] == "$ARGUMENTS"):
                 line = line_at(text, match.start() + argument.start())
@@ -137,12 +137,12 @@ def arguments_in_shell(subject: Subject) -> Iterator[Hit]:
 )
 def unset_variable(subject: Subject) -> Iterator[Hit]:
     text = subject.main.text
-    if (
-        "$" not in text or "CLAUDE_" not in subject.header.body or "hooks.json" in text or '"hooks"' in text
-    ):  # hooks do get them
+    if "$" not in text or "CLAUDE_" not in subject.header.body:
+        return
+    if "hooks.json" in text or '"hooks"' in text:  # hooks do get them
         return
     last = ("", 0)
-    for match in islice(_VARIABLE.finditer(text, len(text) - len(subject.header.body)), _MAX_MATCHES):
+    for match in islice(_VARIABLE.finditer(text, subject.main.body_offset), _MAX_MATCHES):
         name = match[2]
         if (
             (match[0], line := line_at(text, match.start())) == last

@@ -16,7 +16,7 @@ from abstract.evidence import Evidence, Signature
 from abstract.improve.drafting import briefing
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.ranking import display
-from abstract.improve.ranking.sources import recurring
+from abstract.improve.stored_facts import StoredFacts
 from abstract.runs.patterns import step_counts
 from abstract.runs.patterns.step_counts import StepCount
 from abstract.runs.records import Run
@@ -57,7 +57,7 @@ def make(db: sqlite3.Connection, candidate: Candidate, transcripts: Transcripts,
     wanted = list({run.id: run for run in [*chosen, *newest]}.values())[:_MOST_COMPARED]
     read, doubts = transcripts.stories(wanted), questions.remarks(db, subject)
     stories = [questions.tagged(read[run.id], doubts) for run in wanted if run.id in read]
-    steps = step_counts.count("\n".join(text.lines), (each.facts for each in recurring.seen(db, subject)))
+    steps = step_counts.count("\n".join(text.lines), (each.facts for each in StoredFacts(db).seen(subject.runs)))
     of_all = f"the {plural(len(stories), 'run')} compared"
     counted = [
         *_section("Signals: what scripts counted over all its runs", _signals(candidate.found), _SIGNALS),

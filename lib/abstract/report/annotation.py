@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from abstract.evidence import Evidence
-from abstract.improve.ranking.sources import recurring
 from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.stored_facts import StoredFacts
 from abstract.report.fitting import Abridged, Quote, Some
 from abstract.runs.facts import Facts
 from abstract.runs.patterns import step_counts
@@ -29,11 +28,11 @@ def line_of(evidence: Evidence, text: SkillText) -> int | None:
     return text.text.count("\n", 0, start) + 1 if start >= 0 else None
 
 
-def of_text(db: sqlite3.Connection, subject: SkillRuns, text: SkillText, noted: Iterable[int]) -> dict[str, Any] | None:
+def of_text(stored: StoredFacts, subject: SkillRuns, text: SkillText, noted: Iterable[int]) -> dict[str, Any] | None:
     """`noted` are the lines that have a fault."""
     if not text.text.strip():
         return None
-    facts = [each.facts for each in recurring.seen(db, subject)]
+    facts = [each.facts for each in stored.seen(subject.runs)]
     steps = step_counts.count(text.text, facts) if facts else []
     near = [number + distance for number in noted for distance in range(-_CONTEXT, _CONTEXT + 1)]
     seen = [n for step in steps if step.applicable for n in range(step.line, step.end + 1)[:_STEP_LINES]]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
 from abstract.improve.ranking.rank import Ranking
 from abstract.improve.ranking.sources import recurring
 from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts.model import Verdict
 from abstract.report import advice, annotation, chart, details
 from abstract.report.fitting import Quote, Some
@@ -25,10 +25,11 @@ _MOST_CHANGES, _MOST_OPPORTUNITIES = 20, 12
 class Profiles:
     """Loads once what every skill's profile needs. `offset` is the machine's, in seconds east of UTC."""
 
-    def __init__(self, db: sqlite3.Connection, ranking: Ranking, days: int, offset: int) -> None:
-        self._db, self._ranking, self._days, self._offset = db, ranking, days, offset
+    def __init__(self, facts: StoredFacts, ranking: Ranking, days: int, offset: int) -> None:
+        self._facts, self._ranking, self._days, self._offset = facts, ranking, days, offset
+        self._db = facts.db
         self._last = {each.path or each.name: last for each, last in zip(ranking.subjects, ranking.last_runs)}
-        self._rated = {rating.run: rating for rating in ratings.load(db)}
+        self._rated = {rating.run: rating for rating in ratings.load(self._db)}
         self._installed = {component.path for component in discovery.installed()}
         self._rules = listing.rules()
         self._texts: dict[object, SkillText] = {}
@@ -52,7 +53,7 @@ class Profiles:
             "opportunities": Some(found, _MOST_OPPORTUNITIES, lambda each: self.opportunity(subject, each)),
             "changes": Some(changes[::-1], _MOST_CHANGES, lambda each: advice.of_change(self._db, each)),
             "gain": details.of_gain(subject.runs, changes),
-            "text": annotation.of_text(self._db, subject, text, filter(None, noted)),
+            "text": annotation.of_text(self._facts, subject, text, filter(None, noted)),
         }
 
     def opportunity(self, subject: SkillRuns, found: Opportunity) -> dict[str, Any]:

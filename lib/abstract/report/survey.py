@@ -14,6 +14,7 @@ from abstract.improve.opportunity import Opportunity
 from abstract.improve.ranking import deferral, rank
 from abstract.improve.ranking.rank import Query
 from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts import regressions
 from abstract.improve.verdicts.model import Verdict
 from abstract.improve.verdicts.periods import UNDONE
@@ -30,10 +31,11 @@ _MOST_URGENT, _MOST_RESULTS, _MOST_DECLINED = 10, 200, 50
 
 def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[str, Any]:
     """Reads the store as it is: `read` is what catching up found."""
-    found = rank.survey(db, Query(days=days), stored_edits.evidence(db, days))
+    facts = StoredFacts(db)
+    found = rank.survey(db, Query(days=days), stored_edits.evidence(db, days), facts)
     now = clock.now().astimezone()
     offset = int((now.utcoffset() or timedelta()).total_seconds())
-    owner, profiles = _Owners(found.worth_showing), Profiles(db, found, days, offset)
+    owner, profiles = _Owners(found.worth_showing), Profiles(facts, found, days, offset)
     opportunities_of: dict[int, list[Opportunity]] = defaultdict(list)
     for each in (*found.opportunities, *found.deferred):
         opportunities_of[owner.of(each.skill, each.path)].append(each)

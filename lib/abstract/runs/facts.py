@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple
@@ -44,6 +46,18 @@ def dumps(facts: Facts) -> str:
 
 
 def loads(text: str) -> Facts:
-    facts = Facts(*json.loads(text))
-    errors, alterations = [MetError(*each) for each in facts.errors], [Alteration(*each) for each in facts.alterations]
-    return facts._replace(errors=errors, alterations=alterations)
+    """Runs have most of their words in common, and share them, since a report holds the facts of all at once."""
+    did, errors, said, answers, demands, alterations = json.loads(text)
+    return Facts(
+        list(map(sys.intern, did)),
+        [MetError(*each) for each in errors],
+        said,
+        answers,
+        _shared(tuple(demands.items())),
+        [Alteration(*each) for each in alterations],
+    )
+
+
+@functools.lru_cache(maxsize=1024)
+def _shared(demands: tuple[tuple[str, Following], ...]) -> Mapping[str, Following]:
+    return dict(demands)

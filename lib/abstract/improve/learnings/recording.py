@@ -20,6 +20,7 @@ from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
 from abstract.evidence import Signature
 from abstract.improve.learnings import file_reader
+from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts import comparison, significance
 from abstract.improve.verdicts.model import Verdict, can_affect_runs
 from abstract.improvement_memory import ImprovementMemory, ImprovementOutcome
@@ -190,7 +191,10 @@ def _reporting_failure() -> Iterator[None]:
 
 
 def settled_verdicts(
-    db: sqlite3.Connection, runs: Sequence[Run] | None = None, skill: str | None = None
+    db: sqlite3.Connection,
+    runs: Sequence[Run] | None = None,
+    skill: str | None = None,
+    facts: StoredFacts | None = None,
 ) -> list[Verdict]:
     """Every change's verdict, oldest first, settled in the memory too. `runs` is the whole history, oldest first."""
     if runs is None:
@@ -198,7 +202,7 @@ def settled_verdicts(
     elif skill is not None:
         runs = [run for run in runs if run.skill == skill]
     changes = ledger.load(db, skill)
-    verdicts = comparison.compare(runs, changes, db)
+    verdicts = comparison.compare(runs, changes, facts or StoredFacts(db))
     settle(verdicts, runs)
     _record_reverted(db, [change for change in changes if change.undone and change.origin == "local"])
     return verdicts

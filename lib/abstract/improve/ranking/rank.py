@@ -16,15 +16,16 @@ from abstract.improve import skill_runs
 from abstract.improve.learnings import file_reader, file_writer, recording
 from abstract.improve.opportunity import REQUEST, Opportunity, cited_ids
 from abstract.improve.ranking import deferral, track_record
-from abstract.improve.ranking.sources import learnt, poor_rates, recurring, review_findings, run_faults, user_edits
+from abstract.improve.ranking.sources import from_runs, learnt, poor_rates, review_findings, user_edits
 from abstract.improve.ranking.track_record import Advice
 from abstract.improve.rates import Rates
 from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts.model import Verdict
 from abstract.review import engine
 from abstract.review.finding import Finding, Review
 from abstract.runs.records import Run
-from abstract.runs.stored import history, ratings
+from abstract.runs.stored import history
 from abstract.skill import discovery
 from abstract.skill.discovery import Component
 
@@ -73,8 +74,10 @@ def subjects(db: sqlite3.Connection, query: Query) -> list[SkillRuns]:
     return _chosen(_subjects([path for path in query.paths if not _is_learnings(path)], history.load(db), {}), query)
 
 
-def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ()) -> Ranking:
-    """Reads the store as it is: catch up first."""
+def survey(
+    db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = (), facts: StoredFacts | None = None
+) -> Ranking:
+    """Reads the store as it is: catch up first. A caller that needs the runs' facts too hands in `facts`."""
     chosen = settings.load()
     runs = history.load(db)
     folders = [path for path in query.paths if not _is_learnings(path)]
@@ -84,15 +87,14 @@ def survey(db: sqlite3.Connection, query: Query, edits: Sequence[Evidence] = ())
     wanted = _chosen(everyone, query)
     in_period = [subject._replace(runs=[run for run in subject.runs if run.started >= since]) for subject in wanted]
     reviews, findings = _review([s.component for s in wanted if s.component], chosen["review"])
-    decided = recording.settled_verdicts(db, runs)
+    facts = facts or StoredFacts(db)
+    decided = recording.settled_verdicts(db, runs, facts=facts)
     advice = track_record.advise(db, decided, chosen["improve"]["pending_days"])
-    rated, answered = {rating.run: rating for rating in ratings.load(db)}, _answered(db)
-    edits_of = _edits_by_subject(edits, wanted)
+    answered, edits_of = _answered(db), _edits_by_subject(edits, wanted)
+    in_runs = from_runs.opportunities(facts, in_period, answered)
 
     found: list[Opportunity] = []
-    for subject, ever in terminal.progress(zip(in_period, wanted), "Ranking", len(wanted)):
-        own = run_faults.opportunities(subject, rated, answered[subject.name])
-        own += recurring.without_repeats(recurring.opportunities(db, subject, answered[subject.name]), own)
+    for own, subject, ever in terminal.progress(zip(in_runs, in_period, wanted), "Ranking", len(wanted)):
         own = learnt.merged(db, ever, since, own, answered[subject.name])
         if query.session:  # counted over all its runs, so that a fault has one priority wherever it is shown
             here = {run.id for run in subject.runs if run.session == query.session}

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from abstract import terminal
 from abstract.changes import ledger
+from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts import deciding, periods, significance
 from abstract.improve.verdicts.model import Side, Verdict, can_affect_runs
 from abstract.improve.verdicts.sightings import Sightings
@@ -21,10 +21,8 @@ BAD_STREAK = (
 )
 
 
-def compare(
-    runs: Sequence[Run], changes: Sequence[ledger.Change], db: sqlite3.Connection | None = None
-) -> list[Verdict]:
-    """Every change's verdict, oldest first. Signals and lessons are read from `db`, and nothing is written."""
+def compare(runs: Sequence[Run], changes: Sequence[ledger.Change], stored: StoredFacts | None = None) -> list[Verdict]:
+    """Every change's verdict, oldest first. Signals and lessons are read only with `stored`, and nothing is written."""
     runs_of: dict[tuple[str, bool], list[Run]] = defaultdict(list)
     changes_of: dict[tuple[str, bool], list[ledger.Change]] = defaultdict(list)
     for run in runs:
@@ -36,7 +34,7 @@ def compare(
     skills = {**runs_of, **changes_of}
     for key in terminal.progress(skills, "Judging changes", len(skills)):
         if edits := periods.edits(runs_of[key], changes_of[key]):
-            sightings = Sightings(runs_of[key], db)
+            sightings = Sightings(runs_of[key], stored)
             verdicts += [_verdict(edit, sightings) for edit in edits]
     return sorted(verdicts, key=lambda verdict: verdict.applied)
 

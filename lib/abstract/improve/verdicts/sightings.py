@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from abstract.evidence import Signature
+from abstract.improve.stored_facts import StoredFacts
 from abstract.runs import faults
-from abstract.runs.facts import Facts
 from abstract.runs.patterns import counting, recurring_error, signals
 from abstract.runs.patterns.counting import Seen, SkillText
 from abstract.runs.records import Run
@@ -30,9 +29,9 @@ class Watched(NamedTuple):
 class Sightings:
     """For one skill. Without a store it knows only the runs' marks."""
 
-    def __init__(self, runs: Sequence[Run], db: sqlite3.Connection | None = None) -> None:
-        self._db = db
-        self._facts: dict[str, Facts] = history.facts_of(db, runs) if db else {}
+    def __init__(self, runs: Sequence[Run], stored: StoredFacts | None = None) -> None:
+        self._db = stored.db if stored else None
+        self._facts = {each.run.id: each.facts for each in stored.seen(runs)} if stored else {}
 
     def aimed_at(self, addresses: frozenset[str], before: Sequence[Run], since: Sequence[Run]) -> list[Watched]:
         """Those that runs can show. A teammate's change or run has only the sealed form."""

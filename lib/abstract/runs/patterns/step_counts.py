@@ -27,12 +27,14 @@ class StepCount(NamedTuple):
 
 def count(text: str, facts: Iterable[Facts]) -> list[StepCount]:
     """Lines are those of `text`. A run of another version counts for the steps that its text had too."""
-    known, found = [each.demands for each in facts], []
-    unclear = _unclear(text)
+    ways = Counter(tuple(each.demands.items()) for each in facts)  # most runs go one of a few ways
+    known, unclear, found = [(dict(way), runs) for way, runs in ways.items()], _unclear(text), []
     for step in steps.extract(text):
         keys = [demand.key for demand in step.demands if demand.key not in unclear]
-        states = ({run.get(key) for key in keys} for run in (known if keys else ()))
-        tally = Counter(next((state for state in _TELLING_FIRST if state in own), None) for own in states)
+        tally: Counter[str | None] = Counter()
+        for demands, runs in known if keys else ():
+            states = {demands.get(key) for key in keys}
+            tally[next((state for state in _TELLING_FIRST if state in states), None)] += runs
         followed = tally["followed"] + tally["altered"] + tally["failed"]
         found.append(
             StepCount(

@@ -2,12 +2,14 @@ import json
 
 import pytest
 
-from abstract import schemas, store
+from abstract import schemas, store, workers
+from abstract.improve.ranking.sources import from_runs
 from abstract.performance_tracker import PerformanceTracker
 from abstract.retro import stored_edits as edits
 from abstract.runs import versions
 from abstract.runs.records import Words
 from support import judged
+from support.histories import History
 from support.ranked import BODY, BROKEN, RETRY, ran, rows, skill
 from support.repos import snapshot, write
 
@@ -363,6 +365,20 @@ def test_one_bad_afternoon_is_never_act(project, rank):
     ran("ship", words=CORRECTED, times=6, session="one")
 
     assert rows(rank()["opportunities"]) == [("ship", "correction", 12, "discuss")]
+
+
+def test_the_ranking_is_the_same_when_processes_share_the_work(config, project, rank, monkeypatch):
+    ship = History(config, project, "1. Run `deployer push --env staging`.\n")
+    for _ in range(3):
+        ship.run().bash("deployer push --env stage").say()
+    ran("gone", BROKEN, RETRY)
+    alone = rank("--days", 0)
+
+    monkeypatch.setattr(from_runs, "_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(workers, "available", lambda: 2)
+
+    assert [each["type"] for each in alone["opportunities"]] == ["altered_command", "broken_command"]
+    assert rank("--days", 0) == alone
 
 
 def test_one_rating_has_one_priority_wherever_it_is_shown(project, rank, job):

@@ -11,7 +11,7 @@ from abstract.evidence import Evidence
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.ranking.sources import fixed
 from abstract.improve.skill_runs import SkillRuns
-from abstract.runs.patterns import altered_command, counting, recurring_error, signals
+from abstract.runs.patterns import altered_command, recurring_error, signals
 from abstract.runs.patterns.counting import Seen, SkillText
 from abstract.runs.stored import history
 from abstract.terminal import plural
@@ -26,12 +26,6 @@ _FACTORS = {
 }
 
 
-def seen(db: sqlite3.Connection, subject: SkillRuns) -> list[Seen]:
-    """Its runs that have facts, oldest first."""
-    facts = history.facts_of(db, subject.runs)
-    return [Seen(run, facts[run.id]) for run in subject.runs if run.id in facts]
-
-
 def text_of(db: sqlite3.Connection, subject: SkillRuns) -> SkillText:
     """Redacted, with its line numbers kept."""
     try:
@@ -42,14 +36,11 @@ def text_of(db: sqlite3.Connection, subject: SkillRuns) -> SkillText:
     return SkillText(history.recorded_text(db, next((run.version for run in subject.runs[::-1] if run.version), "")))
 
 
-def opportunities(db: sqlite3.Connection, subject: SkillRuns, answered: Mapping[str, str]) -> list[Opportunity]:
+def opportunities(
+    subject: SkillRuns, runs: Sequence[Seen], text: SkillText, answered: Mapping[str, str]
+) -> list[Opportunity]:
     """A signal that a change was made for counts again only in the runs since."""
-    if (
-        len(subject.runs) < counting.FEWEST_SESSIONS
-        or counting.sessions(runs := seen(db, subject)) < counting.FEWEST_SESSIONS
-    ):
-        return []
-    text, found = text_of(db, subject), []
+    found = []
     for evidence in signals.find(runs, text):
         if since := answered.get(evidence.id):
             later = signals.find([each for each in runs if each.run.started > since], text)

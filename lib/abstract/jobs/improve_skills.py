@@ -83,8 +83,8 @@ def _nothing(found: Ranking, read: catch_up.Summary, args: argparse.Namespace) -
         )
     if not found.learnings and not any(subject.runs for subject in found.subjects):
         if found.older_runs:
-            older = f"{plural(found.older_runs, 'run')} are older than this."
-            why = f"Nothing stands out in their text, and all {older}" if found.reviews else f"All {older}"
+            older = f"run in this period, but {plural(found.older_runs, 'run')} before it."
+            why = f"Nothing stands out in their text. There is no {older}" if found.reviews else f"There is no {older}"
             return why, command("improve_skills", *same, "--days", 0)
         cause = "no run of them is on record" if read.collecting else "collection is off in the settings"
         step = f"use them in Claude Code and come back, or read every finding: {command('review', *args.paths or '.')}"

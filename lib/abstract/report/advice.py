@@ -14,6 +14,7 @@ from abstract.evidence import Evidence
 from abstract.improve.drafting import retry_fix
 from abstract.improve.opportunity import DEFER, Opportunity
 from abstract.improve.ranking import deferral
+from abstract.improve.ranking.display import fate_of_call
 from abstract.improve.verdicts import display
 from abstract.improve.verdicts.model import Verdict
 from abstract.report import annotation, chart
@@ -147,6 +148,7 @@ def _evidence(evidence: Evidence, text: SkillText) -> dict[str, Any]:
         "quote": Quote(quote) if edit else quoted_lines(quote),
         "edit": Quote(edit),
         "call": Quote(evidence.call if evidence.call != quote.strip() else ""),
+        "fate": fate_of_call(evidence),
         "fix": Quote(evidence.fix),
         "cure": Quote(evidence.cure),
         "traceback": Quote(evidence.traceback),

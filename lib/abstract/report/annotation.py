@@ -24,7 +24,10 @@ def line_of(evidence: Evidence, text: SkillText) -> int | None:
     """Where it stands in this text. What concerns a bundled file has no place in it."""
     if text.file:
         return evidence.line if evidence.file == text.file else None
-    start = text.text.find(evidence.quote) if evidence.quote and not evidence.file else -1
+    if not evidence.quote or evidence.file:
+        return None
+    whole_lines = f"\n{text.text}\n".find(f"\n{evidence.quote}\n")  # an earlier line may hold the same words and more
+    start = whole_lines if whole_lines >= 0 else text.text.find(evidence.quote)
     return text.text.count("\n", 0, start) + 1 if start >= 0 else None
 
 

@@ -16,6 +16,7 @@ from abstract.evidence import Evidence, Signature
 from abstract.improve import opportunity, rates
 from abstract.improve.drafting import retry_fix
 from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
+from abstract.improve.ranking import display
 from abstract.improve.ranking.rank import Ranking
 from abstract.improve.ranking.track_record import Advice
 from abstract.plan import writer
@@ -139,7 +140,8 @@ def _item(found: Opportunity, evidence: Evidence) -> Item:
     start = evidence.line if current else None
     end = start + current.count("\n") if start else None
     suggested = _plain_edit(current, evidence)
-    notes = [f"{label}: {text}" for label, text in (("Failed", evidence.call), ("Then worked", evidence.fix)) if text]
+    calls = ((display.fate_of_call(evidence), evidence.call), ("Then worked", evidence.fix))
+    notes = [f"{label}: {text}" for label, text in calls if text]
     what = "Fix" if found.broken else "Look into"
     usual = "Writing Style" if found.type in _NEEDS_WORDS else "Structural Integrity"
     return Item(

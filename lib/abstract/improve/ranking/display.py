@@ -10,6 +10,7 @@ from abstract.improve import rates
 from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
 from abstract.improve.ranking.rank import Ranking
 from abstract.markup import one_line
+from abstract.runs import marks
 from abstract.terminal import paint, plural
 
 _COLOURS = {ACT: "red", DISCUSS: "yellow"}
@@ -57,12 +58,18 @@ def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LI
         quoted = evidence.quote.split("\n")[:most_quoted]
         lines += [f"  {paint(one_line(place), 'cyan')}", *(f"  | {one_line(line, _LINE_LIMIT)}" for line in quoted)]
     if evidence.call and evidence.call not in (evidence.quote or ""):
-        lines.append(f"  failed:      {one_line(evidence.call, _LINE_LIMIT)}")
+        label = f"  {fate_of_call(evidence).lower()}:"
+        lines.append(label.ljust(len(_WORKED)) + one_line(evidence.call, _LINE_LIMIT))
     if evidence.fix:  # joined on one line, two commands would read as one
         first, *rest = (one_line(line, _LINE_LIMIT) for line in evidence.fix.strip().split("\n"))
         rest = rest if most_quoted is None or len(rest) < most_quoted else [*rest[: most_quoted - 1], "…"]
         lines += [_WORKED + first, *(" " * len(_WORKED) + line for line in rest)]
     return lines + ([f"  cure: {one_line(evidence.cure, _LINE_LIMIT)}"] if evidence.cure else [])
+
+
+def fate_of_call(evidence: Evidence) -> str:
+    """A call that the person would not have did not fail."""
+    return "Stopped" if evidence.kind in marks.FROM_THE_PERSON else "Failed"
 
 
 def _opportunity(number: int, found: Opportunity) -> str:

@@ -27,11 +27,11 @@ function proposedEdit(current, edit) {
   return h("figure.edit", h("figcaption", "Proposed edit"), lines);
 }
 
-function calls(call, fix) {
+function calls({ call, fix, fate = "Failed" }) {
   const [failed, worked] = call && fix ? contrasted(call, fix) : [call, fix];
   const row = (tone, label, text) => text && [h(`dt.${tone}`, label), h("dd", h("pre", text))];
   return (
-    (call || fix) && h("dl.calls", row("bad", "Failed", failed), row("good", call ? "Then worked" : "Worked", worked))
+    (call || fix) && h("dl.calls", row("bad", fate, failed), row("good", call ? "Then worked" : "Worked", worked))
   );
 }
 
@@ -44,7 +44,7 @@ function sighting(seen, source, count) {
     h("p", headline(seen), count && aside(plural(count, "run"))),
     seen.cited?.items.map((words) => h("blockquote", `“${words}”`)),
     source,
-    (seen.call || !seen.edit) && calls(seen.call, seen.fix),
+    (seen.call || !seen.edit) && calls(seen),
     quote("Traceback", seen.traceback),
     seen.edit && proposedEdit(seen.quote, seen.edit),
     seen.cure && h("p.cure", h("strong", "Fix: "), prose(seen.cure)),

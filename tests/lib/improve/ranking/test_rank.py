@@ -3,6 +3,8 @@ import json
 import pytest
 
 from abstract import schemas, store, workers
+from abstract.evidence import Evidence
+from abstract.improve.ranking import display
 from abstract.improve.ranking.sources import from_runs
 from abstract.performance_tracker import PerformanceTracker
 from abstract.retro import stored_edits as edits
@@ -379,6 +381,13 @@ def test_the_ranking_is_the_same_when_processes_share_the_work(config, project, 
 
     assert [each["type"] for each in alone["opportunities"]] == ["altered_command", "broken_command"]
     assert rank("--days", 0) == alone
+
+
+@pytest.mark.parametrize(("kind", "label"), [("broken-command", "failed: "), ("rejected", "stopped:")])
+def test_a_call_that_the_person_stopped_is_not_said_to_have_failed(kind, label):
+    lines = display.evidence_lines(Evidence(kind, "No.", kind, call="git push"))
+
+    assert lines[1:] == [f"  {label}     git push"]
 
 
 def test_one_rating_has_one_priority_wherever_it_is_shown(project, rank, job):

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from abstract.audit import questions
 from abstract.audit.transcripts import Transcripts
-from abstract.changes import targets
-from abstract.errors import Refused
 from abstract.improve.opportunity import REQUEST, Opportunity
+from abstract.improve.ranking import deferral
 from abstract.improve.ranking.rank import Ranking
 from abstract.improve.skill_runs import SkillRuns
 from abstract.runs import marks
@@ -34,13 +33,7 @@ class Candidate(NamedTuple):
     def is_the_users(self) -> bool:
         """Whether it has a file that is not locked, and in which an edit would last."""
         component = self.subject.component
-        if not component or not source.locate(component.path).editable:
-            return False
-        try:
-            targets.check_unlocked(component)
-        except Refused:
-            return False
-        return True
+        return bool(component and source.locate(component.path).editable and not deferral.is_locked(component))
 
 
 def most_worth_reading(

@@ -111,9 +111,9 @@ def _section(title: str, entries: Iterable[str], room: int = ROOM) -> list[str]:
             room -= len(entry) + 1
         else:
             left_out += 1
-    return [f"## {title}", markup.fence("\n".join(kept + [f"(and {left_out} more)"] * bool(left_out)), "text")] * bool(
-        kept
-    )
+    if not kept:
+        return []
+    return [f"## {title}", markup.fence("\n".join([*kept, f"(and {left_out} more)"] if left_out else kept), "text")]
 
 
 def _signals(found: Sequence[Opportunity]) -> Iterable[str]:

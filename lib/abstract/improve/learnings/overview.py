@@ -1,4 +1,4 @@
-"""The memory and the tracker in brief, for LEARNINGS.md."""
+"""The memory and the tracker in brief: the trends, the best and worst changes, and when to look at the improver."""
 
 from __future__ import annotations
 

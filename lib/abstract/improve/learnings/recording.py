@@ -19,6 +19,7 @@ from abstract.changes import ledger
 from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
 from abstract.evidence import Signature
+from abstract.improve import rates
 from abstract.improve.learnings import file_reader
 from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts import comparison, significance
@@ -133,20 +134,15 @@ def _tracking_file(change: Change) -> Path:
 
 def _tracking_entry(change: Change, runs: Sequence[Run]) -> dict[str, Any]:
     runs = [run for run in runs if run.outcome != "unknown" and run.started < change.applied]
-    outcomes = Counter(run.outcome for run in runs)
-    reported = None if runs else _reported(change)
+    counted = rates.count(change.skill, runs, {})
+    baseline = (None if runs else _reported(change)) or _baseline(counted)
     declared = change.release_before, change.release_after
     return {
         "timestamp": change.applied,
         "skill": change.skill,
         "improvement_id": change.id,
         "issue_type": _issue_type(change),
-        "baseline_metrics": reported
-        or {
-            "success_rate": round(100 * outcomes["success"] / len(runs), 1) if runs else None,
-            "failure_count": outcomes["failure"],
-            "avg_duration_ms": round(sum(run.duration_ms for run in runs) / len(runs)) if runs else None,
-        },
+        "baseline_metrics": baseline,
         "changes": [redact(title) for title in change.titles],
         "version": " → ".join(declared if all(declared) else (change.version_before, change.version_after)),
         "priority_score": _priority(change),
@@ -163,7 +159,15 @@ def _reported(change: Change) -> dict[str, Any] | None:
         return None
     rate = tally.success_rate  # its summary table gives no count of failures
     failures = tally.failures or (0 if rate is None else round(tally.runs * (100 - rate) / 100))
-    return {"success_rate": rate, "failure_count": failures, "avg_duration_ms": round(tally.mean_ms) or None}
+    return _baseline(tally._replace(failures=failures))
+
+
+def _baseline(counted: rates.Rates) -> dict[str, Any]:
+    return {
+        "success_rate": None if counted.success_rate is None else round(counted.success_rate, 1),
+        "failure_count": counted.failures,
+        "avg_duration_ms": round(counted.mean_ms) or None,
+    }
 
 
 def _field(change: Change, name: str) -> str:

@@ -28,7 +28,7 @@ def apply(
     found = [_without_refusals(each, advice) for each in found]
     urgent = any(not each.held and (each.broken or each.type in ("review_error", REQUEST)) for each in found)
     wait = advice.reason_to_wait(max(evidence.seen for each in found for evidence in each.evidence), urgent)
-    if subject.component and _is_locked(subject.component):
+    if subject.component and is_locked(subject.component):
         wait = "it is locked in the settings"
     notes = (*_where_to_edit(subject), *(["It is degrading, so it ranks higher."] if advice.degrading else []))
     path = str(subject.path) if subject.path else None
@@ -54,7 +54,7 @@ def _is_an_anecdote(subject: SkillRuns, opportunity: Opportunity) -> bool:
     return len(sessions) + len(shown - {run.id for run in subject.runs}) < 2
 
 
-def _is_locked(component: Component) -> bool:
+def is_locked(component: Component) -> bool:
     try:
         targets.check_unlocked(component)
     except Refused:

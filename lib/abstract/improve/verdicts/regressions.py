@@ -1,4 +1,4 @@
-"""The regressions to tell the user of. Undoing it is their decision."""
+"""The regressions to tell the user of. Undoing one is their decision."""
 
 from __future__ import annotations
 

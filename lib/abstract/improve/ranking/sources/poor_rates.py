@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from abstract.evidence import Evidence
-from abstract.improve import rates as tallies
+from abstract.improve import rates
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.rates import EXCESSIVE_FAILURES, HIGH_FAILURE_RATE, LOW_RATING, SLOW_EXECUTION, Rates
 from abstract.runs.records import Run
@@ -26,7 +26,7 @@ def opportunities(tally: Rates, runs: Sequence[Run], causes: Mapping[str, Sequen
             ease=_ease(issue, tally),
             evidence=(_evidence(issue, metric, tally, runs, bool(causes.get(issue))), *causes.get(issue, ())),
         )
-        for issue, metric in tallies.issues(tally).items()
+        for issue, metric in rates.issues(tally).items()
     ]
 
 

@@ -36,19 +36,18 @@ def of_findings(subject: SkillRuns, findings: Sequence[Finding]) -> list[Opportu
 
 def of_disuse(subject: SkillRuns) -> list[Opportunity]:
     """For a subject that has no run in all of the history."""
-    return [
-        Opportunity(subject.name, "never_used", f"{unused.tokens} tokens a session", 1, *_UNUSED_FACTORS, (evidence,))
-        for unused in usage.never_used([], [subject.component] if subject.component else [])
-        for evidence in [
-            Evidence(
-                kind="never-used",
-                summary=f"No run on record, yet its listing entry costs every session {unused.characters} characters",
-                signature="never-used",
-                file=str(unused.path),
-                cure="Sharpen the description, set `disable-model-invocation: true`, or remove it.",
-            )
-        ]
-    ]
+    found = []
+    for unused in usage.never_used([], [subject.component] if subject.component else []):
+        evidence = Evidence(
+            kind="never-used",
+            summary=f"No run on record, yet its listing entry costs every session {unused.characters} characters",
+            signature="never-used",
+            file=str(unused.path),
+            cure="Sharpen the description, set `disable-model-invocation: true`, or remove it.",
+        )
+        metric = f"{unused.tokens} tokens a session"
+        found.append(Opportunity(subject.name, "never_used", metric, 1, *_UNUSED_FACTORS, (evidence,)))
+    return found
 
 
 def _evidence(finding: Finding) -> Evidence:

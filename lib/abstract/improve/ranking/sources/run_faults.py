@@ -71,9 +71,10 @@ def _of_rates(subject: SkillRuns, ratings: Mapping[str, Rating], answered: Mappi
     ):
         since = answered.get(Signature(issue).id, "")
         recent = [run for run in counted if run.started > since] if since else counted
-        if _may_show(issue, recent, ratings) and issue in rates.issues(
-            tally := rates.count(subject.name, recent, ratings)
-        ):
+        if not _may_show(issue, recent, ratings):
+            continue
+        tally = rates.count(subject.name, recent, ratings)
+        if issue in rates.issues(tally):
             causes = faults.find_slow(recent, subject.path) if issue == rates.SLOW_EXECUTION else []
             behind = [run for run in recent if run.id in ratings] if issue == rates.LOW_RATING else recent
             found += [o for o in poor_rates.opportunities(tally, behind, {issue: causes[:_CAUSES]}) if o.type == issue]

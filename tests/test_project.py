@@ -42,7 +42,7 @@ ROWS = {
         "sandbox",
         "errors folders clock markup redaction workers loose_json quick_json interrupts announcements",
     ],
-    "improve": ["notices", "drafting", "ranking", "learnings", "verdicts", "opportunity skill_runs rates"],
+    "improve": ["notices", "drafting", "ranking", "learnings", "verdicts", "opportunity skill_runs stored_facts rates"],
     "improve.ranking": ["*", "sources"],
     "retro": ["proposals", "*", "owners", "authorship", "datasets"],
     "runs": ["catch_up intake usage faults locate old_logs", "patterns", "stored judging", "*"],

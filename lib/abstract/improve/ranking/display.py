@@ -57,7 +57,7 @@ def evidence_lines(evidence: Evidence, most_quoted: int | None = _MOST_QUOTED_LI
         )
         quoted = evidence.quote.split("\n")[:most_quoted]
         lines += [f"  {paint(one_line(place), 'cyan')}", *(f"  | {one_line(line, _LINE_LIMIT)}" for line in quoted)]
-    if evidence.call and evidence.call not in (evidence.quote or ""):
+    if evidence.call and evidence.call not in f"{evidence.summary} {evidence.quote}":
         label = f"  {fate_of_call(evidence).lower()}:"
         lines.append(label.ljust(len(_WORKED)) + one_line(evidence.call, _LINE_LIMIT))
     if evidence.fix:  # joined on one line, two commands would read as one

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from abstract import markup, paths
 from abstract.changes import adding
-from abstract.curate import choices, descriptions, new_skills, pitfalls, suggestions
+from abstract.curate import choices, descriptions, pitfalls, procedures, suggestions
 from abstract.curate.drafted import Drafted, LibraryDraft, evidence, plan_for
 from abstract.curate.new_skills import NewSkill
 from abstract.curate.pitfalls import Pitfall
@@ -95,5 +95,5 @@ def _left_out(candidate: NewSkill, body: str) -> Iterator[str]:
         if 2 * len(words.stems(text) & has) < len(words.stems(text)):
             yield f'Left out, though you keep saying it: "{markup.one_line(text, 200)}"'
     for each in candidate.commands:
-        if not new_skills.is_routine(each.job) and each.job not in body:
+        if not procedures.is_routine(each.job) and each.job not in body:
             yield f"Left out, though it served in {each.sessions} sessions: {each.job}"

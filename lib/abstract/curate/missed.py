@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from abstract.curate import habits, new_skills, shelf
+from abstract.curate import habits, procedures, shelf
 from abstract.curate.habits import Habit
 from abstract.curate.records import SeenRequest, SeenSession
 from abstract.curate.shelf import Shelved
@@ -32,7 +32,7 @@ class Miss(NamedTuple):
 def owner(habit: Habit, skills: Sequence[Shelved]) -> Shelved | None:
     """The skill that exists for this request."""
     here = [each for each in skills if any(each.serves(request.project) for request in habit.requests)]
-    asked, jobs = shelf.terms_of(habit.wording), [each.job for each in new_skills.usual_commands(habit.requests)]
+    asked, jobs = shelf.terms_of(habit.wording), [each.job for each in procedures.usual_commands(habit.requests)]
     loads = Counter(name for request in habit.requests for name in request.skills)
 
     def claim(skill: Shelved) -> float:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from abstract.curate.habits import FEWEST_SESSIONS
-from abstract.curate.new_skills import is_routine
+from abstract.curate.procedures import is_routine
 from abstract.curate.records import Stumble
 from abstract.runs.judging import shell_errors
 from abstract.session import run_id

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from abstract import files, git, paths
-from abstract.curate import new_skills
+from abstract.curate import procedures
 from abstract.curate.observing import stamp
 from abstract.curate.records import SeenRequest, SeenSession
 from abstract.errors import AbstractError
@@ -46,7 +46,7 @@ class Shelved:
         """What its own commands are for, without those that any work ends with."""
         given = (each for each in commands.in_text(self.body) if each.step.program not in shell.INCIDENTAL)
         found = (" ".join(commands.job_of(each.step).split()[:3]) for each in given)
-        return {job for job in found if not new_skills.is_routine(job)}
+        return {job for job in found if not procedures.is_routine(job)}
 
     @functools.cached_property
     def arrived(self) -> str:

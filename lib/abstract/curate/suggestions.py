@@ -10,7 +10,7 @@ from typing import NamedTuple, Union
 
 from abstract import clock, paths
 from abstract.changes import ledger
-from abstract.curate import habits, missed, new_skills, overlaps, pitfalls, records, shelf, unused
+from abstract.curate import automatic, habits, missed, new_skills, overlaps, pitfalls, records, shelf, unused
 from abstract.curate.missed import Miss
 from abstract.curate.new_skills import NewSkill
 from abstract.curate.overlaps import Overlap
@@ -60,9 +60,9 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
     seen = {each.id: each for each in every if each.ended >= start}
     requests, choices = records.load(db, SeenRequest, start), [] if again else standing(db)
     grouped = habits.find(requests)
-    automatic = habits.automatic(grouped, requests, seen)
-    grouped = [habit for habit in grouped if habit.requests[0].id not in automatic]
-    requests = [each for each in requests if each.id not in automatic]
+    sent = automatic.find(grouped, requests, seen)
+    grouped = [habit for habit in grouped if habit.requests[0].id not in sent]
+    requests = [each for each in requests if each.id not in sent]
     library = discovery.installed(project)
     skills = shelf.load(project, sorted({each.project for habit in grouped for each in habit.requests}), every)
     made = {each.skill: each.time for each in records.load(db, UserChoice) if each.kind == NEW_SKILL}

@@ -8,7 +8,7 @@ import sqlite3
 from pathlib import Path
 
 from abstract import markup, opt_out, paths, settings, store, terminal, workers
-from abstract.curate import observing, records
+from abstract.curate import excerpts, observing, records
 from abstract.curate.observing import Observed
 from abstract.curate.records import SeenRequest, SeenSession, Stumble
 from abstract.errors import UnreadableFile
@@ -79,7 +79,7 @@ def _read(cutoffs: dict[str, str], source: SessionFile) -> tuple[Observed | None
 
 def _not_forgotten(found: Observed, cutoffs: dict[str, str], cwd: str, source: SessionFile) -> Observed | None:
     """Nothing happened after its file was last written, whatever a wrong clock said."""
-    written = observing.stamp(source.modified / 1e9)
+    written = excerpts.stamp(source.modified / 1e9)
 
     def is_kept(time: str) -> bool:
         return not any(

@@ -2,39 +2,29 @@
 
 from __future__ import annotations
 
-import functools
-import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from datetime import datetime, timezone
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from abstract import clock, markup, redaction
+from abstract import markup, redaction
+from abstract.curate import stumbles
+from abstract.curate.excerpts import LONGEST_COMMAND, job_of, kept, relative, stamp
 from abstract.curate.records import SeenRequest, SeenSession, Stumble
 from abstract.hosts import registry
 from abstract.hosts.claude import built_ins
-from abstract.runs import gates, marks, split
-from abstract.runs.patterns import recurring_error
+from abstract.runs import gates, split
 from abstract.runs.records import Trace
 from abstract.session import Call, Prompt, Session, SkillLoaded, run_id
-from abstract.skill import commands
 from abstract.text import shell
 from abstract.text.words import length
 
 LONGEST_REQUEST = 3000  # characters
 _A_BRIEF = 100  # characters; a longer answer to a skill is a request of its own
-_LONGEST_COMMAND, _PAST_THE_CUT = 240, 300
 _MOST_COMMANDS, _MOST_FILES, _MOST_ERRORS = 10, 6, 40
 # What an application puts around the person's words: a tag of several words on a line of its own, and its contents.
 _WRAPPER = re.compile(r"(?ms)^<([a-z]+[_-][\w-]+)>$.{0,20000}?^</\1>$")
 _SKILL_FILE = re.compile(r"(?:skills/(?:[\w.-]+/)*?([\w.-]+)/(?:SKILL\.md|references/|scripts/)|commands/(\S+)\.md)")
-_PLAIN_OPENING = re.compile(
-    r"(?:cd \S+ && )?((?!for |if |while |until |timeout |env |export |sudo )"
-    r"([a-z][\w-]*)(?: [\w./:-]+){0,3})(?=\s|$)"
-)
-_GOES_ON = re.compile(r"&&|[;\n]")
 _A_LOOK = re.compile(r"git (?:status|diff|log|show|add|branch|rev-parse)\b")
-_HOME = re.compile(r"(?<![\w.])/(?:home|Users)/[\w.-]+")
 
 
 class Observed(NamedTuple):
@@ -65,7 +55,7 @@ def observe(session: Session, project: str) -> Observed | None:
             for job, after in zip(jobs, [*jobs[1:], None])
             if _is_a_request(job.prompt)
         ]
-        stumbles = [each for thread in calls for each in _stumbles(thread, inside, session, project)]
+        met = [each for thread in calls for each in stumbles.find(thread, inside, session, project)]
     used: dict[str, list[str]] = {}
     for trace in traces:
         used.setdefault(markup.one_line(trace.skill, 200), []).append(trace.started)
@@ -84,29 +74,7 @@ def observe(session: Session, project: str) -> Observed | None:
         sorted(map(markup.one_line, read)),
         {run_id(job)[:8]: stamp(time) for job, time in did.items()},
     )
-    return Observed(seen, requests, stumbles[-_MOST_ERRORS:])
-
-
-def job_of(call: Call) -> str:
-    """What a call is for, such as `gh pr view`. A mere look around has its program's name."""
-    if call.action != "shell":
-        return call.tool
-    # Splitting every command would take a tenth of the time, and most show their job in their first words.
-    plain = _PLAIN_OPENING.match(call.subject)
-    if plain and plain[2] not in shell.INCIDENTAL:
-        return _job_of_command(plain[1])
-    return (
-        plain[2]
-        if plain and not _GOES_ON.search(call.subject, plain.end())
-        else _job_of_command(call.subject[:_LONGEST_COMMAND])
-    )
-
-
-@functools.lru_cache(maxsize=4096)
-def _job_of_command(command: str) -> str:
-    steps = shell.steps(command)
-    main = next((step for step in steps if step.program not in shell.INCIDENTAL), None)
-    return " ".join(commands.job_of(main).split()[:3]) if main else steps[0].program if steps else ""
+    return Observed(seen, requests, met[-_MOST_ERRORS:])
 
 
 def _may_have_runs(session: Session) -> bool:
@@ -143,19 +111,19 @@ def _request(job: _Job, after: _Job | None, session: Session, project: str, insi
     for call in worked:
         if call.action == "shell" and len(ran) < _MOST_COMMANDS and (name := job_of(call)) not in shell.INCIDENTAL:
             ran.setdefault(name, call.subject.replace("\\\n", " "))
-    changed = dict.fromkeys(_from(session.cwd, call.path) for call in worked if call.action in ("write", "edit"))
+    changed = dict.fromkeys(relative(session.cwd, call.path) for call in worked if call.action in ("write", "edit"))
     typed = after.loads[0].name if after and after.loads and after.loads[0].route == "typed" else ""
     return SeenRequest(
         run_id(job.prompt.id),
         markup.one_line(session.id),
         project,
         stamp(job.prompt.time),
-        _kept(text, LONGEST_REQUEST, session.cwd),
+        kept(text, LONGEST_REQUEST, session.cwd),
         len(text),
         text != job.prompt.text.strip(),
         len(job.calls),
         [_command(name, command, session.cwd) for name, command in ran.items() if name],
-        [_kept(path, _LONGEST_COMMAND, session.cwd) for path in list(changed)[:_MOST_FILES]],
+        [kept(path, LONGEST_COMMAND, session.cwd) for path in list(changed)[:_MOST_FILES]],
         list(dict.fromkeys(markup.one_line(load.name, 200) for load in job.loads)),
         markup.one_line(typed, 200),
         markup.one_line(job.answers, 200),
@@ -167,20 +135,8 @@ def _command(job: str, command: str, cwd: str) -> tuple[str, str]:
     if look := _A_LOOK.match(job):  # its arguments are that day's
         return look[0], look[0]
     head, heredoc, _ = command.partition("<<")
-    shown = markup.one_line(_kept(head.replace("\n", " ; "), _LONGEST_COMMAND, cwd)) + "<< …" * bool(heredoc)
+    shown = markup.one_line(kept(head.replace("\n", " ; "), LONGEST_COMMAND, cwd)) + "<< …" * bool(heredoc)
     return " ".join(word for word in job.split() if word in shown), shown
-
-
-def _stumbles(calls: Sequence[Call], inside: set[str], session: Session, project: str) -> Iterator[Stumble]:
-    for index, call in enumerate(calls):
-        failed = call.status in ("error", "denied") and call.id not in inside and call.time
-        if failed and (met := recurring_error.error_in(calls, index)):
-            path = marks.excerpt(_from(session.cwd, call.path), _LONGEST_COMMAND)
-            texts = (text.replace(f"{_HOME.sub('~', session.cwd)}/", "") for text in (met.line, met.call, met.fix))
-            fixed = [_job_of_command(met.fix)] if met.fix and call.action == "shell" else []
-            job = " ".join(run_id(each)[:8] for each in dict.fromkeys([job_of(call), *fixed]))
-            where = (run_id(call.id), markup.one_line(session.id), project, stamp(call.time))
-            yield Stumble._make((*where, met.key, *texts, call.action, job, _HOME.sub("~", path)))
 
 
 def _is_a_request(prompt: Prompt) -> bool:
@@ -191,19 +147,3 @@ def _is_a_request(prompt: Prompt) -> bool:
 
 def _own_words(text: str) -> str:
     return (_WRAPPER.sub("", text) if "</" in text else text).strip()
-
-
-def _kept(text: str, limit: int, cwd: str) -> str:
-    """Redacted past the cut, so that the cut splits no secret. A skill made from it must work in any checkout."""
-    text = markup.printable(redaction.redact(text[: limit + _PAST_THE_CUT]))
-    text = _HOME.sub("~", text.replace(f"{cwd}/", "") if len(cwd) > 1 else text)
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
-
-
-def _from(folder: str, path: str) -> str:
-    folder, path = folder.replace("\\", "/"), path.replace("\\", "/")
-    return posixpath.relpath(path, folder) if folder and path.startswith(f"{folder}/") else path
-
-
-def stamp(seconds: float) -> str:
-    return clock.stamp(datetime.fromtimestamp(seconds, timezone.utc))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from abstract import files, git, paths
 from abstract.curate import procedures
-from abstract.curate.observing import stamp
+from abstract.curate.excerpts import stamp
 from abstract.curate.records import SeenRequest, SeenSession
 from abstract.errors import AbstractError
 from abstract.hosts.claude import built_ins

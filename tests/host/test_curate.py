@@ -9,7 +9,7 @@ from support import curating
 from support.repos import commit_all, copy_plugin, git, write
 from support.scripted_api import as_written, bash, printed, say, use
 
-FIND = as_written("curate.py <--days", {"<--days, --top and --again, if given>": ""})
+FIND = as_written("curate.py <--days", {"<--days, --top, --all and --again, if given>": ""})
 ONLY_THE_WRITE = "Bash(sh * curate_apply.py *)"  # stands for the user's answer to the one prompt
 
 

@@ -6,9 +6,10 @@ import sqlite3
 from collections.abc import Sequence
 
 from abstract import clock, paths, store
-from abstract.curate import records, suggestions, wording
+from abstract.curate import candidates, records, wording
+from abstract.curate.candidates import Suggestion
 from abstract.curate.records import UserChoice
-from abstract.curate.suggestions import Suggestion, Suggestions
+from abstract.curate.suggestions import Suggestions
 
 
 def about(found: Suggestion, answer: str, skill: str = "") -> list[UserChoice]:
@@ -16,7 +17,7 @@ def about(found: Suggestion, answer: str, skill: str = "") -> list[UserChoice]:
     shown = wording.one(found)
     summary = " and ".join(shown.get("skills", ())) or shown.get("skill") or shown["summary"]
     choice = UserChoice(
-        *suggestions.key_of(found),
+        *candidates.key_of(found),
         summary,
         shown["sessions"],
         answer,
@@ -32,7 +33,7 @@ def note(db: sqlite3.Connection, found: Suggestions, names: Sequence[str], answe
     """`names` are ids, or the names of unused skills. With one that is neither, nothing is noted."""
     idle, noted = {each.component.name for each in found.unused}, []
     for name in names:
-        kept = UserChoice(suggestions.UNUSED, name, name, 0, answer, clock.stamp(), "", str(paths.main_project()))
+        kept = UserChoice(candidates.UNUSED, name, name, 0, answer, clock.stamp(), "", str(paths.main_project()))
         noted += [kept] if name in idle else about(found.named(name), answer)
     with store.transaction(db):
         records.save(db, UserChoice, noted)

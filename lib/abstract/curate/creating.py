@@ -8,11 +8,12 @@ from pathlib import Path
 
 from abstract import markup, paths
 from abstract.changes import adding
-from abstract.curate import choices, descriptions, pitfalls, procedures, suggestions
+from abstract.curate import candidates, choices, descriptions, pitfalls, procedures, suggestions
+from abstract.curate.candidates import Suggestion
 from abstract.curate.drafted import Drafted, LibraryDraft, evidence, plan_for
 from abstract.curate.new_skills import NewSkill
 from abstract.curate.pitfalls import Pitfall
-from abstract.curate.suggestions import Suggestion, Suggestions
+from abstract.curate.suggestions import Suggestions
 from abstract.errors import Refused
 from abstract.hosts.claude import built_ins
 from abstract.plan.model import Item
@@ -35,7 +36,7 @@ def skill(draft: LibraryDraft, found: Suggestions) -> Drafted:
             f"the frontmatter needs a `name` of lower-case letters, digits and hyphens{fault}",
             "Give the whole SKILL.md.",
         )
-    if isinstance(candidate, Pitfall) and candidate.home == pitfalls.SKILL and name != candidate.scope:
+    if isinstance(candidate, Pitfall) and candidate.kind == pitfalls.NO_SKILL and name != candidate.scope:
         raise Refused(f"the model calls for {candidate.scope}, and would not find {name}", "Give the skill that name.")
     installed = {
         each.name
@@ -47,10 +48,11 @@ def skill(draft: LibraryDraft, found: Suggestions) -> Drafted:
     folder = _home(draft) / "skills" / name
     item = Item(f"Add the skill {name}", suggested=draft.text, evidence=evidence(candidate))
     preview = adding.prepare(plan_for(name, item), Component(name, "skill", folder / "SKILL.md", folder, _scope(draft)))
-    own = candidate.habit.requests if isinstance(candidate, NewSkill) else []
+    asked = candidate if isinstance(candidate, NewSkill) else candidate.asked
+    own = asked.habit.requests if asked else []
     trial = descriptions.tried(name, parsed.text("description"), own, found.requests, found.skills)
     preview.refusals.extend(trial.refusals)
-    left_out = _left_out(candidate, parsed.body) if isinstance(candidate, NewSkill) else ()
+    left_out = _left_out(asked, parsed.body) if asked else ()
     notes = [*trial.notes, *left_out, *elsewhere(candidate, draft)]
     return Drafted(preview, None, choices.about(candidate, suggestions.APPLIED, name), notes)
 
@@ -73,7 +75,7 @@ def rule(draft: LibraryDraft, found: Suggestions) -> Drafted:
 
 
 def elsewhere(candidate: Suggestion, draft: LibraryDraft) -> Iterator[str]:
-    projects = [each.project for each in suggestions.events_of(candidate)]
+    projects = [each.project for each in candidates.events_of(candidate)]
     here = paths.main_project(Path(draft.project))
     if not draft.personal and not any(Path(each).is_relative_to(here) for each in projects):
         there = paths.shorten(projects[-1])
@@ -91,7 +93,7 @@ def _scope(draft: LibraryDraft) -> str:
 def _left_out(candidate: NewSkill, body: str) -> Iterator[str]:
     """The user may want something dropped, so this only says so."""
     has = words.stems(body)
-    for text, _ in candidate.habit.standing:
+    for text in [*(text for text, _ in candidate.habit.standing), *(each.habit.wording for each in candidate.then)]:
         if 2 * len(words.stems(text) & has) < len(words.stems(text)):
             yield f'Left out, though you keep saying it: "{markup.one_line(text, 200)}"'
     for each in candidate.commands:

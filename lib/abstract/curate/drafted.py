@@ -8,9 +8,9 @@ from typing import NamedTuple
 from abstract import markup, paths
 from abstract.changes import display
 from abstract.changes.preview import Preview
-from abstract.curate import suggestions
+from abstract.curate import candidates
+from abstract.curate.candidates import Suggestion
 from abstract.curate.records import UserChoice
-from abstract.curate.suggestions import Suggestion
 from abstract.improve.verdicts.model import CURATED
 from abstract.plan.model import Item, Plan
 from abstract.review import score
@@ -71,5 +71,5 @@ def plan_for(name: str, item: Item) -> Plan:
 
 def evidence(found: Suggestion) -> tuple[str, ...]:
     """It goes into the commit, so it quotes nobody."""
-    sessions = len({each.session for each in suggestions.events_of(found)})
+    sessions = candidates.sessions_of(found)
     return (f"It came up in {plural(sessions, 'session')}.",) if sessions else ()

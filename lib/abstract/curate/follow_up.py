@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from abstract.curate import habits, pitfalls, records, suggestions
+from abstract.curate import candidates, habits, pitfalls, records, suggestions
 from abstract.curate.records import SeenRequest, SeenSession, Stumble, UserChoice
 from abstract.markup import one_line
 from abstract.terminal import plural
@@ -34,7 +34,7 @@ class Sequel(NamedTuple):
 
     def _outcome(self) -> str:
         since = plural(self.chances, "session")
-        if self.kind != suggestions.PITFALL:
+        if self.kind != candidates.PITFALL:
             by_hand = f"; the request went without it in {plural(self.again, 'session')}" * bool(self.again)
             return f"{self.verdict.replace('_', ' ')}: {plural(self.uses, 'run')} in {since} since{by_hand}"
         met = f"met in {self.again} of {since} at the same work since, and in {self.sessions_before} before"
@@ -45,7 +45,7 @@ def gather(db: sqlite3.Connection) -> list[Sequel]:
     """Oldest first. Transcripts are read only if there is something to follow."""
     acted: dict[tuple[str, str, str], list[UserChoice]] = {}
     for each in suggestions.standing(db):
-        if each.answer != suggestions.DECLINED and (each.skill or each.kind == suggestions.PITFALL):
+        if each.answer != suggestions.DECLINED and (each.skill or each.kind == candidates.PITFALL):
             acted.setdefault((each.time, each.kind, each.key), []).append(each)
     if not acted:
         return []
@@ -64,7 +64,7 @@ def _sequel(
     """`same` is one choice, once for each project."""
     choice, projects = same[0], {each.project for each in same}
     uses = [each.id for each in sessions for time in each.used.get(choice.skill, ()) if time > choice.time]
-    if choice.kind == suggestions.PITFALL:
+    if choice.kind == candidates.PITFALL:
         its = [each for each in met if pitfalls.key_of(each) == choice.key]
         again, jobs = (
             {each.session for each in its if each.time > choice.time},
@@ -74,7 +74,7 @@ def _sequel(
         chances = len(at_it | again | set(uses))
         verdict = CAME_BACK if again else GONE if chances >= _CHANCES else TOO_EARLY
     else:
-        terms = choice.key.split() if choice.kind == suggestions.NEW_SKILL else []
+        terms = choice.key.split() if choice.kind == candidates.NEW_SKILL else []
         later = (each for each in requests if each.time > choice.time and choice.skill not in each.skills)
         again = {each.session for each in later if terms and habits.asks_for(each.text, terms)}
         here = {each.id for each in sessions if each.started > choice.time and each.project in projects}

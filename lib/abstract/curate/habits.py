@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from abstract.curate.records import SeenRequest
-from abstract.text import phrases
+from abstract.text import phrases, words
 from abstract.text.phrases import Clause, Phrase
 
 FEWEST_SESSIONS = 3
-_LONG = 600  # characters; a longer request recurs only by being pasted
+LONG = 600  # characters; a longer request recurs only by being pasted
 _PASTED = 120  # characters that recur word for word
 _COVERED = 0.4  # of a request's terms, in clauses that recur
 _SAME = 0.6
 _TYPICAL = 0.5  # of a request's terms that are common in its group, or they only share a topic
 _TELLING = 4  # terms; fewer turn up inside other requests by chance
+_BRIEF = 3  # sentences
 _STANDING = 0.25  # of its sessions
+_PRINTED = re.compile(
+    r"(?i)^\W*(?:\d+ +\||at \S+[ :]|❯|⎿)|\b(?:\w*error|\w*exception|traceback|fatal|hook)\b[^:]{0,20}:|[{;]$"
+)
 _SENTENCE = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 
 
@@ -28,44 +33,86 @@ class Habit(NamedTuple):
     requests: list[SeenRequest]
     wording: str
     terms: tuple[str, ...]  # of its wording
-    standing: list[tuple[str, int]]  # what else the person keeps saying with it, and in how many sessions
-    as_a_part: list[SeenRequest]  # other requests that ask for this too
+    standing: Sequence[tuple[str, int]] = ()  # what else the person keeps saying with it, and in how many sessions
+    as_a_part: Sequence[SeenRequest] = ()  # other requests that ask for this too
+    is_a_rider: bool = False  # its requests are for different jobs, and each adds this
 
 
-def find(requests: Sequence[SeenRequest]) -> list[Habit]:
-    """A request belongs where the first thing in it that recurs does."""
-    texts = _without_one_off_pastes(requests)
-    clauses = [phrases.clauses(text, index) for index, text in enumerate(texts)]
-    found = phrases.recurring([c for each in clauses for c in each], [r.session for r in requests], FEWEST_SESSIONS)
-    place = {clause: number for number, phrase in enumerate(found) for clause in phrase.clauses}
+class Speech:
+    """The requests' clauses, and the phrases that recur among them."""
+
+    def __init__(self, requests: Sequence[SeenRequest]) -> None:
+        self.requests = requests
+        self.clauses = [phrases.clauses(text, index) for index, text in enumerate(_without_one_off_pastes(requests))]
+        every = [clause for each in self.clauses for clause in each]
+        self.phrases = phrases.recurring(every, [each.session for each in requests], FEWEST_SESSIONS)
+        self.place = {clause: number for number, phrase in enumerate(self.phrases) for clause in phrase.clauses}
+
+
+def find(speech: Speech) -> list[Habit]:
+    """A request belongs where the first thing in it that recurs does, or else where most of what it says does."""
     groups: dict[int, list[int]] = defaultdict(list)
-    for index, own in enumerate(clauses):
-        recurring = [clause for clause in own if clause in place]
+    for index, own in enumerate(speech.clauses):
+        recurring = [clause for clause in own if clause in speech.place]
         if recurring and _weight(recurring) >= _COVERED * _weight(own):
-            groups[place[recurring[0]]].append(index)
-    habits = []
-    for lead, group in _merged(groups, clauses):
-        members = _alike(group, [{term for clause in clauses[index] for term in clause.terms} for index in group])
-        chosen = [requests[index] for index in members]
-        said: dict[int, list[Clause]] = defaultdict(list)
-        for clause in (clause for index in members for clause in clauses[index] if clause in place):
-            said[place[clause]].append(clause)
-        if sessions(chosen) >= FEWEST_SESSIONS and lead in said:
-            terms = found[lead].terms
-            wording = Phrase(terms, said.pop(lead)).wording
-            others = [Phrase(found[number].terms, own) for number, own in said.items()]
-            parts = {c.source for c in found[lead].clauses if len(terms) >= _TELLING and c != clauses[c.source][0]}
-            as_a_part = [requests[index] for index in sorted(parts - set(members))]
-            habits.append(Habit(chosen, wording, terms, _standing(others, requests, sessions(chosen)), as_a_part))
-    return habits
+            groups[speech.place[recurring[0]]].append(index)
+    found, taken = [], set[int]()
+    for lead, group in _merged(groups, speech.clauses):
+        members = _alike(
+            group, [{term for clause in speech.clauses[index] for term in clause.terms} for index in group]
+        )
+        members = sorted({*members, *_same_brief(speech, members)} - taken)
+        if habit := _habit(speech, lead, members):
+            found.append(habit)
+            taken.update(members)
+    return found
+
+
+@functools.lru_cache(maxsize=32768)
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(term for clause in phrases.clauses(text, 0) for term in clause.terms)
 
 
 def sessions(requests: Iterable[SeenRequest]) -> int:
     return len({request.session for request in requests})
 
 
+def is_printed(line: str) -> bool:
+    """Whether a program wrote it, and the person only pasted it."""
+    return bool(_PRINTED.search(line))
+
+
 def asks_for(text: str, terms: Sequence[str]) -> bool:
     return any(phrases.says(clause.terms, terms) for clause in phrases.clauses(text, 0))
+
+
+def _habit(speech: Speech, lead: int, members: Sequence[int]) -> Habit | None:
+    chosen, said = [speech.requests[index] for index in members], _said(speech, members)
+    if sessions(chosen) < FEWEST_SESSIONS or lead not in said:
+        return None
+    terms, everywhere = speech.phrases[lead]
+    wording = Phrase(terms, said.pop(lead)).wording
+    others = [Phrase(speech.phrases[number].terms, own) for number, own in said.items()]
+    parts = {c.source for c in everywhere if len(terms) >= _TELLING and c != speech.clauses[c.source][0]}
+    as_a_part = [speech.requests[index] for index in sorted(parts - set(members))]
+    return Habit(chosen, wording, terms, _standing(others, speech.requests, chosen), as_a_part)
+
+
+def _said(speech: Speech, members: Sequence[int]) -> dict[int, list[Clause]]:
+    """By phrase, these requests' clauses."""
+    said: dict[int, list[Clause]] = defaultdict(list)
+    for clause in (clause for index in members for clause in speech.clauses[index] if clause in speech.place):
+        said[speech.place[clause]].append(clause)
+    return said
+
+
+def _same_brief(speech: Speech, members: Sequence[int]) -> list[int]:
+    """The requests that have half of a long brief's sentences, however they open and whatever they add."""
+    brief = [number for number, own in _said(speech, members).items() if 2 * len(own) > len(members)]
+    if len(brief) < _BRIEF or len(members) < FEWEST_SESSIONS:
+        return []
+    counts = Counter(index for number in brief for index in {each.source for each in speech.phrases[number].clauses})
+    return [index for index, count in counts.items() if count >= max(2, len(brief) // 2)]
 
 
 def _without_one_off_pastes(requests: Sequence[SeenRequest]) -> list[str]:
@@ -77,7 +124,7 @@ def _without_one_off_pastes(requests: Sequence[SeenRequest]) -> list[str]:
             holders[part].add(request.session)
     texts = []
     for request, parts in zip(requests, split):
-        if request.length <= _LONG:
+        if request.length <= LONG:
             texts.append(request.text)
             continue
         pasted = [part for part in parts if len(holders[part]) >= FEWEST_SESSIONS and len(part) > 12]
@@ -115,6 +162,15 @@ def _alike(group: Sequence[int], terms: Sequence[set[str]]) -> list[int]:
     return [index for index, own in zip(group, terms) if len(own & common) >= _TYPICAL * len(own)]
 
 
-def _standing(found: Sequence[Phrase], requests: Sequence[SeenRequest], total: int) -> list[tuple[str, int]]:
-    counted = [(phrase.wording, sessions(requests[clause.source] for clause in phrase.clauses)) for phrase in found]
-    return [(wording, count) for wording, count in counted if count >= max(2, _STANDING * total)]
+def _standing(
+    found: Sequence[Phrase], every: Sequence[SeenRequest], own: Sequence[SeenRequest]
+) -> list[tuple[str, int]]:
+    """Among other instructions, one of a single telling word counts too, as "Do not guess" does."""
+    least = max(2, _STANDING * sessions(own))
+    counted = [(phrase.wording, sessions(every[clause.source] for clause in phrase.clauses)) for phrase in found]
+    usual = [(wording, count) for wording, count in counted if count >= least]
+    said = dict.fromkeys(
+        (part.strip(" ."), each.session) for each in own if usual for part in _SENTENCE.split(each.text)
+    )
+    curt = Counter(part for part, _ in said if " " in part and not phrases.clauses(part, 0) and words.stems(part))
+    return usual + [(part, count) for part, count in curt.items() if count >= least]

@@ -17,7 +17,7 @@ from abstract.runs import catch_up as runs_catch_up
 from abstract.runs.stored import files_read, forgotten
 from abstract.session import SessionFile, SkillLoaded
 
-_EDITION = 1  # raise it when `observing` changes, so that every session on disk is read again
+_EDITION = 2  # raise it when `observing` changes, so that every session on disk is read again
 _WORTH_A_PROCESS = 8 * 1024 * 1024
 _MOST_KEPT = 20_000  # requests, and as many errors; the oldest go first
 

@@ -16,6 +16,7 @@ from abstract.session import run_id
 from abstract.text import words
 
 BY_HAND, TOLD, TYPED_NEXT = "by-hand", "told", "typed-next"
+REWORD, SHARE = "reword", "share"
 
 _LONGEST = 400  # characters; a longer request shares words with any description
 _THE_WORD = re.compile(r"(?i)skill|スキル|技能|스킬|навык|скилл|habilidad|compétence")
@@ -26,13 +27,15 @@ class Miss(NamedTuple):
     id: str
     skill: Shelved
     requests: list[tuple[SeenRequest, str]]  # oldest first, each with how it showed
-    sessions: int
+    remedy: str
 
 
 def owner(habit: Habit, skills: Sequence[Shelved]) -> Shelved | None:
     """The skill that exists for this request."""
+    if habit.is_a_rider:
+        return None
     here = [each for each in skills if any(each.serves(request.project) for request in habit.requests)]
-    asked, jobs = shelf.terms_of(habit.wording), [each.job for each in procedures.usual_commands(habit.requests)]
+    asked, jobs = shelf.terms_of(habit.wording), [each.job for each in procedures.usual(habit.requests)]
     loads = Counter(name for request in habit.requests for name in request.skills)
 
     def claim(skill: Shelved) -> float:
@@ -52,7 +55,7 @@ def find(
     seen: Mapping[str, SeenSession],
     made: Mapping[str, str],
 ) -> list[Miss]:
-    """Most sessions first. Doing a job by hand counts from the second session; being told counts at once.
+    """Doing a job by hand counts from the second session; being told counts at once.
 
     `made` says when each skill that came from a candidate was created.
     """
@@ -62,7 +65,8 @@ def find(
         for each in unserved if skill.component or 2 * len(unserved) > len(habit.requests) else ():
             session = seen.get(each.session)
             # Where no listing was recorded, a file's time proves little, and the request shows what it must catch.
-            if skill.was_listed(each, session) or (skill.description and not (session and session.listed)):
+            was_there = skill.was_listed(each, session) or (skill.description and not (session and session.listed))
+            if was_there or skill.is_beyond(each.project):
                 found[skill][each.id] = each, BY_HAND
     for skill, request, how in _single(requests, skills, seen):
         found[skill][request.id] = request, how
@@ -70,10 +74,15 @@ def find(
     for skill, shown in found.items():
         since = (each for each in shown.values() if each[0].time >= made.get(skill.name, ""))
         ordered = sorted(since, key=lambda each: each[0].time)
+        alike = {each.id for each in procedures.served_alike([request for request, _ in ordered])}
+        ordered = [(request, how) for request, how in ordered if how != BY_HAND or request.id in alike]
         sessions = habits.sessions(request for request, _ in ordered)
         if sessions >= 2 or (skill.component and any(how != BY_HAND for _, how in ordered)):
-            misses.append(Miss(run_id("missed", skill.name, skill.project)[:8], skill, ordered, sessions))
-    return sorted(misses, key=lambda miss: (-miss.sessions, miss.skill.name))
+            others = [each for each in ordered if skill.is_beyond(each[0].project)]
+            is_unshared = habits.sessions(request for request, _ in others) >= 2
+            name = run_id("missed", skill.name, skill.project)[:8]
+            misses.append(Miss(name, skill, others, SHARE) if is_unshared else Miss(name, skill, ordered, REWORD))
+    return sorted(misses, key=lambda miss: miss.skill.name)
 
 
 def _single(

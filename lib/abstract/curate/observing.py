@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from abstract import markup, redaction
-from abstract.curate import stumbles
+from abstract.curate import procedures, stumbles
 from abstract.curate.excerpts import LONGEST_COMMAND, job_of, kept, relative, stamp
 from abstract.curate.records import SeenRequest, SeenSession, Stumble
 from abstract.hosts import registry
@@ -24,7 +24,6 @@ _MOST_COMMANDS, _MOST_FILES, _MOST_ERRORS = 10, 6, 40
 # What an application puts around the person's words: a tag of several words on a line of its own, and its contents.
 _WRAPPER = re.compile(r"(?ms)^<([a-z]+[_-][\w-]+)>$.{0,20000}?^</\1>$")
 _SKILL_FILE = re.compile(r"(?:skills/(?:[\w.-]+/)*?([\w.-]+)/(?:SKILL\.md|references/|scripts/)|commands/(\S+)\.md)")
-_A_LOOK = re.compile(r"git (?:status|diff|log|show|add|branch|rev-parse)\b")
 
 
 class Observed(NamedTuple):
@@ -132,7 +131,7 @@ def _request(job: _Job, after: _Job | None, session: Session, project: str, insi
 
 def _command(job: str, command: str, cwd: str) -> tuple[str, str]:
     """A heredoc's text is the work, and not the way to do it."""
-    if look := _A_LOOK.match(job):  # its arguments are that day's
+    if look := procedures.is_a_look(job):
         return look[0], look[0]
     head, heredoc, _ = command.partition("<<")
     shown = markup.one_line(kept(head.replace("\n", " ; "), LONGEST_COMMAND, cwd)) + "<< …" * bool(heredoc)

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from abstract.curate import repairs
 from abstract.curate.habits import FEWEST_SESSIONS
-from abstract.curate.procedures import is_routine
-from abstract.curate.records import Stumble
+from abstract.curate.new_skills import NewSkill
+from abstract.curate.records import BY_A_HOOK, IN_A_SKILL, MEMORY, SKILL, TOO_SOON, Stumble
+from abstract.curate.wrong_paths import Instructions, Mention
 from abstract.runs.judging import shell_errors
 from abstract.session import run_id
-from abstract.text import shell
+from abstract.text import shell, words
 
-SKILL, RULE, CHECK, MEMORY = "skill", "rule", "check", "claude-md"
+RULE, CHECK, ITS_LINE = "rule", "check", "line"  # homes, besides a skill and CLAUDE.md
+NO_SKILL, DENIED, STEP_FIRST, REPAIRED, UNREPAIRED = "no-skill", "denied", "step-first", "repaired", "unrepaired"
+MISLED, GUESS = "misled", "guess"  # a path that is not there, which the instructions name or do not
 
 _FEWEST_UNREPAIRED = 5  # sessions
-_TOKEN = re.compile(r"""[\w.-]+|["'\\]""")
+_TOO_OFTEN_FOR_A_GUESS = 10  # sessions
 _NO_SUCH_SKILL = re.compile(r"(?i)\b(?:unknown|no such) (?:skill|slash command)\b")
 _SCRATCH = re.compile(r"(?<![\w.])/tmp/|\.claude/projects/")  # a session's own files, which no advice outlasts
 _A_PATH = re.compile(r"[\w.@()\[\]*-]+(?:/[\w.@()\[\]*-]+)+")
@@ -28,80 +32,74 @@ class Pitfall(NamedTuple):
     id: str
     key: str
     stumbles: list[Stumble]  # oldest first
-    sessions: int
+    kind: str
     shown: Stumble  # the plainest; its `fix` is empty unless other sessions were repaired in the same way
-    home: str
-    scope: str  # the skill's name, the rule's paths, or the start of the commands to check
+    home: str = MEMORY
+    scope: str = ""  # the skill's name, the rule's paths, or the start of the commands to check
+    mention: Mention | None = None  # the line that names the wrong path
+    asked: NewSkill | None = None  # the person's request for the job of the skill that is missing
+
+    @property
+    def has_advice(self) -> bool:
+        return bool(self.shown.fix) or self.kind in (NO_SKILL, MISLED)
 
 
-def find(stumbles: Iterable[Stumble], skills: Collection[str]) -> list[Pitfall]:
-    """Most sessions first. `skills` are the names of those that exist now."""
+def find(stumbles: Iterable[Stumble], skills: Collection[str], instructions: Instructions) -> list[Pitfall]:
+    """`skills` are the names of those that exist now."""
     groups: dict[str, list[Stumble]] = defaultdict(list)
     for stumble in stumbles:
         groups[key_of(stumble)].append(stumble)
     found = []
     for key, met in groups.items():
-        sessions = len({each.session for each in met})
-        if sessions < FEWEST_SESSIONS or _SCRATCH.search(met[-1].path or met[-1].line):
-            continue
-        if _is_a_missing_skill(met[0]):
-            if (name := met[0].call.rpartition(" ")[2].lstrip("/")) not in skills:
-                found.append(Pitfall(run_id(key)[:8], key, met, sessions, met[-1]._replace(fix=""), SKILL, name))
-        elif (repaired := _usual_repair(met)) or (sessions >= _FEWEST_UNREPAIRED and _says_what_is_wrong(met[-1])):
-            shown = repaired or met[-1]._replace(fix="")
-            found.append(Pitfall(run_id(key)[:8], key, met, sessions, shown, *_home(met, shown)))
-    return sorted(found, key=lambda each: (-each.sessions, each.id))
+        outside = {each.session for each in met if not each.key.endswith(IN_A_SKILL)}
+        if len(outside) >= FEWEST_SESSIONS and not _SCRATCH.search(met[-1].path or met[-1].line):
+            bare = Pitfall(run_id(key)[:8], key, met, UNREPAIRED, met[-1]._replace(fix=""))
+            found.append(_explained(bare, len(outside), instructions))
+    return [each for each in found if each and not (each.kind == NO_SKILL and each.scope in skills)]
+
+
+def with_requests(found: Sequence[Pitfall], asked: Sequence[NewSkill]) -> tuple[list[Pitfall], list[NewSkill]]:
+    """A skill that the model keeps calling for and a request for that job are one candidate, under that name."""
+    left, joined = list(asked), []
+    for pitfall in found:
+        name = words.stems(pitfall.scope.rpartition(":")[2]) if pitfall.kind == NO_SKILL else None
+        same = [each for each in left if name and each.home == SKILL and name <= words.stems(each.habit.wording)]
+        best = max(same, key=lambda each: len(each.habit.requests), default=None)
+        left = [each for each in left if each is not best]
+        joined.append(pitfall._replace(asked=best))
+    return joined, left
 
 
 def key_of(stumble: Stumble) -> str:
     """A file that is not there is one pitfall, whichever tool looked for it."""
-    absent = stumble.action in ("read", "search") and _has_cause(stumble, shell_errors.ABSENT)
-    return f"absent {shell.basename(stumble.path)}" if absent else stumble.key
+    return f"absent {shell.basename(stumble.path)}" if _is_absent(stumble) else stumble.key.removesuffix(IN_A_SKILL)
 
 
-def _is_a_missing_skill(stumble: Stumble) -> bool:
-    return stumble.action == "skill" and bool(_NO_SUCH_SKILL.search(stumble.line))
-
-
-def _has_cause(stumble: Stumble, *causes: str) -> bool:
-    return any(symptom.cause in causes for symptom in shell_errors.find(stumble.line, True))
-
-
-def _says_what_is_wrong(stumble: Stumble) -> bool:
-    """Without a repair, only a call that was itself at fault teaches anything. A merge conflict does not."""
-    return _has_cause(stumble, shell_errors.ABSENT, shell_errors.REFUSED, shell_errors.MALFORMED)
-
-
-def _usual_repair(met: Sequence[Stumble]) -> Stumble | None:
-    """The plainest retry of those that add or drop the same word in several sessions. Any other worked by chance."""
-    repaired = [(each, _difference(each)) for each in met[-60:] if each.fix and _is_a_retry(each)]
-    spread = Counter(token for token, _ in {(token, each.session) for each, tokens in repaired for token in tokens})
-    least = max(2, len({each.session for each, _ in repaired}) / 3)
-    usual = [(each, tokens) for each, tokens in repaired if any(spread[token] >= least for token in tokens)]
-
-    def plainness(found: tuple[Stumble, set[str]]) -> tuple[float, int]:
-        return sum(map(spread.__getitem__, found[1])) / len(found[1]), -len(found[0].call)
-
-    return max(usual, key=plainness)[0] if usual else None
-
-
-def _is_a_retry(stumble: Stumble) -> bool:
-    """After a check that says no, the next command is another check, and no repair."""
-    return stumble.action != "shell" or not is_routine(stumble.call) or _says_what_is_wrong(stumble)
-
-
-def _difference(stumble: Stumble) -> set[str]:
-    before, after = (Counter(_TOKEN.findall(text)) for text in (stumble.call, stumble.fix))
-    dropped = {f"-{token}" for token in before - after} if stumble.action == "shell" else set()
-    return dropped | {f"+{token}" for token in after - before}
-
-
-def _home(met: Sequence[Stumble], shown: Stumble) -> tuple[str, str]:
+def _explained(found: Pitfall, sessions: int, instructions: Instructions) -> Pitfall | None:
+    met, last = found.stumbles, found.shown
+    if last.action == "skill" and _NO_SUCH_SKILL.search(last.line):
+        return found._replace(kind=NO_SKILL, home=SKILL, scope=last.call.rpartition(" ")[2].lstrip("/"))
+    if found.key.startswith(TOO_SOON):
+        return found._replace(kind=STEP_FIRST, shown=repairs.commonest(met))
+    if found.key.startswith(BY_A_HOOK) and last.action != "shell":
+        return found._replace(kind=DENIED, shown=last._replace(fix=repairs.by_call(met)))
+    repaired = repairs.usual(met)
+    found = found._replace(kind=REPAIRED, shown=repaired) if repaired else found
+    if _is_absent(last):
+        path = repairs.commonest(met).path
+        if mention := instructions.naming(path, (each.project for each in reversed(met))):
+            return found._replace(kind=MISLED, home=ITS_LINE, scope=path, mention=mention)
+        found = found if repaired and sessions >= _TOO_OFTEN_FOR_A_GUESS else found._replace(kind=GUESS)
+    if not repaired and (sessions < _FEWEST_UNREPAIRED or not repairs.says_what_is_wrong(last)):
+        return None
     if folder := _folder(met):
-        return RULE, f"{folder}/**"
-    if start := _wrong_start(met, shown):
-        return CHECK, start
-    return MEMORY, ""
+        return found._replace(home=RULE, scope=f"{folder}/**")
+    start = _wrong_start(met, found.shown)
+    return found._replace(home=CHECK, scope=start) if start else found
+
+
+def _is_absent(stumble: Stumble) -> bool:
+    return stumble.action in ("read", "search") and repairs.has_cause(stumble, shell_errors.ABSENT)
 
 
 def _folder(met: Sequence[Stumble]) -> str:

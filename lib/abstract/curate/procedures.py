@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import statistics
 from collections import Counter, defaultdict
@@ -12,31 +13,16 @@ from abstract.curate import habits
 from abstract.curate.records import SeenRequest
 
 _IN_MANY = 0.3  # of its sessions, for a command to be one of its steps
+_MOSTLY = 0.6
 _MOST_STEPS = 8
 _CHECKING = re.compile(r"\b(?:\w*tests?|lint|fmt|format|vet|build|\w*check|tsc|validate|sed|python)\b")
 # Any model commits and opens a pull request unaided, so these alone are no procedure.
-_HOUSEKEEPING = tuple(
-    [
-        f"git {verb}"
-        for verb in [
-            "add",
-            "branch",
-            "checkout",
-            "commit",
-            "diff",
-            "fetch",
-            "log",
-            "pull",
-            "push",
-            "remote",
-            "rev-parse",
-            "show",
-            "status",
-            "switch",
-        ]
-    ]
-    + ["gh pr create"]
-)
+_A_LOOK = re.compile(r"git (?:status|diff|log|show|add|branch|rev-parse)\b")
+_HOUSEKEEPING = re.compile(r"git (?:checkout|commit|fetch|pull|push|remote|switch)\b|gh pr create")
+_UTILITIES = frozenset({"", "awk", "basename", "cp", "git", "jq", "mv", "node", "rg", "rm", "sleep", "xargs"})
+_A_RUNNER = re.compile(r"(?:^| )(?:npm|pnpm|yarn|bunx?|npx|uv|mise|poetry)(?: run| exec)?$")  # of who knows what
+_COMMON = ("git ", "gh ", "glab ")
+_PARTICULAR = 3  # times as often as after other requests
 
 
 class UsualCommand(NamedTuple):
@@ -45,19 +31,28 @@ class UsualCommand(NamedTuple):
     sessions: int
 
 
-def usual_commands(requests: Sequence[SeenRequest]) -> list[UsualCommand]:
+def usual(requests: Sequence[SeenRequest]) -> list[UsualCommand]:
     ran: dict[str, list[tuple[int, str, str]]] = defaultdict(list)
     for request in requests:
         for place, (job, command) in enumerate(request.commands):
             ran[job].append((place, command, request.session))
     least = max(2, _IN_MANY * habits.sessions(requests))
-    usual = [
+    common = [
         UsualCommand(job, _typical([command for _, command, _ in each[-20:]]), len({session for *_, session in each}))
         for job, each in ran.items()
         if len(each) >= least
     ]
-    usual = sorted((each for each in usual if each.sessions >= least), key=lambda each: -each.sessions)[:_MOST_STEPS]
-    return sorted(usual, key=lambda each: statistics.mean(place for place, *_ in ran[each.job]))
+    common = sorted((each for each in common if each.sessions >= least), key=lambda each: -each.sessions)[:_MOST_STEPS]
+    return sorted(common, key=lambda each: statistics.mean(place for place, *_ in ran[each.job]))
+
+
+def served_alike(requests: Sequence[SeenRequest]) -> list[SeenRequest]:
+    """If most ran the same commands, without those that ran others instead: they are for another job."""
+    ran = [{job for job, _ in each.commands if not is_routine(job)} for each in requests]
+    counts = Counter(job for own in ran for job in own)
+    mostly = {job for job, count in counts.items() if count >= _MOSTLY * sum(map(bool, ran))}
+    common = {job for job, count in counts.items() if count >= _IN_MANY * len(requests)}
+    return [each for each, own in zip(requests, ran) if mostly <= own or own <= common]
 
 
 def _typical(commands: Sequence[str]) -> str:
@@ -70,10 +65,22 @@ def _typical(commands: Sequence[str]) -> str:
     return max(reversed(commands), key=likeness)
 
 
-def is_housekeeping(job: str) -> bool:
-    return any(each in job for each in _HOUSEKEEPING)
+def is_a_look(job: str) -> re.Match[str] | None:
+    """At the state of the repository, with that day's arguments."""
+    return _A_LOOK.search(job)
 
 
+@functools.cache
 def is_routine(job: str) -> bool:
-    """Any change ends with the project's checks and a commit, whatever was asked."""
-    return is_housekeeping(job) or bool(_CHECKING.search(job))
+    """Any change takes a few utilities and ends with the project's checks and a commit, whatever was asked."""
+    return job in _UTILITIES or any(each.search(job) for each in (_A_LOOK, _HOUSEKEEPING, _CHECKING, _A_RUNNER))
+
+
+def is_common(job: str) -> bool:
+    """Every project has the tool, so the model knows it."""
+    return job.startswith(_COMMON) or is_routine(job)
+
+
+def stands_out(here: int, requests: int, everywhere: int, total: int) -> bool:
+    """Whether a command that served `here` of some requests is particular to them."""
+    return here / requests >= _PARTICULAR * (everywhere - here) / max(total - requests, 20)

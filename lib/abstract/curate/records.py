@@ -7,6 +7,9 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+SKILL, MEMORY = "skill", "claude-md"  # where a request or a repair can be written down
+BY_A_HOOK, TOO_SOON, IN_A_SKILL = "hook: ", "too soon: ", " (in a skill)"  # how a stumble's key may begin or end
+
 
 class SeenSession(NamedTuple):
     id: str

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from abstract import files
 from abstract.changes import applier
-from abstract.curate import choices, descriptions, suggestions, switching
+from abstract.curate import candidates, choices, descriptions, suggestions, switching
+from abstract.curate.candidates import Suggestion
 from abstract.curate.drafted import Drafted, LibraryDraft, evidence, plan_for
-from abstract.curate.missed import Miss
+from abstract.curate.missed import SHARE, Miss
 from abstract.curate.overlaps import Overlap
-from abstract.curate.suggestions import Suggestion, Suggestions
+from abstract.curate.suggestions import Suggestions
 from abstract.errors import Refused
 from abstract.improve.verdicts.model import CASES_ONLY
 from abstract.plan.model import Item, Location
@@ -22,7 +23,7 @@ def description(draft: LibraryDraft, found: Suggestions) -> Drafted:
     component, _ = _meant(candidate, draft.skill)
     text = draft.text.strip().removeprefix("description:").strip()
     own = [request for request, _ in candidate.requests] if isinstance(candidate, Miss) else []
-    contested = {each.id for each in suggestions.events_of(candidate)}
+    contested = {each.id for each in candidates.events_of(candidate)}
     # A project's cases get committed there, so they quote no other project's requests.
     serves = next(each.serves for each in found.skills if each.component == component)
     others = [each for each in found.requests if each.id not in contested and serves(each.project)]
@@ -56,6 +57,8 @@ def merge(draft: LibraryDraft, found: Suggestions) -> Drafted:
 def _meant(candidate: Suggestion, name: str) -> tuple[Component, Component | None]:
     """The skill to change, and the one that it overlaps."""
     if isinstance(candidate, Miss):
+        if candidate.remedy == SHARE:
+            raise Refused(f"the others never had {candidate.skill.name}", "Copy it into the project's .claude/skills.")
         if not candidate.skill.component:
             raise Refused(f"{candidate.skill.name} is not installed here", "Run this in the project that has it.")
         return candidate.skill.component, None

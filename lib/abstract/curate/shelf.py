@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from abstract import files, git, paths
 from abstract.curate import procedures
-from abstract.curate.excerpts import stamp
+from abstract.curate.excerpts import HOME, stamp
 from abstract.curate.records import SeenRequest, SeenSession
 from abstract.errors import AbstractError
 from abstract.hosts.claude import built_ins
@@ -37,6 +38,7 @@ class Shelved:
             self.description = listing.description(component, parsed, given)
             self.project = str(paths.main_project(component.root)) if component.scope == "project" else ""
         self.first_seen = ""  # in a transcript
+        self.homes: set[str] = set()  # of the people whose sessions had it
         self.bare_name = name.rpartition(":")[2]
         self.name_terms = words.stems(self.bare_name)
         self.terms = terms_of(f"{self.bare_name} {self.description}")
@@ -68,6 +70,11 @@ class Shelved:
             return self.name in session.listed
         return self.arrived <= request.time
 
+    def is_beyond(self, project: str) -> bool:
+        """Whether it is one person's own, and the work in this folder was another's."""
+        is_own = self.component.scope == "personal" if self.component else ":" not in self.name
+        return is_own and len(self.homes) == 1 and "" not in self.homes and _home(project) not in {"", *self.homes}
+
     def is_called(self, name: str) -> bool:
         return name in (self.name, self.bare_name)
 
@@ -86,8 +93,12 @@ def load(project: Path, others: Iterable[str], sessions: Sequence[SeenSession]) 
     first_seen = {name: session.started for session in newest_first for name in (*session.listed, *session.used)}
     gone = first_seen.keys() - {each.name for each in found.values()} - built_ins.SKILLS - built_ins.AGENTS
     skills = [*found.values(), *(Shelved(name) for name in sorted(gone) if not name.startswith(f"{_OUR_PLUGIN}:"))]
+    homes = defaultdict(set)
+    for session in sessions:
+        for name in (*session.listed, *session.used):
+            homes[name].add(_home(session.project))
     for skill in skills:
-        skill.first_seen = first_seen.get(skill.name, "")
+        skill.first_seen, skill.homes = first_seen.get(skill.name, ""), homes[skill.name]
     return skills
 
 
@@ -109,6 +120,12 @@ def fit(skill: Shelved, asked: set[str], jobs: Iterable[str]) -> float:
     ran = skill.jobs.intersection(jobs) if skill.body else set()
     by_its_commands = bool(ran) and 2 * len(ran) >= len(skill.jobs) and (len(ran) >= 2 or weight >= 2 or named >= 0.5)
     return share + len(ran) + by_name if by_name or by_description or by_its_commands else 0
+
+
+@functools.cache
+def _home(project: str) -> str:
+    found = HOME.search(project.replace("\\", "/"))
+    return found[0] if found else ""
 
 
 def _committed(path: Path) -> float:

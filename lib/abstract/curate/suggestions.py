@@ -3,39 +3,44 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from abstract import clock, paths
 from abstract.changes import ledger
-from abstract.curate import automatic, habits, missed, new_skills, overlaps, pitfalls, records, shelf, unused
-from abstract.curate.missed import Miss
+from abstract.curate import (
+    automatic,
+    habits,
+    missed,
+    new_skills,
+    overlaps,
+    pitfalls,
+    records,
+    regrouping,
+    riders,
+    saving,
+    shelf,
+    unused,
+)
+from abstract.curate.candidates import NEW_SKILL, UNUSED, Suggestion, events_of, key_of, sessions_of
+from abstract.curate.habits import Habit
 from abstract.curate.new_skills import NewSkill
-from abstract.curate.overlaps import Overlap
-from abstract.curate.pitfalls import Pitfall
 from abstract.curate.records import SeenRequest, SeenSession, Stumble, UserChoice
+from abstract.curate.saving import Saving
 from abstract.curate.shelf import Shelved
 from abstract.curate.unused import IdleSkill
+from abstract.curate.wrong_paths import Instructions
 from abstract.errors import AbstractError
 from abstract.skill import discovery
 from abstract.terminal import command
 
-Suggestion = Union[NewSkill, Pitfall, Miss, Overlap]
-NEW_SKILL, PITFALL, MISSED, OVERLAP, UNUSED = "new-skill", "pitfall", "missed", "overlap", "unused"
 APPLIED, HANDLED, DECLINED = "applied", "handled", "declined"
-_QUIET_SESSIONS, _QUIET = 10, timedelta(days=2)
 
 
 class Suggestions(NamedTuple):
-    """Each list has the best first."""
-
-    new_skills: list[NewSkill]
-    pitfalls: list[Pitfall]
-    missed: list[Miss]
+    ranked: list[tuple[Suggestion, Saving]]  # what saves most first, and what is held back last
     unused: list[IdleSkill]
-    overlaps: list[Overlap]
     sessions: int  # in the period
     older_sessions: int
     since: str  # the start of the whole record, by which a skill is unused
@@ -44,8 +49,7 @@ class Suggestions(NamedTuple):
     library: list[discovery.Component]  # what is installed here
 
     def named(self, name: str) -> Suggestion:
-        every: list[Suggestion] = [*self.new_skills, *self.pitfalls, *self.missed, *self.overlaps]
-        for each in every:
+        for each, _ in self.ranked:
             if each.id == name.lower():
                 return each
         raise AbstractError(
@@ -58,31 +62,30 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
     project, start = project or paths.project_dir(), clock.window_start(days)
     every = records.load(db, SeenSession)
     seen = {each.id: each for each in every if each.ended >= start}
-    requests, choices = records.load(db, SeenRequest, start), [] if again else standing(db)
-    grouped = habits.find(requests)
-    sent = automatic.find(grouped, requests, seen)
-    grouped = [habit for habit in grouped if habit.requests[0].id not in sent]
-    requests = [each for each in requests if each.id not in sent]
+    grouped, requests = _habits(records.load(db, SeenRequest, start), seen)
+    choices = [] if again else standing(db)
     library = discovery.installed(project)
     skills = shelf.load(project, sorted({each.project for habit in grouped for each in habit.requests}), every)
     made = {each.skill: each.time for each in records.load(db, UserChoice) if each.kind == NEW_SKILL}
     owners = [(habit, missed.owner(habit, skills)) for habit in grouped]
     misses = missed.find(requests, [(habit, owner) for habit, owner in owners if owner], skills, seen, made)
     here = {each.path for each in library}
-    ran = {name for (name,) in db.execute("SELECT DISTINCT skill FROM runs")}
-    wanted = {*ran, *(each.skill.name for each in misses), *(each.key for each in choices if each.kind == UNUSED)}
-    names = {name for each in skills if each.component for name in (each.name, each.bare_name)}
     doubled = overlaps.find(
         [each for each in skills if each.component and each.component.path in here], grouped, requests
     )
-    fresh = new_skills.find([habit for habit, owner in owners if not owner], requests)
-    traps = pitfalls.find(records.load(db, Stumble, start), names)
+    names = {name for each in skills if each.component for name in (each.name, each.bare_name)}
+    traps, fresh = pitfalls.with_requests(
+        pitfalls.find(records.load(db, Stumble, start), names, Instructions(project, library)),
+        new_skills.find([habit for habit, owner in owners if not owner], requests, seen),
+    )
+    found: list[Suggestion] = [*fresh, *traps, *misses, *doubled]
+    calendar = saving.Calendar(list(seen.values()), [each.time for each in requests])
+    weighed = [(each, saving.of(each, calendar)) for each in found if _is_open(each, choices)]
+    ran = {name for (name,) in db.execute("SELECT DISTINCT skill FROM runs")}
+    wanted = {*ran, *(each.skill.name for each in misses), *(each.key for each in choices if each.kind == UNUSED)}
     return Suggestions(
-        [each for each in fresh if _is_open(each, choices) and not _is_over(each, every)],
-        [each for each in traps if _is_open(each, choices) and not _is_over(each, every)],
-        [each for each in misses if _is_open(each, choices)],
+        sorted(weighed, key=lambda each: (bool(each[1].held_back), -each[1].weekly, -sessions_of(each[0]))),
         unused.find(skills, library, every, wanted),
-        [each for each in doubled if _is_open(each, choices)],
         len(seen),
         len(every) - len(seen),
         min((each.started for each in every), default=""),
@@ -100,31 +103,15 @@ def standing(db: sqlite3.Connection) -> list[UserChoice]:
     return [each for each in choices if each.change not in undone]
 
 
-def key_of(found: Suggestion) -> tuple[str, str]:
-    """Its kind, and what it is known by when more sessions have changed its id."""
-    if isinstance(found, NewSkill):
-        return NEW_SKILL, " ".join(found.habit.terms)
-    if isinstance(found, Pitfall):
-        return PITFALL, found.key
-    return MISSED if isinstance(found, Miss) else OVERLAP, found.id
-
-
-def events_of(found: Suggestion) -> Sequence[SeenRequest | Stumble]:
-    if isinstance(found, NewSkill):
-        return sorted([*found.habit.requests, *found.habit.as_a_part], key=lambda each: each.time)
-    if isinstance(found, Miss):
-        return [request for request, _ in found.requests]
-    return found.stumbles if isinstance(found, Pitfall) else found.requests
-
-
-def _is_over(found: Suggestion, every: Sequence[SeenSession]) -> bool:
-    """It showed in a few sessions, and work in its projects has gone on without it for longer than it lasted."""
-    events = events_of(found)
-    projects, first, last = {each.project for each in events}, events[0].time, events[-1].time
-    later = [each.started for each in every if each.project in projects and each.started > last]
-    lasted = max(clock.parse(last) - clock.parse(first), _QUIET)
-    is_few = len({each.session for each in events}) < _QUIET_SESSIONS
-    return is_few and len(later) >= _QUIET_SESSIONS and clock.parse(max(later)) - clock.parse(last) > lasted
+def _habits(requests: list[SeenRequest], seen: Mapping[str, SeenSession]) -> tuple[list[Habit], list[SeenRequest]]:
+    """The habits and the requests, both without what a button or a loop sent."""
+    speech = habits.Speech(requests)
+    by_words = habits.find(speech)
+    sent = automatic.find(by_words, requests, seen)
+    typed = [each for each in requests if each.id not in sent]
+    own = [habit for habit in riders.find(speech, by_words) if sent.isdisjoint(each.id for each in habit.requests)]
+    jobs = regrouping.by_calls([habit for habit in own if not habit.is_a_rider], typed)
+    return [*jobs, *(habit for habit in own if habit.is_a_rider)], typed
 
 
 def _is_open(found: Suggestion, choices: Sequence[UserChoice]) -> bool:

@@ -20,7 +20,8 @@ EXAMPLE = "--days 0"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     _options.add_days(parser)
-    add("--top", type=_options.count, default=5, metavar="N", help="list N of each kind; 0 is all, as in JSON (5)")
+    add("--top", type=_options.count, default=5, metavar="N", help="list the best N; 0 is all, as in JSON (5)")
+    add("--all", action="store_true", help="list also what has stopped or would save little")
     add("--again", action="store_true", help="offer even what you declined or dealt with")
     one = parser.add_mutually_exclusive_group().add_argument
     one("--show", nargs="+", metavar="ID", help="all that is known of these candidates")
@@ -41,21 +42,17 @@ def run(args: argparse.Namespace) -> int:
         found = suggestions.gather(db, args.days, again=args.again or bool(args.show))
         if args.decline or args.handled:
             return _note(db, found, args)
-    shown = wording.as_json(found)
     if args.show:
         wanted = {found.named(each).id for each in args.show}
-        shown.update(
-            {kind: [each for each in shown[kind] if each["id"] in wanted] for kind in display.KINDS}, unused=[]
-        )
+        found = found._replace(ranked=[each for each in found.ranked if each[0].id in wanted], unused=[])
+    shown = wording.as_json(found, everything=args.all or bool(args.show))
     if args.json:
         terminal.print_json(shown)
     elif args.show:
-        for kind in display.KINDS:
-            for item in shown[kind]:
-                print(*display.entry(kind, item, whole=True), "", sep="\n")
+        print(*display.entries(shown, shown["ranked"], whole=True), sep="\n")
         terminal.next_step(f"draft a change with /abstract:curate, or by hand: {command('curate_draft', '--help')}")
     else:
-        _list(found, list(display.listing(shown, args.top)), args.days)
+        _list(found, list(display.listing(shown, args.top)), shown["held_back"], args.days)
     return 0
 
 
@@ -71,18 +68,22 @@ def _note(db: sqlite3.Connection, found: Suggestions, args: argparse.Namespace) 
     return 0
 
 
-def _list(found: Suggestions, lines: list[str], days: int) -> None:
+def _list(found: Suggestions, lines: list[str], held_back: int, days: int) -> None:
     period = f"in the last {plural(days, 'day')}" if days else "on record"
     print(
         f"{plural(found.sessions, 'session')} {period}, with {plural(len(found.requests), 'request')}.",
         *lines,
         sep="\n",
     )
+    if held_back:
+        print(f"\nHeld back: {held_back:,} that would save little or that stopped. --all lists them.")
     if lines:
         terminal.next_step("/abstract:curate judges these, drafts the good ones and asks before it writes.")
     elif not settings.collects():
         print("Collection is off in the settings, so no session is read.")
         terminal.next_step(f"see which file turns it off: {command('doctor')}")
+    elif held_back:
+        terminal.next_step("work as usual, and come back in a week or two.")
     elif found.older_sessions:
         print(f"Nothing recurs in three of them, and {plural(found.older_sessions, 'session')} ended earlier.")
         terminal.next_step(command("curate", "--days", 0))

@@ -110,3 +110,13 @@ def test_two_words_of_a_long_description_or_one_of_many_commands_claim_no_reques
     result = found()
 
     assert (result["missed"], len(result["new_skills"])) == ([], 1)
+
+
+@pytest.mark.parametrize(("other", "remedies"), [("/home/two/shop", ["share"]), ("/home/one/other", [])])
+def test_a_skill_that_only_one_person_has_is_unshared(config, found, other, remedies):
+    for day in (1, 2):
+        session(config, "/home/one/shop", 9 - day).user("publish the stock report").invoked("stock-report").say()
+    for day in (1, 2, 3):
+        asked(config, other, day, "publish the stock report")
+
+    assert [each["remedy"] for each in found()["missed"]] == remedies

@@ -135,10 +135,72 @@ def test_a_no_holds_until_as_many_sessions_again(config, project, job, found):
     assert found()["new_skills"][0]["sessions"] == 6
 
 
-@pytest.mark.parametrize(("later_sessions", "offered"), [(9, 1), (10, 0)])
-def test_a_request_that_the_work_has_left_behind_is_not_offered(config, project, found, later_sessions, offered):
-    weekly_report(config, project)
-    for _ in range(later_sessions):
-        session(config, project, 1).user("hello").say()
+FETCHING = ("gh pr view 7", "gh api repos/shop/pulls/7/comments", "git diff", "git add -A", "git push")
 
-    assert len(found()["new_skills"]) == offered
+
+def worked_on(made, project, name):
+    for _ in range(4):
+        made.bash("make test")
+    return made.ask("Edit", file_path=f"{project}/{name}.py", new_string="x").result().say()
+
+
+def test_the_commands_that_served_them_join_requests_whose_words_differ(config, project, found):
+    wordings = (
+        "nitbot left remarks overnight",
+        "go through whatever remarks came from our friend nitbot",
+        "are the remarks by that tiresome nitbot valid",
+        "nitbot has opinions again, sort the remarks",
+        "anything real among nitbot findings",
+    )
+    for day, wording in enumerate(wordings):
+        asked(config, project, day + 1, wording, FETCHING)
+    asked(config, project, 1, "how much does nitbot cost", ("cat prices.txt",))
+
+    assert [sorted(each["requests"]) for each in found()["new_skills"]] == [sorted(wordings)]
+
+
+def test_requests_that_share_only_their_opening_earn_no_skill(config, project, found):
+    for day, steps in enumerate([("gh issue view 1", "make a"), ("gh issue view 2", "make b"), ("cat x", "make c")]):
+        asked(config, project, day + 1, f"please take a look at https://example.com/{day}", steps)
+
+    assert found()["new_skills"] == []
+
+
+def test_what_only_ever_follows_a_request_is_its_last_step(config, project, found):
+    for made in weekly_report(config, project):
+        made.user("archive the ledger").bash("ledgerctl archive").bash("ls").say()
+
+    (new,) = found("--all")["new_skills"]
+
+    assert new["then"] == [{"text": "archive the ledger", "sessions": 3, "commands": ["ledgerctl archive"]}]
+
+
+def test_a_brief_is_known_under_another_opening_and_keeps_its_curt_sentences(config, project, found):
+    openings = (*WORDINGS, "we owe the depot their overdue inventory figures again")
+    for day, opening in enumerate(openings):
+        asked(config, project, day + 1, f"{opening}. {STANDING} Do not guess.")
+
+    (new,) = found()["new_skills"]
+
+    assert (new["sessions"], new["instructions"][-1]) == (4, {"text": "Do not guess", "sessions": 4})
+
+
+def test_what_is_added_to_different_jobs_is_a_standing_instruction(config, project, job, found):
+    for day, task in enumerate(["speed up the basket", "rename the invoice table", "translate the footer"]):
+        worked_on(session(config, project, day + 1).user(f"{task}, keep the lockfile untouched"), project, day)
+
+    (new,) = found()["new_skills"]
+
+    assert (new["summary"], new["home"], new["commands"]) == ("keep the lockfile untouched", "claude-md", [])
+    assert "Standing instruction" in job("curate").out
+
+
+@pytest.mark.parametrize(("afterwards", "homes"), [(True, ["claude-md"]), (False, [])])
+def test_so_is_a_reminder_that_comes_after_other_work(config, project, found, afterwards, homes):
+    for day, task in enumerate(["basket", "invoices", "footer", "search", "login"]):
+        made = session(config, project, day + 1)
+        if afterwards:
+            made.user(task).say()
+        worked_on(made.user("does the translation catalogue need new entries?"), project, day)
+
+    assert [each["home"] for each in found()["new_skills"]] == homes

@@ -30,7 +30,7 @@ _REACH = 6  # calls; past that, the run has moved on
 _CHECKS = re.compile(
     r"(?i)test|lint|check|valid|verif|audit|\b(?:tsc|mypy|ruff|clippy|vet|build|fmt|diff|grep|rg|ci)\b"
 )
-_NOT_ITS_OWN = re.compile(r"(?i)sibling tool call|cancelled: parallel|^exit code \d+$|^no output$|timed out")
+NOT_ITS_OWN = re.compile(r"(?i)sibling tool call|cancelled: parallel|^exit code \d+$|^no output$|timed out")
 _ELSEWHERE = "No line of this file gives that call. Fix it in a file that this one leads to, or say here what works."
 _NOT_AS_GIVEN = "The call that fails is not quite this line's. Say here which form fails, and which works."
 _UNMATCHED = "zsh stops at a pattern that matches no file. Quote a path with brackets, and list files with `find`."
@@ -66,7 +66,7 @@ def error_in(calls: Sequence[Call], index: int) -> MetError | None:
         return None
     if call.status == "ok" and not shell_errors.find(call.output, False):
         return None
-    by_a_hook = call.status != "ok" and bool(_BY_A_HOOK.search(call.output[:200]))
+    by_a_hook = is_by_a_hook(call)
     if call.action in ("ask", "edit", "write") and not by_a_hook:
         return None
     line, doing = shell_errors.gist(call.output) if call.status != "ok" else "", next(activity(call), "")
@@ -82,11 +82,15 @@ def error_in(calls: Sequence[Call], index: int) -> MetError | None:
         line = f"{particular}: {line.partition(' Note: ')[0]}"
     elif call.action in ("agent", "skill"):
         particular = call.subject
-    if not line or _NOT_ITS_OWN.search(line) or (not by_a_hook and shell_errors.is_circumstance(line)):
+    if not line or NOT_ITS_OWN.search(line) or (not by_a_hook and shell_errors.is_circumstance(line)):
         return None
     fix = _retry(calls, index, doing, line) if call.action == "shell" else _reworded(calls, index)
     key = marks.excerpt(f"{cause_of(line)} {particular}", 200)
     return MetError(key, marks.brief(line, _LINE), _shown(call.subject), fix, doing, call.action, False)
+
+
+def is_by_a_hook(call: Call) -> bool:
+    return call.status != "ok" and bool(_BY_A_HOOK.search(call.output[:200]))
 
 
 def cause_of(line: str) -> str:

@@ -70,7 +70,7 @@ def _says(file: str) -> bool | None:
 def _meant_off(file: str) -> bool:
     try:
         with open(file, "rb") as broken:
-            return b"false" in broken.read().lower().partition(b"collect")[2][:12]
+            return any(b"false" in after[:12] for after in broken.read().lower().split(b"collect")[1:])
     except OSError:
         return False
 
@@ -84,8 +84,8 @@ def _above(folder: str) -> list[str]:
 
 
 def _name(session: str) -> str:
-    """Without its folder, which is named after the project and may be renamed with it."""
-    return _digest(os.path.basename(session)) if session else ""
+    """The same after its folder has been renamed with the project, and after the host has compressed it."""
+    return _digest(os.path.basename(session).removesuffix(".zst")) if session else ""
 
 
 def _digest(text: str) -> str:

@@ -16,12 +16,16 @@ class _ScannerOptions:
 
 def loads(text: str) -> Any:
     """`json.loads` through its C scanner alone."""
+    text = text.strip()
     try:
-        return __import__("_json").make_scanner(_ScannerOptions)(text.strip(), 0)[0]
+        value, end = __import__("_json").make_scanner(_ScannerOptions)(text, 0)
+        if end == len(text):
+            return value
     except Exception:
-        import json
+        pass
+    import json  # for its error
 
-        return json.loads(text)
+    return json.loads(text)
 
 
 def read_object(path: str) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def private_session(config, folder):
 
 
 @pytest.mark.parametrize("seen_by", [hook, lambda session: sessions.caught_up()], ids=["a hook", "a job"])
-@pytest.mark.parametrize("saved", [OFF, '{"Collect": false}', '{"collect": false,}'])
+@pytest.mark.parametrize("saved", [OFF, '{"Collect": false}', '{"collect": false,}', '{"collect": true}\n' + OFF])
 @pytest.mark.parametrize("then", ["renamed", "deleted", "on another branch"])
 def test_a_session_stays_out_when_its_opt_out_has_gone(then, saved, seen_by, config, home):
     folder = home / "private"
@@ -113,6 +113,12 @@ def test_a_pause_everywhere_keeps_out_only_the_sessions_of_that_time(config):
     file.unlink()
 
     assert [run.skill for run in sessions.stored_runs()] == ["earlier"]
+
+
+def test_a_session_stays_out_once_its_file_has_been_compressed():
+    opt_out.remember("/codex/sessions/rollout-1.jsonl")
+
+    assert [opt_out.covers(f"/codex/sessions/rollout-{n}.jsonl.zst", "") for n in (1, 2)] == [True, False]
 
 
 def test_a_slip_in_another_setting_costs_no_session(config, project):

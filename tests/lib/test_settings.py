@@ -64,3 +64,9 @@ def test_a_key_in_another_case_means_the_same():
     save({}, {"Collect": False, "LOCKED": ["a"], "Improve": {"Top": 3}})
     chosen = settings.load()
     assert (chosen["collect"], chosen["locked"], chosen["improve"]["top"]) == (False, ["a"], 3)
+
+
+def test_hooks_too_take_a_key_in_another_case(project):
+    save({"Notices": False}, {"Worktask": {"Stakeholder": False}})
+    chosen = runtime.settings({"cwd": str(project)})
+    assert (chosen["notices"], chosen["worktask"]) == (False, {"stakeholder": False})

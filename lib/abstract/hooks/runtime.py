@@ -28,12 +28,17 @@ def settings(event: dict[str, Any]) -> dict[str, Any]:
     project = os.path.abspath(project_path(event))
     try:
         collect = not opt_out.covers(event.get("transcript_path") or "", project, throughout=True)
-        user = quick_json.read_object(folders.state("settings.json"))
-        local = quick_json.read_object(os.path.join(project, ".abstract", "settings.json"))
+        user = _in_lower_case(quick_json.read_object(folders.state("settings.json")))
+        local = _in_lower_case(quick_json.read_object(os.path.join(project, ".abstract", "settings.json")))
         worktask = {**user.get("worktask", {}), **local.get("worktask", {})}
     except (OSError, ValueError, TypeError):
         return {"collect": False, "worktask": {"stakeholder": False}}
     return {**user, **local, "collect": collect, "worktask": worktask}
+
+
+def _in_lower_case(values: dict[str, Any]) -> dict[str, Any]:
+    """`Notices` means `notices`, as it does to the jobs."""
+    return {key.lower(): _in_lower_case(value) if isinstance(value, dict) else value for key, value in values.items()}
 
 
 def detach(work: Callable[[dict[str, Any]], None], event: dict[str, Any]) -> None:

@@ -70,7 +70,10 @@ def transcripts() -> Iterator[Check]:
         yield Check(NOTE, "Collection is off in this project.")
     for cause, count in summary.skipped.items():
         if cause == intake.UNREADABLE:
-            yield Check(PROBLEM, f"{plural(count, 'file')} could not be read.", f"Check the permissions in {where}.")
+            cure = f"Check the permissions in {where}, and in {paths.shorten(paths.codex_dir())} if you use Codex."
+            yield Check(PROBLEM, f"{plural(count, 'file')} could not be read.", cure)
+        elif cause == skips.UNDATED:
+            yield Check(NOTE, f"Skipped {plural(count, 'run')} whose records have no time.")
         elif cause != skips.COMPRESSED:
             cure = "Update the abstract plugin, if runs are missing." if cause == skips.UNKNOWN_TYPE else ""
             yield Check(NOTE, f"Skipped {plural(count, 'line')}: {cause}.", cure)

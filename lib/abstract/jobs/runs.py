@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
+from pathlib import Path
 
 from abstract import clock, paths, settings, store, terminal
 from abstract.jobs import _options
@@ -119,6 +120,8 @@ def _explain_none(summary: catch_up.Summary, skill: str | None, older: int, days
         print(f"No runs{of}.")
         terminal.next_step(f"see the names that did run: {terminal.command('runs', '--days', 0)}")
     else:
-        where = paths.shorten(paths.config_dir() / "projects")
-        print(f"No runs in {terminal.plural(summary.found, 'session')} under {where}.")
+        homes = [paths.config_dir() / "projects", *filter(Path.is_dir, [paths.codex_dir()])]
+        print(
+            f"No runs in {terminal.plural(summary.found, 'session')} under {' and '.join(map(paths.shorten, homes))}."
+        )
         terminal.next_step("use a skill in Claude Code, or set CLAUDE_CONFIG_DIR if its files are elsewhere.")

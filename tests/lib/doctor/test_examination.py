@@ -109,6 +109,13 @@ def test_skipped_lines_and_a_silent_host_are_told(doctor, config):
     assert any("Found 5 sessions" in line for line in doctor("ok"))
 
 
+def test_a_run_with_no_time_is_not_called_a_line(doctor, config):
+    path = Session(config).typed().say().path
+    path.write_text(path.read_text().replace("timestamp", "other"))
+
+    assert "Skipped 1 run whose records have no time" in "".join(doctor("note"))
+
+
 @pytest.mark.parametrize("start", [0, 8192])
 def test_a_damaged_store_is_left_as_it_is_and_the_cure_works(doctor, start):
     with store.connect() as db:

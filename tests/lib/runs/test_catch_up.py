@@ -17,9 +17,10 @@ KILLED_MID_WRITE = """
 import os, signal, sys
 sys.path.insert(0, sys.argv[1])
 from abstract import cli
-from abstract.runs import intake, sources
+from abstract.runs import intake
+from abstract.runs.stored import files_read
 intake._WORTH_A_PROCESS = 1
-save, saved = sources.save, []
+save, saved = files_read.save, []
 def die(db, *arguments):
     saved.append(save(db, *arguments))
     if len(saved) == intake._BATCH + 2:
@@ -27,7 +28,7 @@ def die(db, *arguments):
         print("writing", flush=True)
         sys.stdin.read()
         os.kill(os.getpid(), signal.SIGKILL)
-sources.save = die
+files_read.save = die
 cli.run_job("runs", [])
 """
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from abstract import clock, schemas
+from support import rollouts
 from support.sessions import Session, install_recorded
 
 
@@ -65,3 +66,8 @@ def test_a_doubtful_remark_is_shown_as_not_counted(config, job):
     Session(config).typed().say().user("no dialog appeared")
     (run,) = job("runs", "--days", 0, "--json").json["runs"]
     assert run["reasons"] == ['The person said "no dialog appeared" (not counted: it may be no correction)']
+
+
+def test_with_no_runs_it_says_where_the_sessions_are(job):
+    rollouts.save(rollouts.turn("Hello"))
+    assert "No runs in 1 session under ~/.claude/projects and ~/.codex." in job("runs").out

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from abstract import folders, quick_json, sandbox
+from abstract import folders, quick_json
 
 _IN_A_PROJECT = "/.abstract/settings.json"
 
@@ -35,8 +35,11 @@ def covers(session: str, folder: str, throughout: bool = False) -> bool:
     # Pausing everywhere for a day must not cost the month before it.
     if answer is False and _modified(session) >= _modified(folders.state("settings.json")):
         remember(session)
-    for each in _above(folder):
-        place, answer = _digest(each), _says(each + _IN_A_PROJECT)
+    answers = {each: _says(each + _IN_A_PROJECT) for each in _above(folder)}
+    if all(answers.values()) and not _remembers_any():
+        return covered
+    for each, answer in answers.items():
+        place = _digest(each)
         part = f"{_name(session)}.{place}"
         # A session that no hook saw is known only by its folder, which may since have been moved or deleted.
         if answer is False or (os.path.exists(_marker(place)) and not os.path.isdir(each)):
@@ -52,7 +55,12 @@ def remember(session: str) -> None:
 
 
 def is_remembered(session: str) -> bool:
-    return bool(_name(session)) and os.path.exists(_marker(_name(session)))
+    return bool(session) and _remembers_any() and os.path.exists(_marker(_name(session)))
+
+
+def _remembers_any() -> bool:
+    """Most people never opt out, and this spares their hooks a look for each folder's markers."""
+    return os.path.isdir(_marker(""))
 
 
 def _says(file: str) -> bool | None:
@@ -96,6 +104,8 @@ def _digest(text: str) -> str:
 
 
 def _mark(name: str) -> None:
+    from abstract import sandbox  # most hooks never get here
+
     if name and not os.path.exists(_marker(name)) and not sandbox.confines():  # there, the hooks do it
         os.makedirs(folders.state(), 0o700, exist_ok=True)
         os.makedirs(_marker(""), exist_ok=True)

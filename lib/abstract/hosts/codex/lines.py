@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from abstract.hosts import fields, skips
 from abstract.hosts.codex.session_files import COMPRESSED
@@ -61,21 +62,23 @@ def decoded(text: str) -> Record:
     return {}
 
 
-def _open(path: str) -> IO[bytes]:
+@contextlib.contextmanager
+def _open(path: str) -> Iterator[io.BufferedIOBase]:
+    """A compressed file is unpacked only as far as it is read, which is often its first line."""
     if sys.version_info >= (3, 14) and path.endswith(COMPRESSED):
-        import io
-
         from compression import zstd
 
         try:
-            with zstd.open(path) as file:
-                return io.BytesIO(file.read())
+            with zstd.open(path) as unpacked:
+                yield unpacked
         except (zstd.ZstdError, EOFError) as error:
             raise OSError(f"{path} cannot be decompressed: {error}") from error
-    return open(path, "rb")
+    else:
+        with open(path, "rb") as file:
+            yield file
 
 
-def _raw_lines(file: IO[bytes], skipped: Counter[str]) -> Iterator[bytes]:
+def _raw_lines(file: io.BufferedIOBase, skipped: Counter[str]) -> Iterator[bytes]:
     overlong = False
     for raw in iter(partial(file.readline, skips.MAX_LINE_BYTES), b""):
         was_overlong, overlong = overlong, len(raw) == skips.MAX_LINE_BYTES and not raw.endswith(b"\n")

@@ -12,7 +12,7 @@ from abstract.curate import repairs
 from abstract.curate.habits import FEWEST_SESSIONS
 from abstract.curate.new_skills import NewSkill
 from abstract.curate.records import BY_A_HOOK, IN_A_SKILL, MEMORY, SKILL, TOO_SOON, Stumble
-from abstract.curate.wrong_paths import Instructions, Mention
+from abstract.curate.wrong_paths import Instructions, MisleadingLine
 from abstract.runs.judging import shell_errors
 from abstract.session import run_id
 from abstract.text import shell, words
@@ -36,7 +36,7 @@ class Pitfall(NamedTuple):
     shown: Stumble  # the plainest; its `fix` is empty unless other sessions were repaired in the same way
     home: str = MEMORY
     scope: str = ""  # the skill's name, the rule's paths, or the start of the commands to check
-    mention: Mention | None = None  # the line that names the wrong path
+    mention: MisleadingLine | None = None  # the line that names the wrong path
     asked: NewSkill | None = None  # the person's request for the job of the skill that is missing
 
     @property

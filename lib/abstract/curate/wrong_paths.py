@@ -18,7 +18,7 @@ _ALWAYS_READ = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"
 _A_NAME = re.compile(r"[\w.\[\]/-]+")
 
 
-class Mention(NamedTuple):
+class MisleadingLine(NamedTuple):
     file: str
     line: int
     text: str
@@ -31,13 +31,13 @@ class Instructions:
         self._project, self._library = project, library
         self._lines = functools.cache(_lines)
 
-    def naming(self, path: str, projects: Iterable[str]) -> Mention | None:
+    def naming(self, path: str, projects: Iterable[str]) -> MisleadingLine | None:
         """`path` is from the project's folder. A line may give only its end, as under a heading for its folder."""
         for folder in dict.fromkeys([*map(Path, filter(os.path.isabs, projects)), self._project]):
             for file in () if os.path.lexists(folder / path) else self._files(folder, path):
                 for number, line in enumerate(self._lines(file), 1):
                     if os.path.basename(path) in line and any(_is(name, path) for name in _A_NAME.findall(line)):
-                        return Mention(str(file), number, markup.one_line(redaction.redact(line), 200))
+                        return MisleadingLine(str(file), number, markup.one_line(redaction.redact(line), 200))
         return None
 
     def _files(self, folder: Path, path: str) -> list[Path]:

@@ -7,6 +7,7 @@
 export TEST_TOOLS=${TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/abstract-tests}
 caches=$TEST_TOOLS/caches-$(pwd | cksum | cut -d' ' -f1)
 export MYPY_CACHE_DIR=$caches/mypy RUFF_CACHE_DIR=$caches/ruff
+unset PYTHONDONTWRITEBYTECODE # or every script that a test starts compiles the library again
 
 # tools_for FILE NAME: a folder of its own for each set of pins, so that clones with different ones can share a machine.
 tools_for() { echo "$TEST_TOOLS/$2-$(cksum <"$1" | cut -d' ' -f1)"; }

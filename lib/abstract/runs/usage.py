@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from abstract.runs import marks
 from abstract.runs.judging import correction_phrases
+from abstract.runs.patterns.counting import HOUSEKEEPING
 from abstract.runs.records import Run
 from abstract.skill import listing, tokens
 from abstract.skill.discovery import Component
@@ -65,12 +66,17 @@ def missed(runs: Iterable[Run], components: Iterable[Component]) -> list[Missed]
 
 
 def _asks_for(prompt: str, run: Run, description: str) -> bool:
-    """The request has a word of the skill's name or two of its description, or was given again as its arguments."""
+    """The request has half of the skill's name or two words of its description, or was given again as its arguments."""
     asked = stems(prompt)
     repeated = len(asked) >= 2 and 3 * len(asked & stems(run.prompt)) >= 2 * len(asked)
     name = run.skill.rpartition(":")[2]
-    related = bool(asked & stems(name)) or len(asked & stems(description)) >= 2
+    related = _has_the_name(asked, stems(name)) or len(asked & stems(description)) >= 2
     return repeated or (related and not speaks_of(prompt, name))
+
+
+def _has_the_name(asked: set[str], name: set[str]) -> bool:
+    """`pr-review` often comes after "open a PR", as the next job. So an everyday word counts only in the whole name."""
+    return bool(asked & name) and (name <= asked or 2 * len((asked & name) - HOUSEKEEPING) >= len(name))
 
 
 def speaks_of(prompt: str, name: str) -> bool:

@@ -55,6 +55,21 @@ def test_a_skill_typed_after_a_request_for_it_was_missed(config, one, is_missed)
     assert [(miss.runs, miss.prompts) for miss in found] == ([(("r1",), (one.marks[0].words,))] if is_missed else [])
 
 
+@pytest.mark.parametrize(
+    ("name", "earlier", "is_missed"),
+    [
+        ("pr-review", "push and open a PR", False),
+        ("pr-review", "review it", True),
+        ("weekly-sales-report", "report the bug", False),
+        ("commit", "commit this", True),
+    ],
+)
+def test_the_job_before_is_no_request_for_a_skill_that_shares_a_word_with_it(config, name, earlier, is_missed):
+    install(config, name)
+    one = run(trace(skill=name, route="typed", earlier_prompt=earlier, prompt=f"/{name}"))
+    assert bool(usage.missed([one], discovery.installed())) == is_missed
+
+
 def test_the_model_cannot_miss_what_it_may_not_load(config):
     install(config, "release-notes", f"{ABOUT}\ndisable-model-invocation: true")
     assert usage.missed([typed("write the release notes")], discovery.installed()) == []

@@ -103,9 +103,16 @@ def _evidence(group: list[_Sighting]) -> Evidence:
         quote=place.quote or None,
         call=mark.call or None,
         fix=mark.fix or None,
+        cure=_elsewhere_too(group, file, place) if mark.kind in marks.IN_THE_TEXT else None,
         seen=max(sighting.run.started for sighting in group),
         skill=group[-1].run.skill,
         error=mark.error,
         culprit=mark.culprit,
         traceback=mark.traceback,
     )
+
+
+def _elsewhere_too(group: list[_Sighting], file: Path | None, place: Place) -> str | None:
+    """A fault is shown at one line, and fixing only that one would leave the others."""
+    others = sorted({each.place.line for each in group if each.file == file and each.place.line} - {place.line})
+    return f"It failed on line{'s' * (len(others) > 1)} {', '.join(map(str, others))} too." if others else None

@@ -390,6 +390,17 @@ def test_a_call_that_the_person_stopped_is_not_said_to_have_failed(kind, label):
     assert lines[1:] == [f"  {label}     git push"]
 
 
+def test_one_mistake_on_two_lines_names_both(config, project, rank):
+    ship = History(config, project, "1. Run `python -m shop.pack`.\n2. Run `python -m shop.sign`.\n")
+    for module in ("pack", "sign"):
+        ship.run().bash(f"python -m shop.{module}", "Exit code 127\nbash: python: command not found", error=True).say()
+
+    ((evidence,),) = (each["evidence"] for each in rank("--days", 0)["opportunities"])
+
+    assert (evidence["line"], evidence["call"]) == (6, "python -m shop.sign")
+    assert evidence["cure"] == "It failed on line 5 too."
+
+
 def test_one_rating_has_one_priority_wherever_it_is_shown(project, rank, job):
     skill(project)
     ran("ship", times=4, session="earlier", days_ago=2)

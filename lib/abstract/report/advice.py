@@ -139,7 +139,8 @@ def _evidence(evidence: Evidence, text: SkillText) -> dict[str, Any]:
     edit = evidence.suggested or (retry_fix.mended(quote, evidence) if quote else "")
     return {
         "summary": Quote(evidence.summary),
-        "error": evidence.kind in marks.IN_THE_TEXT or evidence.summary == evidence.error,
+        "error": evidence.kind in marks.IN_THE_TEXT
+        or bool(evidence.error and evidence.summary.endswith(evidence.error)),
         "review": evidence.kind == "review",
         "runs": len(evidence.runs),
         "general": evidence.general,

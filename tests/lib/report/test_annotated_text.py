@@ -5,6 +5,7 @@ import pytest
 from abstract.report import fitting
 from support import showcase
 from support.browser import open_skill
+from support.histories import History
 from support.repos import write
 
 pytestmark = pytest.mark.browser
@@ -101,3 +102,15 @@ def test_a_lesson_sits_at_its_line_with_its_quotes_after_the_text_has_moved(show
     assert "A lesson from its runs\nin 5 of 8 runs read" in lesson.inner_text()
     assert sorted(lesson.locator("blockquote").all_text_contents()) == [f"“{words}”" for words in showcase.SAID]
     assert "Fix: Say that each entry ends with its ticket number." in lesson.inner_text()
+
+
+def test_a_fault_of_the_whole_text_tints_no_line_and_steps_with_no_count_say_so_once(show, config, project):
+    ship = History(config, project, "# Ship\n\n1. Think it over.\n2. Be brief.\n")
+    for _ in range(3):
+        ship.run("there are smoke tests").say()
+    page = show("--days", 0)
+    open_skill(page, "ship")
+
+    assert "there are smoke tests" in note_after(page, 5).inner_text()
+    assert (page.locator(".note.bad").count(), page.locator(".row.bad").count()) == (1, 0)
+    assert page.locator(".count").all_inner_texts() == ["Not observable"]

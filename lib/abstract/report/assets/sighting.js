@@ -7,7 +7,7 @@ function quote(caption, text, tone = "") {
 
 // The two texts, each with the words marked in which it differs from the other.
 function contrasted(one, other) {
-  const [a, b] = [one, other].map((text) => text.split(/(\s+|`)/));
+  const [a, b] = [one, other].map((text) => text.split(/(\s+|[`,])/));
   let [start, end] = [0, 0];
   const shared = Math.min(a.length, b.length);
   while (start < shared && a[start] === b[start]) start++;

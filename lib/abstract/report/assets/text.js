@@ -87,7 +87,18 @@ function blocksOf(lines, steps) {
     if (!blocks.length || blocks.at(-1).step !== step) blocks.push({ step, lines: [] });
     blocks.at(-1).lines.push(line);
   }
-  return blocks.filter(({ lines: own }) => own.some((line) => line.gap || line.text.trim()));
+  return joinUnobservable(blocks.filter(({ lines: own }) => own.some((line) => line.gap || line.text.trim())));
+}
+
+// A list of steps that cannot be counted says so once.
+function joinUnobservable(blocks) {
+  const unobservable = (block) => block?.step && block.step.applicable === undefined;
+  const joined = [];
+  for (const block of blocks) {
+    if (unobservable(block) && unobservable(joined.at(-1))) joined.at(-1).lines.push(...block.lines);
+    else joined.push(block);
+  }
+  return joined;
 }
 
 // In a long text, the middle of a stretch with no fault in it opens on request.

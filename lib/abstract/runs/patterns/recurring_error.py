@@ -117,7 +117,8 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
         always = given and len(shown) == could  # the text's own command, and it has never worked
         its_own = given or named or len(shown) >= _SHARE_WITH_NO_LINE * len(seen)
         if always or (its_own and counting.recurs(shown, could, _SHARE)):
-            found = counting.evidence(KIND, key, best.line, shown, could, text, given.start + 1 if given else named)
+            line = given.start + 1 if given else named
+            found = counting.evidence(KIND, key, _summary(best), shown, could, text, line)
             cure = _cure(best, given) if given or named else _ELSEWHERE
             yield found._replace(call=best.call, fix=_usual_fix(best, errors) or None, error=best.line, cure=cure)
 
@@ -187,6 +188,12 @@ def _retry(calls: Sequence[Call], index: int, doing: str, error: str) -> str:
     return best if score >= _ALIKE else ""
 
 
+def _summary(error: MetError) -> str:
+    """With the agent or skill, where the error does not name it and would read the same for any other."""
+    is_unnamed = error.action in ("agent", "skill") and error.call.rpartition(" ")[2] not in error.line
+    return f"{error.call}: {error.line}" if is_unnamed else error.line
+
+
 def _tells(error: MetError) -> tuple[bool, float]:
     """How plainly its fix shows what to do: a command by differing little, and any other call by all that it added."""
     if error.action != "shell":
@@ -214,7 +221,7 @@ def _lines_of(error: MetError, text: SkillText) -> tuple[Prescription | None, in
         return None, text.line_naming(shell.basename(error.call.rpartition(" ")[2]))
     akin = commands.akin(text.text, step)
     if step.program in shell.INCIDENTAL:  # one `ls` has nothing to do with another, and `find` is a plain word
-        return next((given for given in akin if _has_its_operands(step, given)), None), None
+        return next((given for given in akin if _has_all(step, given.step.arguments)), None), None
     return next(iter(akin), None), text.line_naming(_job(step))
 
 
@@ -223,9 +230,9 @@ def _at_fault(error: MetError) -> shell.Step | None:
     return max(steps, key=lambda step: sum(word in error.line for word in step.arguments), default=None)
 
 
-def _has_its_operands(step: shell.Step, given: Prescription) -> bool:
-    """The model fills in blanks, and often makes a path absolute."""
-    operands = [word.removeprefix("./").rstrip("/") for word in given.step.arguments if not word.startswith("-")]
+def _has_all(step: shell.Step, words: Sequence[str]) -> bool:
+    """Flags aside. The model fills in blanks, and often makes a path absolute."""
+    operands = [word.removeprefix("./").rstrip("/") for word in words if not word.startswith("-")]
     used = [word.rstrip("/") for word in step.arguments]
     return all(any(commands.fits(BLANK + word, other) for other in used) for word in operands)
 
@@ -235,7 +242,8 @@ def _cure(error: MetError, given: Prescription | None) -> str | None:
     if "no matches found" in error.line:
         return _UNMATCHED
     step = _at_fault(error)
-    return _NOT_AS_GIVEN if given and step and not _has_its_operands(step, given) else None
+    addresses = [word for word in given.step.arguments if "/" in word and " " not in word] if given else []
+    return _NOT_AS_GIVEN if step and not _has_all(step, addresses) else None
 
 
 def _reworded(calls: Sequence[Call], index: int) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from abstract.audit.digest import clip
 from abstract.audit.story import TROUBLE, Moment, Story
 from abstract.runs import gates
-from abstract.runs.patterns import recurring_error
+from abstract.runs.patterns import met_errors
 from abstract.terminal import plural
 
 _MOST_CALLS, _MOST_ERRORS, _MOST_FOLDERS = 12, 6, 6
@@ -53,7 +53,7 @@ def errors(stories: Sequence[Story]) -> list[str]:
         for call, each in zip(story.moments, story.moments[1:])
         if (each.label, each.rank) == ("error", TROUBLE)
     ]
-    groups = _grouped((recurring_error.cause_of(each.text[:300]), story, each) for story, each in met)
+    groups = _grouped((met_errors.cause_of(each.text[:300]), story, each) for story, each in met)
     repeated = [group for group in groups if len(_runs(group)) > 1]
     return [f"{_tally(group)} {clip(group[0][1].text, 200)}" for group in repeated[:_MOST_ERRORS]]
 

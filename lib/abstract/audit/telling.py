@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from abstract.audit.story import DETAIL, DOING, LOOKING, PRESCRIBED, SAID, TROUBLE, Moment, Story, shown
-from abstract.runs.patterns import recurring_error
+from abstract.runs.patterns import met_errors
 from abstract.runs.records import Run, Trace
 from abstract.session import Call, Event, Prompt, Reply, Session, SkillLoaded
 from abstract.skill import commands
@@ -110,7 +110,7 @@ class _Teller:
         return self._calls_left > 0 or any(text in self._unheard for text in answers)
 
     def _of_call(self, call: Call) -> Iterator[Moment]:
-        met = recurring_error.error_in(self._trace.calls, self._places[call.id])
+        met = met_errors.error_in(self._trace.calls, self._places[call.id])
         stopped = call.status in ("denied", "rejected", "interrupted")
         rank = TROUBLE if met or stopped else _rank(call, self._trace)
         label = " ".join(filter(None, (_WENT_WRONG.get(call.status), "$" if call.action == "shell" else "call")))

@@ -12,7 +12,7 @@ from abstract.curate.records import BY_A_HOOK, IN_A_SKILL, TOO_SOON, Stumble
 from abstract.runs import marks
 from abstract.runs.facts import MetError
 from abstract.runs.judging import shell_errors
-from abstract.runs.patterns import recurring_error
+from abstract.runs.patterns import met_errors
 from abstract.session import Call, Session, run_id
 from abstract.text import shell
 
@@ -27,10 +27,10 @@ def find(calls: Sequence[Call], inside: set[str], session: Session, project: str
     for index, call in enumerate(calls):
         if call.status not in ("error", "denied") or not call.time:
             continue
-        by_a_hook = recurring_error.is_by_a_hook(call)
+        by_a_hook = met_errors.is_by_a_hook(call)
         if call.id in inside and not by_a_hook:
             continue
-        met = recurring_error.error_in(calls, index)
+        met = met_errors.error_in(calls, index)
         if met and by_a_hook:
             met = met._replace(key=_denial(call, met) + IN_A_SKILL * (call.id in inside))
         elif call.action == "shell" and call.id not in inside:
@@ -48,7 +48,7 @@ def _denial(call: Call, met: MetError) -> str:
     """For a tool of the host's own, one reason is one pitfall, whichever name the tool then had."""
     if call.action in ("shell", "other"):
         return BY_A_HOOK + met.key
-    return BY_A_HOOK + marks.excerpt(recurring_error.cause_of(met.line.replace(call.tool, call.action)), 200)
+    return BY_A_HOOK + marks.excerpt(met_errors.cause_of(met.line.replace(call.tool, call.action)), 200)
 
 
 def _got_past(calls: Sequence[Call], index: int, met: MetError | None) -> MetError | None:
@@ -72,9 +72,9 @@ def _got_past(calls: Sequence[Call], index: int, met: MetError | None) -> MetErr
 
 def _error(call: Call, key: str) -> MetError | None:
     line = shell_errors.gist(call.output)
-    if not line or recurring_error.NOT_ITS_OWN.search(line):
+    if not line or met_errors.NOT_ITS_OWN.search(line):
         return None
-    key = key or marks.excerpt(recurring_error.cause_of(line), 200)
+    key = key or marks.excerpt(met_errors.cause_of(line), 200)
     return MetError(key, marks.brief(line, LONGEST_COMMAND), _step(call), "", "", "shell", False)
 
 

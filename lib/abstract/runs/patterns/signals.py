@@ -7,9 +7,11 @@ from collections.abc import Collection, Sequence
 from abstract.evidence import Evidence, Signature
 from abstract.runs.facts import Facts
 from abstract.runs.patterns import (
+    activity,
     altered_command,
     counting,
     following,
+    met_errors,
     recurring_error,
     repeated_instruction,
     same_answer,
@@ -28,10 +30,10 @@ def observe(trace: Trace, marks: Sequence[Mark], session: Session) -> Facts | No
     """None for a run with no text or no events, such as a built-in agent's, which nobody can change."""
     if not trace.text or not (trace.calls or trace.words or trace.last_reply or trace.arguments):
         return None
-    did = list(dict.fromkeys(each for call in trace.calls for each in recurring_error.activity(call)))
+    did = list(dict.fromkeys(each for call in trace.calls for each in activity.of_call(call)))
     return Facts(
         did[:_MOST_DOINGS],
-        recurring_error.observe(trace, marks),
+        met_errors.observe(trace, marks),
         repeated_instruction.observe(trace),
         same_answer.observe(trace),
         *following.observe(trace, session),

@@ -11,7 +11,7 @@ from abstract.evidence import Evidence
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.ranking.sources import fixed
 from abstract.improve.skill_runs import SkillRuns
-from abstract.runs.patterns import altered_command, recurring_error, signals
+from abstract.runs.patterns import altered_command, met_errors, signals
 from abstract.runs.patterns.counting import Seen, SkillText
 from abstract.runs.stored import history
 from abstract.terminal import plural
@@ -53,12 +53,12 @@ def opportunities(
 def without_repeats(signalled: Sequence[Opportunity], faults: Sequence[Opportunity]) -> list[Opportunity]:
     """What is already held against a line of the text, as its error or its repair, is one cause with one entry."""
     broken = [each for fault in faults if fault.broken for each in fault.evidence]
-    causes = {recurring_error.cause_of(each.error) for each in broken}
+    causes = {met_errors.cause_of(each.error) for each in broken}
 
     def is_repeat(signal: Evidence) -> bool:
         if signal.kind == altered_command.KIND:
             return any(each.quote == signal.quote and set(each.runs) >= set(signal.runs) for each in broken)
-        return bool(signal.error) and recurring_error.cause_of(signal.error) in causes
+        return bool(signal.error) and met_errors.cause_of(signal.error) in causes
 
     return [each for each in signalled if not is_repeat(each.evidence[0])]
 

@@ -11,7 +11,7 @@ from abstract.improve.opportunity import Opportunity, runs_behind
 from abstract.improve.ranking.sources import fixed, poor_rates
 from abstract.improve.skill_runs import SkillRuns
 from abstract.runs import faults, marks, usage
-from abstract.runs.patterns import recurring_error
+from abstract.runs.patterns import met_errors
 from abstract.runs.records import Rating, Run
 from abstract.terminal import plural
 
@@ -47,7 +47,7 @@ def _cause(fault: Evidence) -> str:
     """Names that are all unknown in one run have as a rule all lost the same prefix."""
     if fault.kind in (marks.UNKNOWN_AGENT, marks.UNKNOWN_SKILL, marks.UNKNOWN_TOOL):
         return fault.runs[0]
-    return recurring_error.cause_of(fault.error) if fault.error else fault.signature
+    return met_errors.cause_of(fault.error) if fault.error else fault.signature
 
 
 def _of_faults(subject: SkillRuns, kind: str, evidence: Sequence[Evidence]) -> Opportunity:

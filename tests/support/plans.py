@@ -8,7 +8,7 @@ from abstract.changes import applier
 from abstract.plan import writer
 from abstract.plan.model import Item, Location, Plan
 from support import ROOT
-from support.repos import commit_all, write
+from support.repos import write
 
 SKILL = """---
 name: jam  # as the folder
@@ -34,12 +34,6 @@ STORE = ("Keep it in a dark cupboard.", "Keep it somewhere cool for up to a year
 
 def make_skill(project, text=SKILL, name="jam"):
     return write(project / ".claude/skills" / name / "SKILL.md", text)
-
-
-def committed_skill(project):
-    path = make_skill(project)
-    commit_all(project)
-    return path
 
 
 def item(current="", suggested="", path="SKILL.md", line=None, **fields):

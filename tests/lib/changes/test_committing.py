@@ -11,7 +11,6 @@ from support.plans import (
     SKILL_PATH,
     STORE,
     apply,
-    committed_skill,
     edit,
     git_hook,
     item,
@@ -20,11 +19,6 @@ from support.plans import (
     run_apart,
 )
 from support.repos import commit_all, git, write
-
-
-@pytest.fixture
-def skill(project):
-    return committed_skill(project)
 
 
 def test_a_refused_commit_says_that_the_change_is_written(skill, project, home, job):

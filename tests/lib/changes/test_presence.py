@@ -12,7 +12,6 @@ from support.plans import (
     SKILL_PATH,
     STORE,
     apply,
-    committed_skill,
     edit,
     git_hook,
     item,
@@ -21,11 +20,6 @@ from support.plans import (
     run_apart,
 )
 from support.repos import commit_all, git, write
-
-
-@pytest.fixture
-def skill(project):
-    return committed_skill(project)
 
 
 @pytest.fixture

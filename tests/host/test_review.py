@@ -1,11 +1,12 @@
 """The reviewer's skill runs as written, and what the rules say of the host is so."""
 
 import json
+import re
 
 from abstract.review.subject import MAX_BYTES
 from support.repos import copy_plugin
 from support.reviews import HEADER, make_skill
-from support.scripted_api import as_written, say
+from support.scripted_api import as_written, say, use
 
 
 def test_the_reviewer_skill_runs_its_commands_as_written(host, project, tmp_path):
@@ -45,3 +46,13 @@ def test_sizes_encodings_and_substitutions_behave_as_the_rules_say(host, project
     assert [name for name in ("fits", "overflows", "wide", "old") if f"- {name}: is {name}" in sent] == ["fits"]
     assert "is caf\ufffd" in sent
     assert "AT b $1.50 $1 $5 $CLAUDE_SKILL_DIR/" in sent
+
+
+def test_an_escaped_placeholder_loses_its_backslash_even_with_no_arguments(host, project):
+    """The quality loop writes the escape, so it must be right however the skill is started."""
+    make_skill(project / ".claude/skills", HEADER + "AT \\$1 END\n")
+    turns = [say("Done."), use("Skill", skill="merge-pdf"), say("Done.")]
+
+    sent = host.session("/merge-pdf", "Again", turns=turns).requests[-1].text
+
+    assert set(re.findall(r"AT (.*) END", sent)) == {"$1"}

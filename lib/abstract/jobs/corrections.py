@@ -1,6 +1,6 @@
-"""List what a person said after a run that may have been a correction, or store the answers.
+"""List your remarks that may be corrections, and confirm or dismiss them.
 
-A confirmed correction counts against the run; a dismissed one is not asked about again.
+A confirmed correction counts against its run. Any correction can be dismissed, and its run is then judged without it.
 """
 
 from __future__ import annotations
@@ -14,14 +14,16 @@ from abstract.markup import one_line
 from abstract.runs import catch_up
 from abstract.runs.stored import history, questions
 
-EXAMPLE = "--confirm 3f2a9c1d7e --dismiss 8b41e0aa52"
+EXAMPLE = "--all --skill deploy"
 
-_KEYS = ("id", "run", "skill", "started", "request", "reply", "words")
+_KEYS = ("id", "run", "skill", "started", "request", "reply", "words", "state")
+_STATES = {"waiting": "doubtful", "counted": "counts against the run", "dismissed": "dismissed"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     for flag, meaning in (("--confirm", "these corrected the run"), ("--dismiss", "these did not")):
         parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="ID", help=meaning)
+    parser.add_argument("--all", action="store_true", help="also list those that count, and those that were dismissed")
     parser.add_argument("--top", type=_options.count, default=20, metavar="N", help="list the newest N; 0 is all (20)")
     _options.add_skill(parser)
     _options.add_days(parser)
@@ -37,8 +39,10 @@ def run(args: argparse.Namespace) -> int:
         if answers:
             questions.settle(db, answers)
         skill = history.canonical_name(db, args.skill) if args.skill else None
-        waiting = questions.doubtful(db, days=args.days, skill=skill)
-    shown = waiting[: args.top or None]
+        remarks = questions.remarks(db, days=args.days, skill=skill)
+    waiting = [item for item in remarks if item.state == "waiting"]
+    chosen = remarks if args.all else waiting
+    shown = chosen[: args.top or None]
     confirmed = sum(answers.values())
     if args.json:
         listed = [{key: getattr(item, key) for key in _KEYS} for item in shown]
@@ -48,20 +52,22 @@ def run(args: argparse.Namespace) -> int:
         print(f"Confirmed {confirmed} and dismissed {len(answers) - confirmed}; {len(waiting)} left.")
         terminal.next_step(terminal.command("corrections" if waiting else "improve_skills", "--days", args.days))
     else:
-        _show(shown, len(waiting))
+        if not args.all and (counted := sum(item.state == "counted" for item in remarks)):
+            print(f"Not listed without --all: {terminal.plural(counted, 'correction')} already counted.\n")
+        _show(shown, len(chosen), "correction" if args.all else "doubtful correction")
     return 0
 
 
-def _show(shown: list[questions.Doubtful], waiting: int) -> None:
+def _show(shown: list[questions.Doubtful], total: int, noun: str) -> None:
     if not shown:
-        print("No doubtful corrections.")
+        print(f"No {noun}s.")
         terminal.next_step(terminal.command("improve_skills"))
         return
     for item in shown:
-        print(f"{terminal.paint(item.id, 'bold')}  {one_line(item.skill)}  {item.started[:10]}")
+        print(f"{terminal.paint(item.id, 'bold')}  {one_line(item.skill)}  {item.started[:10]}  {_STATES[item.state]}")
         for label, text in (("request", item.request), ("reply", item.reply[-200:]), ("words", item.words)):
             if text:
                 print(f"  {label:<8} {one_line(text, 300)}")
         print()
-    print(f"{len(shown)} of {terminal.plural(waiting, 'doubtful correction')}. Did the person say the run went wrong?")
+    print(f"{len(shown)} of {terminal.plural(total, noun)}. Did the person say the run went wrong?")
     terminal.next_step(terminal.command("corrections", "--confirm", "ID", "--dismiss", "ID"))

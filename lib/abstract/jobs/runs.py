@@ -17,7 +17,7 @@ from abstract.jobs import _options
 from abstract.markup import one_line
 from abstract.runs import catch_up, marks
 from abstract.runs.records import Run
-from abstract.runs.stored import history
+from abstract.runs.stored import answers, history
 
 EXAMPLE = "--skill deploy --days 7"
 
@@ -96,6 +96,10 @@ def _print_table(shown: Sequence[Run], runs: Sequence[Run], days: int) -> None:
     period = f" in the last {terminal.plural(days, 'day')}" if days else ""
     cut = f" The newest {len(shown):,} are shown; --limit 0 shows all." if len(shown) < len(runs) else ""
     print(f"\n{terminal.plural(len(runs), 'run')}{period}: {outcomes}.{cut}")
+    if any(mark.counts and answers.key(mark) for run in shown for mark in run.marks):
+        print(
+            f"If your words were no complaint, dismiss them: {terminal.command('corrections', '--all', '--days', days)}"
+        )
     terminal.next_step(f"see what to improve: {terminal.command('improve_skills', '--days', days)}")
 
 

@@ -53,7 +53,7 @@ def find(trace: Trace) -> list[Mark]:
     found: dict[tuple[str, str], Mark] = {}
     notes: Counter[str] = Counter()
     for mark in (*_ending(trace), *_calls(trace), *reactions.find(trace), *_typed_after(trace)):
-        key = (mark.signature, mark.summary if mark.kind == marks.CORRECTION else "")
+        key = (mark.signature, mark.words if mark.kind in marks.FROM_THE_PERSON else "")
         if key not in found and (mark.counts or mark.kind == marks.DOUBTFUL or notes[mark.kind] < _MOST_NOTES):
             found[key] = mark
             notes[mark.kind] += 1

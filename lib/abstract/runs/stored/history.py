@@ -31,6 +31,18 @@ _SAVE = f"""
 
 def load(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Run]:
     """Oldest first, with ratings and settled corrections in the outcome. `skill` is a canonical name."""
+    runs = as_judged(db, days=days, skill=skill)
+    rated, settled = {rating.run: rating for rating in ratings.load(db)}, answers.load(db)
+    if not rated and not settled:
+        return runs
+    return [
+        revised(run, rated.get(run.id), settled.get(run.id, {})) if run.id in rated or run.id in settled else run
+        for run in runs
+    ]
+
+
+def as_judged(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Run]:
+    """As `load`, but before any rating or answer is applied."""
     cursor = db.cursor()
     cursor.row_factory = None
     query = f"SELECT {_COLUMNS} FROM runs WHERE started >= ? {'AND skill = ?' if skill else ''} ORDER BY started, id"
@@ -41,14 +53,7 @@ def load(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> 
         if (marks := decoded.get(row[_MARKS])) is None:
             marks = decoded[row[_MARKS]] = tuple(map(_mark, json.loads(row[_MARKS])))
         runs.append(Run._make((*row[:_MARKS], marks, *row[_MARKS + 1 :])))
-    runs = team_marks.recognised(runs)
-    rated, settled = {rating.run: rating for rating in ratings.load(db)}, answers.load(db)
-    if not rated and not settled:
-        return runs
-    return [
-        revised(run, rated.get(run.id), settled.get(run.id, {})) if run.id in rated or run.id in settled else run
-        for run in runs
-    ]
+    return team_marks.recognised(runs)
 
 
 def save(

@@ -1,16 +1,19 @@
-"""Doubtful corrections: list those that await an answer, and store the answers."""
+"""What the person said that may be a correction: list it, and store whether it was one."""
 
 from __future__ import annotations
 
 import hashlib
 import sqlite3
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from abstract import clock, store
 from abstract.errors import AbstractError
-from abstract.runs import marks
+from abstract.runs.records import Mark
+from abstract.runs.stored import answers as stored_answers
 from abstract.runs.stored import history
+
+State = Literal["waiting", "counted", "dismissed"]
 
 
 class Doubtful(NamedTuple):
@@ -25,38 +28,49 @@ class Doubtful(NamedTuple):
     words: str
     signature: str
     project: str
+    state: State = "waiting"
 
 
 def doubtful(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Doubtful]:
     """Those with no answer yet, newest first."""
+    return [each for each in remarks(db, days=days, skill=skill) if each.state == "waiting"]
+
+
+def remarks(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Doubtful]:
+    """Doubtful and outright corrections, answered or not, newest first. A teammate's are theirs to answer."""
+    settled = stored_answers.load(db)
     return [
         Doubtful(
-            id=hashlib.sha256(f"{run.id} {mark.signature}".encode()).hexdigest()[:10],
+            id=hashlib.sha256(f"{run.id} {key}".encode()).hexdigest()[:10],
             run=run.id,
             skill=run.skill,
             started=run.started,
             request=run.prompt,
             reply=mark.reply,
             words=mark.words,
-            signature=mark.signature,
+            signature=key,
             project=run.project,
+            state=_state(mark, settled.get(run.id, {}).get(key)),
         )
-        for run in reversed(history.load(db, days=days, skill=skill))
+        for run in reversed(history.as_judged(db, days=days, skill=skill))
         for mark in run.marks
-        if mark.kind == marks.DOUBTFUL
+        if run.origin != "team" and (key := stored_answers.key(mark))
     ]
+
+
+def _state(mark: Mark, confirmed: bool | None) -> State:
+    if confirmed is None:
+        return "counted" if mark.counts else "waiting"
+    return "counted" if confirmed else "dismissed"
 
 
 def settle(db: sqlite3.Connection, answers: Mapping[str, bool]) -> None:
     """Store, by id, whether each was a correction: all or none. An earlier answer can be changed."""
     with store.transaction(db):
-        waiting = {item.id: item for item in doubtful(db)}
+        known = {item.id: item for item in remarks(db)}
         for key, confirmed in answers.items():
-            if item := waiting.get(key):
-                row = (key, item.run, item.signature, confirmed, clock.stamp(), item.project)
-                db.execute("INSERT INTO corrections VALUES (?, ?, ?, ?, ?, ?)", row)
-            elif not db.execute(
-                "UPDATE corrections SET confirmed = ?, settled = ? WHERE id = ?", (confirmed, clock.stamp(), key)
-            ).rowcount:
-                problem = f"there is no doubtful correction with the id {key!r}, so nothing was stored"
-                raise AbstractError(problem, "Run this without --confirm and --dismiss to list the ids.")
+            if not (item := known.get(key)):
+                problem = f"there is no correction with the id {key!r}, so nothing was stored"
+                raise AbstractError(problem, "List the ids with `corrections --all`.")
+            row = (key, item.run, item.signature, confirmed, clock.stamp(), item.project)
+            db.execute("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?, ?)", row)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from abstract import files
 from abstract.markup import printable
 from abstract.redaction import redact
+from abstract.runs.marks import without_home
 from abstract.runs.records import Run
 
 # How much a moment tells, most first. A digest takes them in this order until it is full.
@@ -16,7 +16,6 @@ SAID, TROUBLE, PRESCRIBED, DOING, LOOKING, DETAIL = range(6)
 NEW_LINE = " ⏎ "
 
 _LONGEST, _TAIL = 2400, 900  # characters of one moment
-_HOME = re.compile(r"(?<![\w.~/-])(?:/home/[\w.-]+|/Users/[\w.-]+)")
 
 
 class Moment(NamedTuple):
@@ -59,4 +58,4 @@ def _line(text: str, cwd: str) -> str:
 
 
 def _shortened(text: str, cwd: str) -> str:
-    return _HOME.sub("~", text.replace(f"{cwd}/", "") if len(cwd) > 1 else text)
+    return without_home(text.replace(f"{cwd}/", "") if len(cwd) > 1 else text)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from abstract.terminal import plural
+
 
 def count(text: str) -> int:
     if not (text.isascii() and text.isdigit()):
@@ -22,6 +24,11 @@ def number(text: str) -> float:
 
 def add_days(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--days", type=count, default=30, metavar="N", help="how far back to look; 0 is all (30)")
+
+
+def period(days: int) -> str:
+    """What --days chose, in words."""
+    return f"in the last {plural(days, 'day')}" if days else "on record"
 
 
 def add_skill(parser: argparse.ArgumentParser) -> None:

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
         catch_up.show_skipped(catch_up.catch_up(db))
         path, tallies, written = file_writer.write(db, days)
     runs = sum(each.runs for each in tallies)
-    period = f"in the last {plural(days, 'day')}" if days else "on record"
+    period = _options.period(days)
     if tallies:
         header = ("Skill", "Runs", "Success", "Mean time", "Rating")
         print(terminal.table(header, map(file_writer.summary_row, tallies[:_SHOWN]), right=header[1:]), end="\n\n")

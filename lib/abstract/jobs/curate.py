@@ -69,7 +69,7 @@ def _note(db: sqlite3.Connection, found: Suggestions, args: argparse.Namespace) 
 
 
 def _list(found: Suggestions, lines: list[str], held_back: int, days: int) -> None:
-    period = f"in the last {plural(days, 'day')}" if days else "on record"
+    period = _options.period(days)
     print(
         f"{plural(found.sessions, 'session')} {period}, with {plural(len(found.requests), 'request')}.",
         *lines,

@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         terminal.print_json({**_ranked.as_json(found, doubtful, message, to_improve), "skipped": read.skipped})
     else:
         names = {subject.name for subject in found.subjects}
-        period = f"in the last {plural(args.days, 'day')}" if args.days else "on record"
+        period = _options.period(args.days)
         if news := verdicts_display.news(
             [each for each in found.verdicts if args.skill is None or each.skill in names]
         ):

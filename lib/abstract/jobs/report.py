@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         files.write_atomic(path, page.render(data))
     skills, first = data["skills"], data["next"]
-    period = f"in the last {plural(args.days, 'day')}" if args.days else "on record"
+    period = _options.period(args.days)
     runs = plural(sum(skill["runs"] for skill in skills), "run")
     print(f"Wrote {one_line(paths.shorten(path))}: {plural(len(skills), 'skill')} and {runs} {period}.")
     if data["regressions"]:

@@ -115,11 +115,16 @@ def excerpt(text: str, limit: int) -> str:
 
 def brief(text: str, limit: int) -> str:
     """A line for people: with no home folder, and ending with a sentence or at least a word."""
-    line = _HOME.sub("~", excerpt(text, 2 * limit))
+    line = without_home(excerpt(text, 2 * limit))
     if len(line) <= limit:
         return line
     ends = [match.start() for match in _SENTENCE_END.finditer(line, limit // 4, limit + 1)]
     return line[: ends[-1]] if ends else f"{line[: limit - 1].rsplit(' ', 1)[0].rstrip(',;:')}…"
+
+
+def without_home(text: str) -> str:
+    """With `~` for anybody's home folder."""
+    return _HOME.sub("~", text)
 
 
 def _kept(text: str) -> str:

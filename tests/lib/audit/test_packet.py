@@ -197,3 +197,9 @@ def test_a_count_that_cannot_list_every_match_says_so(desk):
     text = desk.job("audit", "--skill", "ship", "--count", "make build").out
 
     assert "in 61 of 61 runs, in 61 sessions. Only the newest 60 are shown." in text
+
+
+def test_a_windows_home_folder_is_left_out_too(desk):
+    desk.begin().bash(r"type C:\Users\kim\notes.txt").say()
+
+    assert r"$: type ~\notes.txt" in desk.packet()["text"]

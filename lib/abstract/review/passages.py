@@ -21,7 +21,7 @@ _EXAMPLES = re.compile(r"(?i)\b(?:examples?|samples?|templates?)\b|例")
 _PAST = re.compile(
     r"(?i)\b(?:remov|delet|renam|replac|retir|deprecat|supersed|mov|migrat|archiv|dropp)ed\b|no longer|formerly|used to"
     r"|\b(?:old|stale|dead|gone|legacy|obsolete|previously|phantom|absent|missing|was|were|planned|future|yet)\b"
-    r"|(?:not|n['’]t|never) exist|nonexistent|no such|\bthere is no\b"
+    r"|(?:not|n['’]t|never) exist|nonexistent|no such|\bthere is no\b|(?:adapted|ported|forked) from|inspired by"
 )
 _OPTIONAL = re.compile(
     r"(?i)\b(?:if|when|where|unless|whether)\b.{0,90}\b(?:exists?|present|available|installed|found|defined|has|have"

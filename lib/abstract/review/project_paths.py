@@ -26,6 +26,7 @@ _FROM_THE_TOP = r"(?:\./|\$\{?CLAUDE_PROJECT_DIR\}?\"?/)"
 _INTERPRETER = r"(?:python3?|node|bash|sh|zsh|tsx|ts-node|bun|(?:bun|deno|uv) run|ruby|Rscript|source)"
 _INTERPRETED = re.compile(rf"(?:^|[\s`(;&|]){_INTERPRETER}(?: --?[\w-]+)* \"?{_FROM_THE_TOP}?$")
 _DIRECTLY = re.compile(rf"(?:^\s*(?:\$ )?\"?{_FROM_THE_TOP}|(?:&& |[Rr]un:? `|!`)\"?{_FROM_THE_TOP}?)$")
+_ENTERED = re.compile(rf"(?:^|[\s`(;&|])cd \"?{_FROM_THE_TOP}?$")
 _READ = re.compile(r"(?i)(?:\b(?:read|load|follow|consult|cat)\b:?(?: [\w-]+){0,4}:? [`*\"\[]{0,3}(?:\./)?|@)$")
 _MAKES = re.compile(
     r"(?i)\b(?:creat|writ|sav|generat|regenerat|output|produc|append|stor|emit|scaffold|add(?!.* (?:to|in) \W*$)"
@@ -34,6 +35,7 @@ _MAKES = re.compile(
     r"|(?:>|→|-o|--out\S*) [`\"]?$|作成|生成|出力|保存"
 )
 _CREATES = re.compile(r"(?i)\b(?:(?:creat|writ|sav|generat|produc)es?|outputs?|mkdir)\b|(?<!-)> $")
+_FROM = re.compile(r"\bfrom\b(?!.*\b(?:to|into|at|as|under)\b)")
 _PARTICULAR_FILE = re.compile(r"(?!\.github).*/(?!index\.|main\.)[\w.-]+\.\w+")  # not one that any project has
 _OUTPUTS = re.compile(r"(?i)\b(?:outputs?|artifacts?|artefacts?|deliverables?|produces|creates|generated)\b")
 _CLAUDE_FOLDERS = tuple(f".claude/{name}/" for name in ("skills", "agents", "commands", "hooks", "scripts", "rules"))
@@ -44,7 +46,7 @@ _BRIEF = 100  # lines
 class StalePath(NamedTuple):
     written: str
     line: int
-    use: str  # run, read or named
+    use: str  # run, entered, read or named
     was: str  # the path that git tracked, or ""
     now: str  # where it is, from the top of the repository, or ""
 
@@ -54,7 +56,7 @@ def stale(subject: Subject, document: Document) -> Iterator[StalePath]:
     project = subject.workspace.files_of(subject.project)
     for path, places in _absent(subject, document, project).items():
         leads = [passages.before(document.text, at) for at in places]
-        if any(_MAKES.search(lead) and not _use(lead, path) for lead in leads):
+        if any(_is_output(_MAKES, lead) and not _use(lead, path) for lead in leads):
             continue
         lines = [line_at(document.text, at) for at in places]
         uses = [
@@ -122,6 +124,8 @@ def _is_a_reference(document: Document, line: int, lead: str, path: str) -> bool
 def _use(lead: str, path: str) -> str:
     if SCRIPT.search(path) and (_INTERPRETED.search(lead) or _DIRECTLY.search(lead)):
         return "run"
+    if _ENTERED.search(lead):
+        return "entered"
     return "read" if _READ.search(lead) else ""
 
 
@@ -135,7 +139,9 @@ def _on_evidence(subject: Subject, project: ProjectFiles, found: StalePath, text
     was = from_top if from_top in once else next((each for each in once if each.lower() == from_top.lower()), "")
     if was != from_top and was and subject.bundle.exists(f"{project.root}/{was}"):
         return None
-    if not was and once and "/" in path and SCRIPT.search(path) and found.use != "named":
+    # It may also start in a package's folder. With a line number, it is more often from a sample of output.
+    is_unmistakable = is_file and path.count("/") > 1 and len(once) == 1 and f"{path}:" not in text
+    if not was and once and "/" in path and (is_unmistakable or (SCRIPT.search(path) and found.use != "named")):
         was = once[0]
     if elsewhere:
         # In a monorepo it may start in any package. It is stale only if it moved to one that the text never names.
@@ -150,7 +156,11 @@ def _on_evidence(subject: Subject, project: ProjectFiles, found: StalePath, text
         return None
     now = was and project.moved_to(was)
     # A folder that merely emptied is made again by whatever writes there.
-    return found._replace(was=was, now=now) if now or is_file else None
+    return (
+        found._replace(was=was, now=now)
+        if now or is_file or (found.use == "entered" and "git clone" not in text)
+        else None
+    )
 
 
 def _is_made_by_another(subject: Subject, path: str) -> bool:
@@ -159,7 +169,12 @@ def _is_made_by_another(subject: Subject, path: str) -> bool:
         return True
     text = subject.workspace.text_of_all(subject.component)
     places = islice(re.finditer(re.escape(path), text), _MAX_PATHS)
-    return any(_CREATES.search(passages.before(text, place.start())[-60:]) for place in places)
+    return any(_is_output(_CREATES, passages.before(text, place.start())[-60:]) for place in places)
+
+
+def _is_output(verbs: re.Pattern[str], lead: str) -> bool:
+    """In "write tests from the rules in `a.md`", the file is what they are made from."""
+    return any(not _FROM.search(lead, verb.end()) for verb in verbs.finditer(lead))
 
 
 def _is_surely_needed(subject: Subject, found: StalePath, is_file: bool, text: str) -> bool:

@@ -69,6 +69,13 @@ class ProjectFiles:
             self._moves[path] = now if now and os.path.exists(f"{self.root}/{now}") else ""
         return self._moves.get(path, "")
 
+    def successor(self, path: str) -> str:
+        """For a file that git did not see move: the only one of its name, if that was not there beside it."""
+        namesakes, commit = self.ending_in(path.rpartition("/")[2]), self._last_removal(path)
+        if len(namesakes) != 1 or not commit:
+            return ""
+        return "" if self._git("ls-tree", "-z", "--name-only", f"{commit}^", "--", namesakes[0]) else namesakes[0]
+
     def _next_name(self, path: str) -> str:
         fields = self._git("diff-index", "--cached", "-z", "-M", "--diff-filter=R", "--name-status", "HEAD")
         if not (moved := _renamed(path, fields)) and (commit := self._last_removal(path)):

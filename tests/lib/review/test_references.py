@@ -42,11 +42,13 @@ def history(project):
         "out/report.md",
         "cache/pages.json",
         "web/src/a.ts",
+        "apps/shop/src/cart.ex",
+        "web/report.md",
     ):
         write(project / name, f"{name}\n" * 9)
     commit(project)
     git(project, "mv", "tools/join.sh", "tools/merge.sh")
-    git(project, "rm", "-qr", "docs/order.md", "out", "cache")
+    git(project, "rm", "-qr", "docs/order.md", "out", "cache", "apps")
     write(project / ".gitignore", "cache/\n")
     commit(project)
     git(project, "mv", "tools/merge.sh", "tools/bind.sh")
@@ -66,6 +68,14 @@ def test_a_path_is_stale_only_on_strong_evidence(history):
         "Run `sh Tools/join.sh`.": ("error", "`Tools/join.sh` has moved to `tools/bind.sh`"),
         "**Page log**: `docs/order.md`\nRead `docs/order.md`.": ("error", "`docs/order.md` does not exist any more"),
         "Log each page in `docs/order.md`.\nRead `docs/order.md`.": None,
+        "```bash\ncd out && ls\n```": None,
+        "```bash\ncd apps/shop && ls\n```": ("error", "`apps/shop` does not exist any more"),
+        "```bash\nmkdir -p apps/shop\ncd apps/shop\n```": None,
+        "See `shop/src/cart.ex`.": ("warning", "`shop/src/cart.ex` does not exist any more"),
+        "Write tests from the rules in `docs/order.md`.": ("warning", "`docs/order.md` does not exist any more"),
+        "Write a list from the pages into `docs/order.md`.": None,
+        'Be exact: "`shop/src/cart.ex:42` drops the total".': None,
+        "Adapted from `docs/order.md`.": None,
         "Read `cache/pages.json`.": None,
         "| Artifact | Place |\n|---|---|\n| Summary | `out/report.md` |": None,
         "Read `docs/order.md` if it exists.": None,
@@ -84,6 +94,14 @@ def test_the_only_file_of_that_name_is_offered_where_git_saw_no_move(history):
     [finding] = engine.review(discovery.at(path)).findings
 
     assert (finding.cure, finding.edit) == ("Write `guides/order.md`, if that is meant.", None)
+
+
+def test_a_namesake_that_was_there_all_along_is_another_file(history):
+    path = make_skill(history / ".claude/skills", f"{GOOD}Read `out/report.md` first.\n")
+
+    [finding] = engine.review(discovery.at(path)).findings
+
+    assert finding.cure == "Correct the path, or remove what depends on it."
 
 
 def test_what_another_skill_writes_is_not_stale(history):

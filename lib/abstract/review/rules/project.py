@@ -60,9 +60,8 @@ def _stale(subject: Subject, found: StalePath, file: str, is_main: bool) -> Hit:
     project = subject.workspace.files_of(subject.project)
     if not found.now:
         message = f"`{found.written}` does not exist" + " any more" * bool(found.was)
-        namesakes = project.ending_in(found.written.rpartition("/")[2]) if found.was else []
-        cure = f"Write `{namesakes[0]}`, if that is meant." if len(namesakes) == 1 else ""
-        return Hit(found.line, message, file, severity, cure)
+        near = found.was and project.successor(found.was)
+        return Hit(found.line, message, file, severity, near and f"Write `{near}`, if that is meant.")
     start = found.was[: -len(found.written)]
     now = found.now.removeprefix(start)
     is_exact = f"{project.root}/{start}" == f"{subject.project}/" and found.now.startswith(start)

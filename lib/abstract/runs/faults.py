@@ -115,4 +115,5 @@ def _evidence(group: list[_Sighting]) -> Evidence:
 def _elsewhere_too(group: list[_Sighting], file: Path | None, place: Place) -> str | None:
     """A fault is shown at one line, and fixing only that one would leave the others."""
     others = sorted({each.place.line for each in group if each.file == file and each.place.line} - {place.line})
-    return f"It failed on line{'s' * (len(others) > 1)} {', '.join(map(str, others))} too." if others else None
+    lines = f"line{'s' * (len(others) > 1)} {', '.join(map(str, others))}"
+    return f"Change {lines} too, where it failed in the same way." if others else None

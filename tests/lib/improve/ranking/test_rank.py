@@ -398,7 +398,7 @@ def test_one_mistake_on_two_lines_names_both(config, project, rank):
     ((evidence,),) = (each["evidence"] for each in rank("--days", 0)["opportunities"])
 
     assert (evidence["line"], evidence["call"]) == (6, "python -m shop.sign")
-    assert evidence["cure"] == "It failed on line 5 too."
+    assert evidence["cure"] == "Change line 5 too, where it failed in the same way."
 
 
 def test_one_rating_has_one_priority_wherever_it_is_shown(project, rank, job):

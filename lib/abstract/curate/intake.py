@@ -7,7 +7,7 @@ import os
 import sqlite3
 from pathlib import Path
 
-from abstract import markup, opt_out, paths, settings, store, terminal, workers
+from abstract import markup, paths, settings, store, terminal, workers
 from abstract.curate import excerpts, observing, records
 from abstract.curate.observing import Observed
 from abstract.curate.records import SeenRequest, SeenSession, Stumble
@@ -15,7 +15,7 @@ from abstract.errors import UnreadableFile
 from abstract.hosts import registry
 from abstract.runs import catch_up as runs_catch_up
 from abstract.runs.stored import files_read, forgotten
-from abstract.session import SessionFile, SkillLoaded
+from abstract.session import SessionFile
 
 _EDITION = 2  # raise it when `observing` changes, so that every session on disk is read again
 _WORTH_A_PROCESS = 8 * 1024 * 1024
@@ -62,9 +62,7 @@ def _read(cutoffs: dict[str, str], source: SessionFile) -> tuple[Observed | None
     try:
         session = registry.read(source.path, "requests")
         # A prompt does not say where it was typed, so a session that went on under an opt-out stays out altogether.
-        loads = (each for thread in session.threads for each in thread.events if isinstance(each, SkillLoaded))
-        folders = {*session.visited, *(each.cwd for each in loads)} - {"", session.cwd}
-        if not session.id or any(opt_out.covers(source.path, folder) for folder in folders):
+        if not session.id or registry.closed_folders(source.path, session):
             return None, False
         observed = observing.observe(session, _project(session.cwd))
     except (OSError, UnreadableFile):

@@ -34,9 +34,14 @@ def owner(habit: Habit, skills: Sequence[Shelved]) -> Shelved | None:
     """The skill that exists for this request."""
     if habit.is_a_rider:
         return None
-    here = [each for each in skills if any(each.serves(request.project) for request in habit.requests)]
-    asked, jobs = shelf.terms_of(habit.wording), [each.job for each in procedures.usual(habit.requests)]
-    loads = Counter(name for request in habit.requests for name in request.skills)
+    projects = {request.project for request in habit.requests}
+    here = [each for each in skills if any(map(each.serves, projects))]
+    if not here:
+        return None
+    said = Counter(term for each in habit.requests for term in habits.terms_of(each.text))
+    asked = {term for term in shelf.terms_of(habit.wording) if 2 * said[term] >= len(habit.requests)}
+    jobs = [each.job for each in procedures.usual(habit.requests)]
+    loads = Counter(name for each in habit.requests if not _THE_WORD.search(each.text) for name in each.skills)
 
     def claim(skill: Shelved) -> float:
         share = loads[skill.name] / len(habit.requests)
@@ -61,7 +66,7 @@ def find(
     """
     found: dict[Shelved, dict[str, tuple[SeenRequest, str]]] = defaultdict(dict)
     for habit, skill in owned:
-        unserved = [each for each in habit.requests if not each.skills and not each.answers]
+        unserved = [each for each in habit.requests if not each.skills and not each.answers and each.calls]
         for each in unserved if skill.component or 2 * len(unserved) > len(habit.requests) else ():
             session = seen.get(each.session)
             # Where no listing was recorded, a file's time proves little, and the request shows what it must catch.
@@ -99,7 +104,7 @@ def _single(
         if told := _told(request, offered):
             is_bare = len(shelf.terms_of(request.text) - told.name_terms) < 2  # so it is about the request before
             yield told, earlier if is_bare and earlier and not earlier.skills else request, TOLD
-        elif not request.skills and not gates.names_a_command(request.text):
+        elif by_term and not request.skills and not gates.names_a_command(request.text):
             asked, jobs = shelf.terms_of(request.text), [job for job, _ in request.commands]
             near = dict.fromkeys(each for term in sorted(asked) for each in by_term.get(term, ()))
             fits = {each: shelf.fit(each, asked, jobs) for each in near if each.serves(request.project)}

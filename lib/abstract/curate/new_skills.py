@@ -89,7 +89,7 @@ def _is_a_job(found: NewSkill) -> bool:
     is_a_reply = not has_commands and (gates.opens_with_a_go_ahead(habit.wording) or _FAILING.search(habit.wording))
     is_a_paste = not (is_frequent or found.commands or found.files) and _is_one_episode(habit)
     fewest_words = _TELLING_WORDS * (1 if is_frequent or len(habit.standing) >= 2 else 2)
-    has_work = found.calls >= 2 or len(habit.standing) >= 2
+    has_work = found.calls >= 2 or (len(habit.standing) >= 2 and not _quotes_output(habit))
     return has_work and bool(found.steps or found.retyped >= fewest_words) and not is_a_reply and not is_a_paste
 
 
@@ -139,6 +139,10 @@ def _is_output(habit: Habit) -> bool:
     """Something that a program printed."""
     printed = [habits.is_printed(line) for line in (habit.wording, *(text for text, _ in habit.standing))]
     return printed[0] or 2 * sum(printed) > len(printed)
+
+
+def _quotes_output(habit: Habit) -> bool:
+    return 2 * sum(any(map(habits.is_printed, each.text.split("\n"))) for each in habit.requests) > len(habit.requests)
 
 
 def _is_one_episode(habit: Habit) -> bool:

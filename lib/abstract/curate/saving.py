@@ -22,7 +22,7 @@ _WORTH_IT = 20  # in a week
 _MUCH = 0.15  # of all sessions
 _WEEK, _HALF_LIFE = 5, 10  # working days
 _MOST_IN_A_DAY = 3  # sessions; more are one piece of work
-_BURST = 2  # days
+_BURST, _A_PAUSE = 2, 3  # days
 _MANY, _QUIET = 10, 10  # sessions
 
 
@@ -53,7 +53,9 @@ class Calendar:
         silent, lasted = len({time[:10] for time in later} - {last[:10]}), self._age(first) - self._age(last) + 1
         is_a_burst = len({each.time[:10] for each in events}) <= _BURST
         is_few = len({each.session for each in events}) < _MANY
-        return len(later) >= _QUIET and silent >= (1 if is_a_burst else lasted / 2 if is_few else 2 * lasted)
+        return len(later) >= _QUIET and silent >= max(
+            _A_PAUSE, 0 if is_a_burst else lasted / 2 if is_few else 2 * lasted
+        )
 
     def _age(self, time: str) -> int:
         return len(self._days) - bisect.bisect_right(self._days, time[:10])
@@ -89,5 +91,5 @@ def _each_time(found: Suggestion) -> tuple[float, bool]:
         return cost * failures + asked, found.kind in (pitfalls.MISLED, pitfalls.REPAIRED)
     if isinstance(found, Miss):
         can_act = bool(found.skill.component) or found.remedy == missed.SHARE
-        return 2 * _A_TURN * can_act, can_act
+        return _A_TURN * (1 + can_act), can_act
     return _A_TURN, True

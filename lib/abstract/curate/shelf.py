@@ -9,13 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from abstract import files, git, paths
+from abstract import files
 from abstract.curate import procedures
-from abstract.curate.excerpts import HOME, stamp
+from abstract.curate.excerpts import HOME
 from abstract.curate.records import SeenRequest, SeenSession
 from abstract.errors import AbstractError
 from abstract.hosts.claude import built_ins
-from abstract.skill import commands, discovery, frontmatter, listing
+from abstract.skill import arrival, commands, discovery, frontmatter, listing
 from abstract.skill.discovery import Component
 from abstract.text import shell, words
 
@@ -31,12 +31,12 @@ class Shelved:
         self, name: str, component: Component | None = None, given: listing.ListingRules | None = None
     ) -> None:
         self.name, self.component = name, component
-        self.body = self.description = self.entry = self.project = ""
+        self.body = self.description = self.project = ""
         if component:
             parsed = frontmatter.parse(files.read_text(component.path))
-            self.body, self.entry = parsed.body, listing.entry(component, parsed, given)
+            self.body = parsed.body
             self.description = listing.description(component, parsed, given)
-            self.project = str(paths.main_project(component.root)) if component.scope == "project" else ""
+            self.project = arrival.project_of(component)
         self.first_seen = ""  # in a transcript
         self.homes: set[str] = set()  # of the people whose sessions had it
         self.bare_name = name.rpartition(":")[2]
@@ -52,12 +52,10 @@ class Shelved:
 
     @functools.cached_property
     def arrived(self) -> str:
-        """The earliest sign of it. A checkout gives every file a new time, so git is asked too."""
+        """The earliest sign of it."""
         if not self.component:
             return self.first_seen
-        path = Path(os.path.realpath(self.component.path))
-        status = path.stat()
-        on_disk = stamp(min(status.st_mtime, getattr(status, "st_birthtime", status.st_mtime), _committed(path)))
+        on_disk = arrival.of(self.component)
         return min(on_disk, self.first_seen or on_disk)
 
     def serves(self, project: str) -> bool:
@@ -81,7 +79,6 @@ class Shelved:
 
 def load(project: Path, others: Iterable[str], sessions: Sequence[SeenSession]) -> list[Shelved]:
     """Those installed here, those of the `others` projects, and those that sessions elsewhere had."""
-    _first_commits.cache_clear()
     found: dict[Path, Shelved] = {}
     for folder in (project, *(Path(each) for each in others if os.path.isabs(each) and os.path.isdir(each))):
         given = listing.rules(folder)
@@ -126,20 +123,3 @@ def fit(skill: Shelved, asked: set[str], jobs: Iterable[str]) -> float:
 def _home(project: str) -> str:
     found = HOME.search(project.replace("\\", "/"))
     return found[0] if found else ""
-
-
-def _committed(path: Path) -> float:
-    library = path.parents[path.name == "SKILL.md"]
-    return _first_commits(library).get(path.relative_to(library).as_posix(), float("inf"))
-
-
-@functools.cache
-def _first_commits(library: Path) -> dict[str, float]:
-    """By file in a folder of skills, when it was first added."""
-    added = ("--diff-filter=A", "--no-renames", "--relative", "--name-only", "-z", "--format=%x01%at")
-    log = git.attempt(library, "log", *added, "--", ".", within=10).text if paths.repository_root(library) else ""
-    found = {}
-    for commit in log.split("\x01")[1:]:  # newest first, so the oldest stays
-        time, *names = commit.split("\0")
-        found.update({name.strip("\n"): float(time) for name in names})
-    return found

@@ -21,7 +21,6 @@ from abstract.curate import (
     riders,
     saving,
     shelf,
-    unused,
 )
 from abstract.curate.candidates import NEW_SKILL, UNUSED, Suggestion, events_of, key_of, sessions_of
 from abstract.curate.habits import Habit
@@ -29,9 +28,10 @@ from abstract.curate.new_skills import NewSkill
 from abstract.curate.records import SeenRequest, SeenSession, Stumble, UserChoice
 from abstract.curate.saving import Saving
 from abstract.curate.shelf import Shelved
-from abstract.curate.unused import IdleSkill
 from abstract.curate.wrong_paths import Instructions
 from abstract.errors import AbstractError
+from abstract.improve import unused
+from abstract.improve.unused import IdleSkill, Occasion
 from abstract.skill import discovery
 from abstract.terminal import command
 
@@ -83,9 +83,10 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
     weighed = [(each, saving.of(each, calendar)) for each in found if _is_open(each, choices)]
     ran = {name for (name,) in db.execute("SELECT DISTINCT skill FROM runs")}
     wanted = {*ran, *(each.skill.name for each in misses), *(each.key for each in choices if each.kind == UNUSED)}
+    wanted.update(name for each in every for name in (*each.used, *each.read))
     return Suggestions(
         sorted(weighed, key=lambda each: (bool(each[1].held_back), -each[1].weekly, -sessions_of(each[0]))),
-        unused.find(skills, library, every, wanted),
+        unused.find(library, wanted, [Occasion(each.started, each.ended, each.project, each.listed) for each in every]),
         len(seen),
         len(every) - len(seen),
         min((each.started for each in every), default=""),

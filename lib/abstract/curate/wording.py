@@ -17,7 +17,7 @@ from abstract.curate.overlaps import Overlap
 from abstract.curate.pitfalls import Pitfall
 from abstract.curate.records import IN_A_SKILL, SKILL, SeenRequest
 from abstract.curate.suggestions import Suggestions
-from abstract.curate.unused import IdleSkill
+from abstract.improve.unused import IdleSkill
 from abstract.terminal import plural
 
 Shown = dict[str, Any]

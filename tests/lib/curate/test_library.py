@@ -112,7 +112,7 @@ def test_two_words_of_a_long_description_or_one_of_many_commands_claim_no_reques
     assert (result["missed"], len(result["new_skills"])) == ([], 1)
 
 
-@pytest.mark.parametrize(("other", "remedies"), [("/home/two/shop", ["share"]), ("/home/one/other", [])])
+@pytest.mark.parametrize(("other", "remedies"), [("/home/two/shop", ["share"]), ("/home/one/other", ["reword"])])
 def test_a_skill_that_only_one_person_has_is_unshared(config, found, other, remedies):
     for day in (1, 2):
         session(config, "/home/one/shop", 9 - day).user("publish the stock report").invoked("stock-report").say()
@@ -120,3 +120,28 @@ def test_a_skill_that_only_one_person_has_is_unshared(config, found, other, reme
         asked(config, other, day, "publish the stock report")
 
     assert [each["remedy"] for each in found()["missed"]] == remedies
+
+
+def test_the_ranking_calls_the_same_skills_unused(config, project, job, found):
+    here = project / ".claude"
+    for name, days_old in (("idle", 60), ("called", 60), ("new", 2)):
+        installed(here, name, f"About {name}.", days_old=days_old)
+    installed(here, "ran", "About running.", "Use the `called` skill first.\n")
+    for day in (1, 1.2, 1.4):
+        session(config, project, day).typed("ran").say()
+
+    deferred = job("improve_skills", "--json").json["deferred"]
+
+    assert [each["skill"] for each in deferred if each["type"] == "never_used"] == ["idle"]
+    assert [each["skill"] for each in found()["unused"]] == ["idle"]
+
+
+def test_a_topic_is_not_a_skills_job_because_the_skill_was_once_named_with_it(config, project, found):
+    installed(project / ".claude", "dry-run", "Tries changes on a copy.")
+    for day in (1, 2):
+        made = session(config, project, day).user("use the dry run skill with the nightly import")
+        made.invoked("dry-run").say()
+    for day, prompt in enumerate(["speed up nightly import", "nightly import logging", "nightly import owner?"]):
+        asked(config, project, day + 3, prompt, ("cat a", "cat b"))
+
+    assert [each["summary"] for each in found()["missed"]] == ["you named the skill (2 times)"]

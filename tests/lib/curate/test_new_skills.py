@@ -204,3 +204,11 @@ def test_so_is_a_reminder_that_comes_after_other_work(config, project, found, af
         worked_on(made.user("does the translation catalogue need new entries?"), project, day)
 
     assert [each["home"] for each in found()["new_skills"]] == homes
+
+
+def test_a_message_that_is_pasted_to_talk_about_it_is_no_brief(config, project, found):
+    message = "Stopped by hook: the till is open.\nClose the drawer to continue.\nPress any key to return."
+    for day in range(6):
+        asked(config, project, day + 1, f"this wording seems clumsy\n{message}", ())
+
+    assert found("--all")["new_skills"] == []

@@ -18,11 +18,11 @@ def test_a_request_that_the_work_has_left_behind_is_held_back(config, project, f
     assert [each["held_back"] for each in found("--all")["new_skills"]] == [held_back]
 
 
-@pytest.mark.parametrize(("other_day", "held_back"), [(9, None), (1, "stopped")])
+@pytest.mark.parametrize(("other_day", "held_back"), [(20, None), (1, "stopped")])
 def test_a_burst_counts_only_until_the_work_goes_on_without_it(config, project, found, other_day, held_back):
     for _ in range(12):
-        stumbled(config, project, 3)
-    other_work(config, project, [other_day] * 10)
+        stumbled(config, project, 9)
+    other_work(config, project, [other_day + each % 3 for each in range(10)])
 
     assert [each["held_back"] for each in found("--all")["pitfalls"]] == [held_back]
 

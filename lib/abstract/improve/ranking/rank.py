@@ -92,6 +92,7 @@ def survey(
     advice = track_record.advise(db, decided, chosen["improve"]["pending_days"])
     answered, edits_of = _answered(db), _edits_by_subject(edits, wanted)
     in_runs = from_runs.opportunities(facts, in_period, answered)
+    idle = review_findings.unused_among(everyone, runs) if any(not each.runs for each in wanted) else {}
 
     found: list[Opportunity] = []
     for own, subject, ever in terminal.progress(zip(in_runs, in_period, wanted), "Ranking", len(wanted)):
@@ -105,8 +106,8 @@ def survey(
         if subject.name in reported and not ever.runs:
             rated_poorly = poor_rates.opportunities(reported[subject.name], (), {})
             own += [each._replace(source=str(learnings_file)) for each in rated_poorly]
-        elif runs and not ever.runs and not subject.name.startswith("abstract:"):
-            own += review_findings.of_disuse(subject)
+        elif subject.component and subject.component.path in idle:
+            own.append(review_findings.of_disuse(idle[subject.component.path]))
         past = advice.get(subject.name, Advice())
         found += (
             deferral.apply(subject, own, past._replace(turned_down={}) if query.again else past, chosen) if own else []

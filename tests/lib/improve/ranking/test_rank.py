@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -121,10 +122,12 @@ def test_a_skill_that_cannot_load_is_act_with_no_runs(project, rank):
     assert (found["type"], found["action"], found["evidence"][0]["line"]) == ("cannot_load", "act", 3)
 
 
-def test_an_unused_skill_is_deferred_with_its_cost_once_there_is_a_history(project, rank):
-    skill(project)
-    assert rank()["deferred"] == []
-    ran("other")
+def test_an_unused_skill_is_deferred_with_its_cost_once_it_has_had_its_chances(project, rank):
+    path = skill(project)
+    for session in "abc":
+        ran("other", session=session, project=str(project), days_ago=-0.1)
+    assert rank()["deferred"] == []  # it is new
+    os.utime(path, (1e9, 1e9))
     (unused,) = rank()["deferred"]
     assert (unused["type"], unused["action"]) == ("never_used", "defer")
     assert "67 characters" in unused["evidence"][0]["summary"]

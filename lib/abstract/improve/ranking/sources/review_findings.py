@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from abstract.evidence import Evidence
+from abstract.improve import unused
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.unused import IdleSkill, Occasion
 from abstract.review.finding import Finding
 from abstract.review.rules import BLOCKING
-from abstract.runs import usage
+from abstract.runs.records import Run
 from abstract.terminal import plural
 
 # Impact, ease and what is counted. Hygiene alone is never worth more than "defer".
@@ -34,20 +37,24 @@ def of_findings(subject: SkillRuns, findings: Sequence[Finding]) -> list[Opportu
     ]
 
 
-def of_disuse(subject: SkillRuns) -> list[Opportunity]:
-    """For a subject that has no run in all of the history."""
-    found = []
-    for unused in usage.never_used([], [subject.component] if subject.component else []):
-        evidence = Evidence(
-            kind="never-used",
-            summary=f"No run on record, yet its listing entry costs every session {unused.characters} characters",
-            signature="never-used",
-            file=str(unused.path),
-            cure="Sharpen the description, set `disable-model-invocation: true`, or remove it.",
-        )
-        metric = f"{unused.tokens} tokens a session"
-        found.append(Opportunity(subject.name, "never_used", metric, 1, *_UNUSED_FACTORS, (evidence,)))
-    return found
+def unused_among(subjects: Sequence[SkillRuns], runs: Sequence[Run]) -> dict[Path, IdleSkill]:
+    """As `curate` has them, though only the sessions that have a run are known here."""
+    sessions = {run.session or run.id: Occasion(run.started, run.started, run.project) for run in runs}
+    library = [each.component for each in subjects if each.component]
+    idle = unused.find(library, {run.skill for run in runs}, list(sessions.values()))
+    return {each.component.path: each for each in idle}
+
+
+def of_disuse(idle: IdleSkill) -> Opportunity:
+    evidence = Evidence(
+        kind="never-used",
+        summary=f"No run on record, yet its listing entry costs every session {idle.characters} characters",
+        signature="never-used",
+        file=str(idle.component.path),
+        cure="Sharpen the description, or switch it off with /abstract:curate.",
+    )
+    metric = f"{idle.tokens} tokens a session"
+    return Opportunity(idle.component.name, "never_used", metric, 1, *_UNUSED_FACTORS, (evidence,))
 
 
 def _evidence(finding: Finding) -> Evidence:

@@ -51,7 +51,7 @@ def _detect(ref: str | None, diff: Path, log: Path) -> int:
         raise repository.NoBaseline(f"{project} has no commit yet, and no delivery there is on record")
     outputs = {os.path.realpath(diff), os.path.realpath(log)}
     changes = [change for change in found.changes if str(project / change.path) not in outputs]
-    with activity.knowing_secrets(known.activity, {change.path for change in changes}):
+    with activity.knowing_secrets(known.activity, found.paths):
         files.write_atomic(diff, assign.unified_diff(changes))
     run_log.add(
         log,

@@ -18,10 +18,10 @@ def after_hook(project: Path, transcript: str, stopped: float, checked: float, e
     """`early` is what the hook read before it let the session go on; `stopped` is when a turn ended, or 0."""
     limits = settings.load(project)["retro"]
     done = activity.of_sessions(project, [transcript] if os.path.isfile(transcript) else [])
-    with snapshots.editing(project, limits) as shelf, activity.knowing_secrets(done, {w.path for w in done.writes}):
+    paths = [*early, *(write.path for write in done.writes), *_made_by_shell(project, done), *_artifacts(project)]
+    with snapshots.editing(project, limits) as shelf, activity.knowing_secrets(done, set(paths)):
         # Only the turn that has just ended counts, and its last records may not be on disk yet.
         busy_from = max((start for start, end in done.busy if end > checked), default=stopped)
-        paths = [*early, *(write.path for write in done.writes), *_made_by_shell(project, done), *_artifacts(project)]
         for path, seen in _news(project, shelf, paths, early, limits["snapshot_file_kb"]).items():
             by_agent = bool(stopped) and busy_from <= seen.modified <= stopped
             in_turn = by_agent or any(start <= seen.modified <= end for start, end in done.busy)

@@ -53,9 +53,11 @@ def _search(db: sqlite3.Connection, project: Path, runs: list[object]) -> None:
     finder.add_runs(known.activity.runs)
     detected = detection.detect(project, known.repository, None, known.activity, ledger.load(db))
     scope = assign.BY_AUTHOR._replace(learned=pipeline.learned(db, known))
-    with activity.knowing_secrets(known.activity, {change.path for change in detected.changes}):
+    with activity.knowing_secrets(known.activity, detected.paths):
         hunks, _ = assign.assign(detected.changes, finder, scope)
-    edits = [pipeline.as_evidence(project, each) for each in hunks] + pipeline.overwritten(project, detected, finder)
+        edits = [pipeline.as_evidence(project, each) for each in hunks] + pipeline.overwritten(
+            project, detected, finder
+        )
     stored = [each for each in edits if db.execute("SELECT 1 FROM runs WHERE id = ?", (each.run,)).fetchone()]
     files = sorted({str(tree / path) for tree in trees.live(project) for path in detected.authors})
     with store.derived(db), store.transaction(db):

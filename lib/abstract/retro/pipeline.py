@@ -67,12 +67,13 @@ def run(
     detected = detection.detect(project, known.repository, known.baseline, known.activity, applied)
     changes = detected.changes + plugin_edits.changes(known, finder.found.values(), applied)
     edited = {change.path for change in changes}
-    with activity.knowing_secrets(known.activity, edited):
+    with activity.knowing_secrets(known.activity, detected.paths):
         kept, discards = assign.assign(changes, finder, _scope(db, known, finder, staged, request))
-        delivered = _delivered(changes, kept)
+        delivered, diff = _delivered(changes, kept), assign.unified_diff(changes)
+        took_part = dict(finder.found)
+        edits = [as_evidence(project, each) for each in kept] + overwritten(project, detected, finder)
     if not request.worktask and not staged.id and len(filed := {each.worktask for each in kept}) == 1:
         task = task._replace(id=filed.pop() or task.id)
-    took_part = dict(finder.found)
     accepted = [
         (owner.target, path)
         for path, authors in detected.authors.items()
@@ -91,11 +92,12 @@ def run(
         counts.Counts(len(took_part), len(edited), len(kept)),
     )
     _write_log(log, known, record, changes)
+    if changes:
+        files.write_atomic(log.with_suffix(".diff"), diff)
     _save(db, project, record, delivered)
     oldest = clock.now() - timedelta(days=min(known.settings["retro"]["snapshot_days"] or 1, 36500))
     db.execute("UPDATE retro_runs SET delivered = '{}' WHERE name < ?", (run_log.name_at(oldest),))
     if not request.dry_run and known.settings["collect"]:
-        edits = [as_evidence(project, each) for each in kept] + overwritten(project, detected, finder)
         stored_edits.keep(db, str(project), edits, request._replace(limit=0) == Request())
         if not request.worktask:
             capture.acknowledge(project)
@@ -207,5 +209,3 @@ def _write_log(log: Path, known: inputs.Survey, record: Record, changes: list[de
         if stage
         else run_log.result("changes"),
     )
-    if changes:
-        files.write_atomic(log.with_suffix(".diff"), assign.unified_diff(changes))

@@ -26,7 +26,7 @@ class ToolWrite(NamedTuple):
     authors: Authors
     edit: FileEdit
     tree: str = ""  # the other work tree that it was made in, if any
-    transcript: str = ""
+    said: frozenset[str] = frozenset()  # the texts in which its session may have named a secret
 
 
 class Shell(NamedTuple):
@@ -36,6 +36,7 @@ class Shell(NamedTuple):
     end: float
     authors: Authors
     command: str
+    said: frozenset[str] = frozenset()
 
 
 class Activity(NamedTuple):
@@ -84,12 +85,15 @@ def read(session_files: Iterable[str]) -> list[SessionWork]:
     for path in session_files:
         session = registry.read(path, "all")
         authors = JobAuthors(session)
-        found.append(SessionWork(Path(_real(session.cwd)), [], [], [], authors.runs))
+        work, said = (
+            SessionWork(Path(_real(session.cwd)), [], [], [], authors.runs),
+            frozenset(registry.said_in(session)),
+        )
         for thread in session.threads:
             for turn in _turns([event for event in thread.events if event.time and event.id not in seen]):
-                _add_turn(found[-1], turn, authors)
+                _add_turn(work, turn, authors, said)
             seen.update(event.id for event in thread.events)
-        found[-1].writes[:] = [write._replace(transcript=path) for write in found[-1].writes]
+        found.append(work)
     return found
 
 
@@ -97,8 +101,11 @@ def knowing_secrets(done: Activity, paths: Collection[str]) -> AbstractContextMa
     """A file can hold a bare value that only the session which wrote it names as a secret."""
 
     def said() -> Iterator[str]:
-        for transcript in {write.transcript for write in (*done.writes, *done.elsewhere) if write.path in paths}:
-            yield from registry.said_in(registry.read(transcript, "all"))
+        sessions = {write.said for write in (*done.writes, *done.elsewhere) if write.path in paths}
+        for call in (*done.shells, *done.shells_elsewhere):
+            if call.said not in sessions and any(shell_effects.names(call.command, path) for path in paths):
+                sessions.add(call.said)
+        yield from sorted(set[str]().union(*sessions))
 
     return redaction.knowing(said())
 
@@ -119,7 +126,7 @@ def _opens_a_turn(event: Event) -> bool:
     return isinstance(event, Prompt) and not event.mid_turn
 
 
-def _add_turn(found: SessionWork, turn: list[Event], authors: JobAuthors) -> None:
+def _add_turn(found: SessionWork, turn: list[Event], authors: JobAuthors, said: frozenset[str]) -> None:
     began = turn[0].time if _opens_a_turn(turn[0]) else 0.0
     calls = [event for event in turn if isinstance(event, Call)]
     replies = [event.time for event in turn if isinstance(event, Reply) and event.source == "model"]
@@ -129,13 +136,13 @@ def _add_turn(found: SessionWork, turn: list[Event], authors: JobAuthors) -> Non
         end = call.ended or last
         if call.edit:
             path = _real(str(found.cwd), call.edit.path)
-            found.writes.append(ToolWrite(path, call.time, end, began, authors.of(call), call.edit))
+            found.writes.append(ToolWrite(path, call.time, end, began, authors.of(call), call.edit, said=said))
         elif (
             call.action == "shell"
             and call.status not in ("denied", "rejected")
             and shell_effects.may_write(call.subject)
         ):
-            found.shells.append(Shell(call.time, end, authors.of(call), call.subject))
+            found.shells.append(Shell(call.time, end, authors.of(call), call.subject, said))
         else:
             continue
         spans.append((call.time, end))

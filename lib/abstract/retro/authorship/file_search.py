@@ -50,6 +50,13 @@ class Detected(NamedTuple):
     authors: dict[str, set[Author]]  # of each delivered file
     overwritten: Sequence[FileChange] = ()  # edits that a later run wrote over
 
+    @property
+    def paths(self) -> set[str]:
+        """Of every file with an edit, under each name that it has had."""
+        return {
+            path for change in (*self.changes, *self.overwritten) for path in (change.path, change.old_path) if path
+        }
+
 
 class FileSearch:
     def __init__(self, root: Path, repository: Repository | None, baseline: Baseline | None, done: Activity) -> None:

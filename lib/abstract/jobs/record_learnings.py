@@ -10,9 +10,9 @@ import argparse
 from abstract import store, terminal
 from abstract.errors import AbstractError
 from abstract.jobs import _json_input, _retro_options
-from abstract.retro import inputs, pipeline, stored_edits
+from abstract.retro import inputs, records, stored_edits
 from abstract.retro.datasets import run_log, storage
-from abstract.retro.proposals import answer, closing, learnings_reader
+from abstract.retro.proposals import answer, closing, learnings_file
 
 EXAMPLE = "self-improve-20300102-030405 answer.json"
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project, dataset = inputs.project_root(), storage.resolve(args.dataset, args.plugin_data)
     with store.connect() as db:
-        record = pipeline.load(db, project, args.run)
+        record = records.load(db, project, args.run)
         log = run_log.location(project, record.name)
         try:
             given, source = _json_input.read(args.answer or str(log.with_suffix(run_log.ANSWER)))
@@ -43,10 +43,8 @@ def run(args: argparse.Namespace) -> int:
     if rows:
         print(terminal.table(("", "target", "category", "confidence", "enforcement", "edit"), rows) + "\n")
     made = f"{terminal.plural(len(rows), 'proposal')} from {terminal.plural(len(checked.hunks), 'hunk')}"
-    print(
-        f"Wrote {learnings_reader.shown(project)}: {made}; {terminal.plural(counted.appended_rows, 'label')} recorded."
-    )
-    if earlier := [f"#{entry.number}" for entry in learnings_reader.read(project).entries[len(rows) :]]:
+    print(f"Wrote {learnings_file.shown(project)}: {made}; {terminal.plural(counted.appended_rows, 'label')} recorded.")
+    if earlier := [f"#{entry.number}" for entry in learnings_file.read(project).entries[len(rows) :]]:
         print(f"Still on offer from earlier: {', '.join(earlier)}.")
     terminal.next_step(
         "tick the ones that you want, then /improve-yourself --apply" if rows or earlier else "nothing to approve"

@@ -13,8 +13,8 @@ from abstract.jobs import _options, _retro_options
 from abstract.retro import inputs, pipeline, stored_edits
 from abstract.retro.datasets import counts, labels, run_log, storage
 from abstract.retro.owners import assign, choosing, staged_work
-from abstract.retro.pipeline import Record
-from abstract.retro.proposals import closing, learnings_reader
+from abstract.retro.proposals import closing, learnings_file
+from abstract.retro.records import RetroRecord
 from abstract.workplan import worktasks
 
 EXAMPLE = "--since HEAD~3 --target skills,agents --json"
@@ -94,17 +94,17 @@ def _refuse_while_active(project: Path, staged: staged_work.Ledger) -> None:
 
 
 def _close(
-    project: Path, log: Path, record: Record, dataset: storage.Dataset, request: pipeline.Request, stand: bool
+    project: Path, log: Path, record: RetroRecord, dataset: storage.Dataset, request: pipeline.Request, stand: bool
 ) -> str:
     """With hunks to classify, the row of counts waits for `record_learnings`, which knows the last of the four."""
     closing.finish(log, record.counts, record.worktask, dataset, dry_run=record.dry_run or bool(record.findings))
     if record.findings or record.dry_run or request.kinds != assign.KINDS:
         return ""
-    return learnings_reader.clear_if_stale(project, record.name, stand)
+    return learnings_file.clear_if_stale(project, record.name, stand)
 
 
 def _as_json(
-    project: Path, log: Path, record: Record, deferred: list[stored_edits.StoredEdit], note: str
+    project: Path, log: Path, record: RetroRecord, deferred: list[stored_edits.StoredEdit], note: str
 ) -> dict[str, Any]:
     stage, meaning = counts.emptied_by(record.counts)
     skills = {finding.skill for finding in record.findings}
@@ -135,7 +135,7 @@ def _why(hunk: assign.OwnedHunk) -> str:
     return f"path rule {hunk.rule}" if hunk.rule else "wrote the lines"
 
 
-def _causes(record: Record) -> str:
+def _causes(record: RetroRecord) -> str:
     """In words, for the two reasons for leaving an edit out that the user can overrule."""
     by_rule = [each for each in record.discards if each.reason.startswith("out-of-context-target:")][:1]
     causes = [
@@ -148,7 +148,7 @@ def _causes(record: Record) -> str:
     return " ".join(causes)
 
 
-def _show(project: Path, log: Path, record: Record, note: str) -> None:
+def _show(project: Path, log: Path, record: RetroRecord, note: str) -> None:
     rows = [
         (
             each.path,

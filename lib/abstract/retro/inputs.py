@@ -25,6 +25,13 @@ class Survey(NamedTuple):
         return self.repository.history[0].id if self.repository and self.repository.history else ""
 
     @property
+    def folders(self) -> set[Path]:
+        """Each that is or was the project."""
+        done = self.activity
+        removed = (Path(write.tree) for write in done.elsewhere)
+        return {self.project, *done.former_names, *(tree for tree, _ in done.linked), *removed}
+
+    @property
     def baseline_id(self) -> str:
         return self.baseline.commit.id if self.baseline.commit else ""
 

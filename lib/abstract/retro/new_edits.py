@@ -10,7 +10,7 @@ from abstract import clock, paths, settings, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.evidence import digest
-from abstract.retro import inputs, pipeline, stored_edits
+from abstract.retro import inputs, stored_edits
 from abstract.retro.authorship import activity, detection, trees, watch
 from abstract.retro.owners import assign
 from abstract.retro.owners.participants import Finder
@@ -52,12 +52,11 @@ def _search(db: sqlite3.Connection, project: Path, runs: list[object]) -> None:
     known, finder = inputs.take(project, None), Finder(project)
     finder.add_runs(known.activity.runs)
     detected = detection.detect(project, known.repository, None, known.activity, ledger.load(db))
-    scope = assign.BY_AUTHOR._replace(learned=pipeline.learned(db, known))
+    scope = assign.BY_AUTHOR._replace(learned=stored_edits.learned_in(db, known.folders))
     with activity.knowing_secrets(known.activity, detected.paths):
         hunks, _ = assign.assign(detected.changes, finder, scope)
-        edits = [pipeline.as_evidence(project, each) for each in hunks] + pipeline.overwritten(
-            project, detected, finder
-        )
+        hunks += assign.overwritten(detected, finder)
+    edits = [stored_edits.of_hunk(project, each) for each in hunks]
     stored = [each for each in edits if db.execute("SELECT 1 FROM runs WHERE id = ?", (each.run,)).fetchone()]
     files = sorted({str(tree / path) for tree in trees.live(project) for path in detected.authors})
     with store.derived(db), store.transaction(db):

@@ -10,7 +10,7 @@ from pathlib import Path
 from abstract.changes.ledger import Change
 from abstract.retro.authorship import contents, repository, who_changed
 from abstract.retro.authorship.detection import FileChange
-from abstract.retro.authorship.git_changes import Foreign
+from abstract.retro.authorship.git_changes import GitChanges
 from abstract.retro.authorship.sights import Sight, World
 from abstract.retro.inputs import Survey
 from abstract.retro.owners.participants import Participant
@@ -33,14 +33,14 @@ def changes(survey: Survey, participants: Iterable[Participant], applied: Sequen
         repo = repository.at(root)
         then = repo.head_at(delivered) or next(iter(repo.history), None) if repo else None
         committed = repo.read(then.id, members) if repo and then else {}
-        world = World(survey.activity, Foreign(root, repo, members, applied))
+        world = World(survey.activity, GitChanges(root, repo, members, applied))
         for path, participant in members.items():
             now, before = contents.read(root / path), committed.get(path, contents.Content([], "missing"))
             first = Sight(then.time, before.lines) if then and not before.problem else _other_copy(root / path, now)
             if first and not now.problem and first.lines != now.lines:
-                weave = who_changed.replay([path], [first, Sight(math.inf, now.lines, now.modified)], world)
-                lines = [line.text for line in weave.delivered()]
-                found += [FileChange(participant.target, lines, now.lines, hunks)] if (hunks := weave.hunks()) else []
+                history = who_changed.replay([path], [first, Sight(math.inf, now.lines, now.modified)], world)
+                lines = [line.text for line in history.delivered()]
+                found += [FileChange(participant.target, lines, now.lines, hunks)] if (hunks := history.hunks()) else []
     return found
 
 

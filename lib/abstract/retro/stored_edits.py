@@ -9,11 +9,12 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import clock, files, store
+from abstract import clock, files, markup, store, terminal
 from abstract.changes import ledger
 from abstract.errors import UnreadableFile
 from abstract.evidence import Evidence, digest
-from abstract.retro.same_edit import Trait
+from abstract.retro.owners.assign import OwnedHunk
+from abstract.retro.same_edit import Trait, traits
 
 _SHOWN_PATHS, _SHORTEST_QUOTED = 3, 8
 
@@ -57,6 +58,16 @@ class StoredEdit(NamedTuple):
 
 
 _COLUMNS = ", ".join(StoredEdit._fields)
+
+
+def of_hunk(project: Path, finding: OwnedHunk) -> StoredEdit:
+    lines = f"{terminal.plural(finding.added, 'line')} added, {finding.removed:,} removed"
+    summary = f"{finding.change} after delivery" + ("" if finding.change == "renamed" else f": {lines}")
+    place = (markup.printable(finding.path), finding.start, finding.end)
+    found = traits(finding.diff.split("\n")) if finding.change == "edited" else []
+    seen = (clock.stamp(), finding.run, "unknown", str(project), json.dumps(found))
+    skill, file = ("", "") if finding.stands_in_for else (finding.skill, finding.file)  # a stand-in did not do the work
+    return StoredEdit(finding.id, skill, file, *place, "unclassified", summary, *seen)
 
 
 def kept_edits(db: sqlite3.Connection, days: int = 0) -> list[StoredEdit]:
@@ -109,7 +120,12 @@ def deferred(db: sqlite3.Connection) -> list[StoredEdit]:
 
 
 def learned(db: sqlite3.Connection, project: str) -> set[str]:
+    """The ids of the edits that have been classified."""
     return {row[0] for row in db.execute("SELECT id FROM retro_edits WHERE project = ? AND learned != ''", (project,))}
+
+
+def learned_in(db: sqlite3.Connection, folders: Iterable[Path]) -> set[str]:
+    return {id_ for folder in folders for id_ in learned(db, str(folder))}
 
 
 def keep(

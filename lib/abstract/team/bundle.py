@@ -9,9 +9,9 @@ from pathlib import Path
 
 from abstract import __version__, files, terminal
 from abstract.errors import AbstractError
+from abstract.loose_json import Record
 from abstract.markup import one_line
 from abstract.team import validation
-from abstract.team.outgoing import Record
 
 FORMAT, VERSION = "abstract-bundle", 1
 TYPES = ("run", "rating", "change", "label")  # a rating needs its run, so the order matters

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from abstract import clock, redaction, store, terminal
 from abstract.changes import ledger
 from abstract.improve.verdicts.model import can_affect_runs
+from abstract.loose_json import Record
 from abstract.markup import one_line
 from abstract.retro.datasets import labels
 from abstract.runs.stored import history, ratings
 from abstract.team import bundle, merging, outgoing, validation
-from abstract.team.outgoing import Record
 
 _WHEN = {"run": "started", "rating": "rated", "change": "applied", "label": "ts"}
 

@@ -11,13 +11,14 @@ from itertools import starmap
 from typing import Any
 
 from abstract.changes import ledger
+from abstract.loose_json import Record
 from abstract.markup import printable
 from abstract.redaction import redact_all
 from abstract.retro.datasets import labels
 from abstract.runs import marks, team_marks
 from abstract.runs.records import Mark, Rating, Run
 from abstract.runs.stored import history, ratings
-from abstract.team.outgoing import CHANGE_FACTS, LABEL_FACTS, MARK_TEXT, RUN_COSTS, RUN_FACTS, Record
+from abstract.team.outgoing import CHANGE_FACTS, LABEL_FACTS, MARK_TEXT, RUN_COSTS, RUN_FACTS
 
 _NOT_SHARED = "(not shared)"
 

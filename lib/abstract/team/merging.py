@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from abstract import store, terminal
 from abstract.evidence import digest
+from abstract.loose_json import Record
 from abstract.team import bundle, incoming
-from abstract.team.outgoing import Record
 
 NEW, UPDATED, KNOWN = "new", "updated", "known"
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from abstract import __version__, clock, terminal
+from abstract.loose_json import Record
 from abstract.team import bundle, gathering
-from abstract.team.outgoing import Record
 
 _BATCH = 250  # keeps a line without text well under the 1 MiB that a collector's file receiver reads by default
 _SEVERITIES = {"failure": (17, "ERROR"), "partial": (13, "WARN")}

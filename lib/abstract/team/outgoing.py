@@ -11,11 +11,10 @@ from abstract import evidence
 from abstract.changes.ledger import Change
 from abstract.evidence import Signature
 from abstract.improve.verdicts.model import addressed
+from abstract.loose_json import Record
 from abstract.plan.model import field
 from abstract.runs import locate, marks
 from abstract.runs.records import Mark, Rating, Run
-
-Record = dict[str, Any]
 
 RUN_FACTS = ("id", "kind", "route", "version", "started", "outcome")
 RUN_COSTS = ("duration_ms", "prescribed_ms", "tool_calls", "tool_errors", "tokens")
@@ -42,14 +41,14 @@ def of_run(run: Run, with_text: bool) -> Record:
     }
     if with_text:
         told = [{**_texts(mark._asdict(), MARK_TEXT), "line": mark.line} for mark in shared]
-        record["text"] = {"prompt": _homeless(run.prompt), "marks": told}
+        record["text"] = {"prompt": _without_home(run.prompt), "marks": told}
     return record
 
 
 def of_rating(rating: Rating, with_text: bool) -> Record:
     record: Record = {"type": "rating", "id": rating.run, "rating": rating.rating, "rated": rating.rated}
     if with_text:
-        record["text"] = {name: list(map(_homeless, getattr(rating, name))) for name in ("friction", "suggestions")}
+        record["text"] = {name: list(map(_without_home, getattr(rating, name))) for name in ("friction", "suggestions")}
     return record
 
 
@@ -66,7 +65,7 @@ def of_change(change: Change, with_text: bool) -> Record:
         context = [key for key in change.context if key.lower() not in ("target", "addresses")]
         record["text"] = {
             **_texts(change._asdict(), ("summary", "diff")),
-            "titles": list(map(_homeless, change.titles)),
+            "titles": list(map(_without_home, change.titles)),
             "context": _texts(change.context, context),
         }
     return record
@@ -116,10 +115,10 @@ def _word(text: str, otherwise: str) -> str:
 
 
 def _texts(values: Mapping[str, Any], names: Iterable[str]) -> dict[str, str]:
-    return {_homeless(name): _homeless(values[name]) for name in names}
+    return {_without_home(name): _without_home(values[name]) for name in names}
 
 
-def _homeless(text: str) -> str:
+def _without_home(text: str) -> str:
     if "/" not in text and "\\" not in text:
         return text
     home = os.path.expanduser("~").rstrip("/\\")

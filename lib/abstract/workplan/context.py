@@ -87,10 +87,8 @@ def _view(issue: int | str, fields: str, project: Path) -> dict[str, Any]:
     except OSError as error:
         raise AbstractError("gh is not installed") from error
     if result.returncode:
-        raise AbstractError(
-            f"gh said: {markup.one_line(redaction.redact(result.stderr.decode(errors='replace')), 200)}"
-        )
-    found = files.parse_json(result.stdout.decode(errors="replace"), "the answer from gh")
+        raise AbstractError(f"gh said: {markup.one_line(redaction.redact(files.decode_loosely(result.stderr)), 200)}")
+    found = files.parse_json(files.decode_loosely(result.stdout), "the answer from gh")
     if not (isinstance(found, dict) and "number" in found):
         raise AbstractError("the answer from gh is not an issue")
     return found

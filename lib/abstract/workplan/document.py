@@ -170,10 +170,4 @@ def _fields(prose: list[str], item: LineRange) -> dict[str, LineRange]:
     return fields
 
 
-Block = LineRange  # its name in 0.1.0
-
-
-Item = WorkItem  # its name in 0.1.0
-
-
-Plan = WorkPlan  # its name in 0.1.0
+Block, Item, Plan = LineRange, WorkItem, WorkPlan  # their names in 0.1.0

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from abstract.retro.authorship import likeness, tool_edits
 from abstract.retro.authorship.activity import ToolWrite
-from abstract.retro.authorship.line_history import Cause, Weave
+from abstract.retro.authorship.line_history import Cause, LineHistory
 
 
 class Arrivals:
@@ -15,27 +15,27 @@ class Arrivals:
         for write in sorted(writes, key=lambda write: write.end):
             self._waiting.setdefault(write.tree, []).append(write)
 
-    def credit(self, weave: Weave, moment: float) -> None:
+    def credit(self, history: LineHistory, moment: float) -> None:
         """A new work tree starts with what was delivered before it was made."""
         for waiting in self._waiting.values():
             there = [
                 w
                 for w in waiting
-                if int(w.end) <= moment and tool_edits.added(w) and tool_edits.shows_in(w, weave.texts)
+                if int(w.end) <= moment and tool_edits.added(w) and tool_edits.shows_in(w, history.texts)
             ]
             for write in there:
-                weave.credit(tool_edits.added(write), write.authors)
+                history.credit(tool_edits.added(write), write.authors)
             waiting[:] = [write for write in waiting if not there or write.end > there[-1].end]
 
-    def bring(self, weave: Weave, seen: list[str], moment: float) -> list[ToolWrite]:
+    def bring(self, history: LineHistory, seen: list[str], moment: float) -> list[ToolWrite]:
         """Replay those that `seen` shows, and return them."""
         arrived: list[ToolWrite] = []
         while any(self._waiting.values()):
-            (fit, count), tree = max((_best_fit(w, weave.texts, seen, moment), t) for t, w in self._waiting.items())
+            (fit, count), tree = max((_best_fit(w, history.texts, seen, moment), t) for t, w in self._waiting.items())
             if fit < 0:
                 break
             for write in self._waiting[tree][:count]:
-                weave.change(_carried(write, weave.texts), Cause("written", write.authors).always)
+                history.change(_carried(write, history.texts), Cause("written", write.authors).always)
                 arrived.append(write)
             del self._waiting[tree][:count]
         return arrived

@@ -11,7 +11,7 @@ from abstract.changes.ledger import Change
 from abstract.retro.authorship import contents
 from abstract.retro.authorship.activity import Activity
 from abstract.retro.authorship.file_search import Baseline, Detected, FileChange, FileSearch
-from abstract.retro.authorship.git_changes import Foreign
+from abstract.retro.authorship.git_changes import GitChanges
 from abstract.retro.authorship.repository import Repository
 from abstract.retro.authorship.sights import World
 from abstract.retro.authorship.who_changed import time_of
@@ -55,7 +55,7 @@ def _detect_in(
     if asker:  # a file that is the same there has nothing new to tell
         differing = [path for path, now in search.now.items() if now.lines != contents.read(asker / path).lines]
         search.events = {path: search.events[path] for path in differing if not search.now[path].problem}
-    foreign = Foreign(root, repository, search.events.keys(), applied)
+    foreign = GitChanges(root, repository, search.events.keys(), applied)
     for path, moment in search.begun_elsewhere().items():
         search.events[path].append(foreign.at_first(path, moment))
     began = {path: min(map(time_of, events)) for path, events in search.events.items() if path in search.delivered}

@@ -161,18 +161,18 @@ class FileSearch:
             return
         unchanged_at = self.shelf.unchanged_at(path, now.modified, self.checked)
         names = [path, old_path] if old_path else [path]
-        weave = who_changed.replay(names, [*events, Sight(math.inf, now.lines, now.modified, unchanged_at)], world)
-        hunks, found.authors[path] = weave.hunks(), {line.authors[0] for line in weave.delivered() if line.authors}
-        self.overwritten += [FileChange(path, *each) for each in weave.overwritten]
-        if weave.texts != now.lines and who_changed.has_conflict(now.lines):
+        history = who_changed.replay(names, [*events, Sight(math.inf, now.lines, now.modified, unchanged_at)], world)
+        hunks, found.authors[path] = history.hunks(), {line.authors[0] for line in history.delivered() if line.authors}
+        self.overwritten += [FileChange(path, *each) for each in history.overwritten]
+        if history.texts != now.lines and who_changed.has_conflict(now.lines):
             found.discards.append(Discard(path, "unresolved-conflict"))
         elif hunks and self._was_restored(path, events):
             found.discards.append(Discard(path, "restored-by-git"))
         elif hunks or (old_path and self._user_renamed(old_path, world)):
-            delivered = [line.text for line in weave.delivered()]
-            hunks = hunks or [Hunk(1, 1, [], [], weave.main_authors(), True)]
+            delivered = [line.text for line in history.delivered()]
+            hunks = hunks or [Hunk(1, 1, [], [], history.main_authors(), True)]
             found.changes.append(FileChange(path, delivered, now.lines, hunks, old_path, bool(now.problem)))
-        elif path not in self.delivered and weave.texts != self._last_lines(path):
+        elif path not in self.delivered and history.texts != self._last_lines(path):
             found.discards.append(Discard(path, "changed-by-agent-or-git"))
 
     def _was_restored(self, path: str, events: list[Event]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from abstract.retro.authorship import formatting, layout_diff, shell_effects
 from abstract.retro.authorship.activity import Shell, ToolWrite
-from abstract.retro.authorship.line_history import Cause, Weave
+from abstract.retro.authorship.line_history import Cause, LineHistory
 from abstract.retro.authorship.sights import Sight, World
 
 _PROMPT_LAG = 5.0  # between the hook that sees a prompt and the transcript's record of it, at most
@@ -19,7 +19,7 @@ class Gap:
     def __init__(
         self,
         names: Sequence[str],
-        weave: Weave,
+        history: LineHistory,
         foreign: Counter[str],
         sight: Sight,
         since: float,
@@ -28,7 +28,7 @@ class Gap:
         arrived: Sequence[ToolWrite],
         conflicted: bool,
     ) -> None:
-        lines, self.knows = weave.texts, weave.knows
+        lines, self.knows = history.texts, history.knows
         self.names, self.sight, self.new_lines = names, sight, sight.lines or []
         until = sight.modified or sight.time
         self.shells = [call for call in world.activity.shells if call.end > since and call.start < until]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from abstract import clock
 from abstract.changes.ledger import Change
-from abstract.retro.authorship import layout_diff, likeness, watch
+from abstract.retro.authorship import layout_diff, likeness, trees, watch
 from abstract.retro.authorship.git_sights import GitSights, HeadMove, is_between
 from abstract.retro.authorship.repository import Commit, Repository
 from abstract.retro.authorship.sights import Brought, Sight
@@ -27,7 +26,7 @@ class _Offer(NamedTuple):
     dropped: set[str]
 
 
-class Foreign(GitSights):
+class GitChanges(GitSights):
     """Moves are summed, so a checkout and the one back cancel, and a rebase leaves only what came from upstream."""
 
     def __init__(self, root: Path, repository: Repository | None, paths: Collection[str], changes: Sequence[Change]):
@@ -35,7 +34,7 @@ class Foreign(GitSights):
         self._put_away: dict[str, list[list[_Step]]] = {}
         self._offers: dict[str, _Offer] = {}
         self._changes = changes
-        self._moves = [HeadMove(*entry) for entry in self._log if entry[4]]
+        self._moves = [move for move in self._log if move.command]
         applied = (commit for commit in repository.history if commit.is_applied_proposal) if repository else ()
         self._moves += [HeadMove(commit.time, -1, commit.parent, commit.id) for commit in applied]
         self._own_work: dict[HeadMove, list[Commit]] = {}
@@ -78,7 +77,7 @@ class Foreign(GitSights):
             if not likeness.holds(sorted(gained), arrived):
                 return []
         if move not in self._own_work:
-            here = {commit for _, _, _, commit, moved in self._log if not moved}
+            here = {each.new for each in self._log if not each.command}
             self._own_work[move] = [c for c in self._repository.own_commits(move.old, move.new) if c.id not in here]
         return self._own_work[move]
 
@@ -163,7 +162,5 @@ def _still_holds(lines: list[str], kept: list[str], base: list[str]) -> bool:
 
 
 def _stashes(root: Path) -> list[HeadMove]:
-    own = watch.git_dir(str(root))
-    shared = os.path.join(own, os.fsdecode(watch.read(os.path.join(own, "commondir")).strip()))
-    log = watch.reflog(os.path.join(shared, "logs", "refs", "stash"))
+    log = watch.reflog(str(trees.shared_git_dir(root) / "logs/refs/stash"))
     return [HeadMove(time, -1, stash, f"{stash}^1") for time, _, _, stash, _ in log]

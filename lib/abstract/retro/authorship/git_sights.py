@@ -16,7 +16,10 @@ _MERGES = ("pull", "merge")
 
 
 class HeadMove(NamedTuple):
-    """The work tree went from one revision to another. `offset` is its place in git's log of HEAD, or -1."""
+    """HEAD went from one revision to another. `offset` is its place in git's log of HEAD, or -1.
+
+    `command` is empty for a plain commit, which leaves the files as they are.
+    """
 
     time: int
     offset: int
@@ -25,11 +28,16 @@ class HeadMove(NamedTuple):
     command: str = ""
 
 
+def head_moves(root: Path) -> list[HeadMove]:
+    """Oldest first."""
+    return [HeadMove(*entry) for entry in watch.reflog(watch.head_log(str(root)))]
+
+
 class GitSights(Others):
     def __init__(self, root: Path, repository: Repository | None, paths: Collection[str]) -> None:
         self._root, self._repository, self._paths = root, repository, paths
         self._read: set[str] = set()
-        self._log = watch.reflog(watch.head_log(str(root))) if repository else []
+        self._log = head_moves(root) if repository else []
         self._is_linked = os.path.isfile(root / ".git")
 
     def committed(self, began: Mapping[str, float]) -> Iterator[tuple[str, Sight]]:
@@ -38,13 +46,13 @@ class GitSights(Others):
         `began` gives the time of each file's first delivery.
         """
         earliest = int(min(began.values(), default=2**62))
-        last_move = max((offset for _, offset, _, _, moved in self._log if moved), default=-1)
-        entries = [entry for entry in self._log if entry[0] >= earliest and entry[1] <= last_move]
+        last_move = max((move.offset for move in self._log if move.command), default=-1)
+        moves = [move for move in self._log if move.time >= earliest and move.offset <= last_move]
         if not self._repository:
             return
-        changed = self._repository.changed_by([entry[3] for entry in entries if not entry[4]])
+        changed = self._repository.changed_by([move.new for move in moves if not move.command])
         taken: set[str] = set()
-        for time, offset, _, commit, moved in reversed(entries):
+        for time, offset, _, commit, moved in reversed(moves):
             paths = {path for path in changed.get(commit, set()) - taken if began.get(path, math.inf) < time + 1}
             taken = set() if moved else taken | paths
             for path, content in self._repository.read(commit, () if moved else paths).items():
@@ -65,12 +73,12 @@ class GitSights(Others):
             start = ""
 
     def is_committed(self, names: Sequence[str], sight: Sight) -> bool:
-        earlier = [entry[3] for entry in self._log if not _is_after(HeadMove(*entry), sight, tie=False)]
+        earlier = [move.new for move in self._log if not _is_after(move, sight, tie=False)]
         return bool(earlier) and self._lines(earlier[-1], names) == sight.lines
 
     def at_first(self, path: str, moment: float) -> Sight:
         """The file as HEAD had it just before then, or when this work tree was made if that is later."""
-        earlier = [entry for entry in self._log if entry[0] < int(moment)] or self._log[:1]
+        earlier = [move for move in self._log if move.time < int(moment)] or self._log[:1]
         time, offset, _, commit, _ = earlier[-1] if earlier else (0, 0, "", "HEAD", "")
         made_later = time >= int(moment) and self._is_linked
         return Sight(

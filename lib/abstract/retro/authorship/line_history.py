@@ -58,7 +58,7 @@ class Overwritten(NamedTuple):
 Judge = Callable[[list[str], list[str]], Cause]
 
 
-class Weave:
+class LineHistory:
     def __init__(self, texts: Sequence[str]) -> None:
         self._lines = [Line(text) for text in (*texts, "")]  # the last only holds what was removed from the end
         self._known: dict[str, Line] = {}  # so that a line that was moved, or checked out again, keeps its author

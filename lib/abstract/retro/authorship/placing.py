@@ -8,8 +8,9 @@ from pathlib import Path
 
 from abstract import opt_out, terminal
 from abstract.hosts import registry
-from abstract.retro.authorship import activity, contents, likeness, tool_edits, trees, watch
+from abstract.retro.authorship import activity, contents, likeness, tool_edits, trees
 from abstract.retro.authorship.activity import Activity, SessionWork, ToolWrite
+from abstract.retro.authorship.git_sights import head_moves
 from abstract.retro.authorship.job_authors import Author
 from abstract.retro.authorship.repository import Repository
 
@@ -58,7 +59,7 @@ def _former_names(live: list[Path], sessions: list[SessionWork], home: dict[str,
 
 def _was_merged(project: Path, tree: Path, write: ToolWrite) -> bool:
     repository, path = Repository(project), Path(write.path).relative_to(tree).as_posix()
-    for time, _, old, new, command in watch.reflog(watch.head_log(str(project))):
+    for time, _, old, new, command in head_moves(project):
         if time >= int(write.end) and command:
             before, after = (tool_edits.shows_in(write, repository.read(at, [path])[path].lines) for at in (old, new))
             if before or after:
@@ -67,7 +68,7 @@ def _was_merged(project: Path, tree: Path, write: ToolWrite) -> bool:
 
 
 def _merged_branches(tree: Path) -> tuple[str, ...]:
-    commands = (command for *_, command in watch.reflog(watch.head_log(str(tree))) if command.startswith("merge "))
+    commands = (move.command for move in head_moves(tree) if move.command.startswith("merge "))
     return tuple(command.split()[-1].rpartition("/")[2] for command in commands)
 
 

@@ -70,7 +70,7 @@ class Shelf(NamedTuple):
 
 
 def folder(project: Path | str) -> Path:
-    return paths.config_dir() / "abstract" / "snapshots" / watch.folder_name(watch.project_root(str(project)))
+    return paths.state_path("snapshots", watch.folder_name(watch.project_root(str(project))))
 
 
 def last_check(project: Path) -> float:

@@ -14,13 +14,18 @@ _DEEPEST = 3  # how far below a folder that is gone a project's root is looked f
 
 def live(project: Path) -> list[Path]:
     """The main work tree, then the linked ones. Outside git there is only the project."""
-    own = Path(watch.git_dir(str(project)))
-    shared = (own / os.fsdecode(watch.read(str(own / "commondir")).strip())).resolve()
+    shared = shared_git_dir(project)
     markers = [file.parent / os.fsdecode(watch.read(str(file)).strip()) for file in shared.glob("worktrees/*/gitdir")]
     found = [
         marker.parent.resolve() for marker in (shared, *sorted(markers)) if marker.name == ".git" and marker.exists()
     ]
     return list(dict.fromkeys([*found, project]))
+
+
+def shared_git_dir(project: Path) -> Path:
+    """The folder in which git keeps what all the work trees have in common."""
+    own = Path(watch.git_dir(str(project)))
+    return (own / os.fsdecode(watch.read(str(own / "commondir")).strip())).resolve()
 
 
 def is_near(trees: list[Path], cwd: str) -> bool:

@@ -8,16 +8,16 @@ from abstract.retro.authorship import layout_diff, likeness, tool_edits
 from abstract.retro.authorship.activity import ToolWrite
 from abstract.retro.authorship.arrivals import Arrivals
 from abstract.retro.authorship.gaps import Gap
-from abstract.retro.authorship.line_history import Cause, Weave
+from abstract.retro.authorship.line_history import Cause, LineHistory
 from abstract.retro.authorship.sights import Event, Sight, World
 
 
-def replay(names: Sequence[str], events: Sequence[Event], world: World) -> Weave:
+def replay(names: Sequence[str], events: Sequence[Event], world: World) -> LineHistory:
     """`names` are the paths that the file has had. The first event's text has no known author."""
     ordered = sorted((_placed(event, events) for event in events), key=_order)
-    weave = Weave(_first_text(ordered))
+    history = LineHistory(_first_text(ordered))
     arrivals = Arrivals(write for write in world.activity.elsewhere if write.path in names)
-    arrivals.credit(weave, time_of(ordered[0]))
+    arrivals.credit(history, time_of(ordered[0]))
     known = Sight(0.0, None)
     last_write: ToolWrite | None = None
     missed = conflicted = False
@@ -25,32 +25,32 @@ def replay(names: Sequence[str], events: Sequence[Event], world: World) -> Weave
         sight = event if isinstance(event, Sight) else _found_by(event, known)
         if sight.lines is None:
             missed = missed or sight is event
-        elif has_conflict(sight.lines) and not has_conflict(weave.texts):
+        elif has_conflict(sight.lines) and not has_conflict(history.texts):
             missed = conflicted = True  # git is midway, and only its end will show what it brought
-        elif sight is event and _comes_back(weave.texts, sight, ordered[place + 1 :], names, world):
+        elif sight is event and _comes_back(history.texts, sight, ordered[place + 1 :], names, world):
             missed = True
-        elif sight.source == "file" or _holds_delivery(sight.lines, weave):
-            if known.time and sight.lines != weave.texts:
+        elif sight.source == "file" or _holds_delivery(sight.lines, history):
+            if known.time and sight.lines != history.texts:
                 since = max(_earliest(known), 0 if missed else sight.unchanged_at)
-                arrived = arrivals.bring(weave, sight.lines, sight.time)
+                arrived = arrivals.bring(history, sight.lines, sight.time)
                 came = [line for write in arrived for line in tool_edits.added(write)]
-                text, foreign = world.others.brought(names, known._replace(lines=weave.texts), sight, came)
+                text, foreign = world.others.brought(names, known._replace(lines=history.texts), sight, came)
                 if text is not None:
-                    weave.change(text, Cause("foreign").always)
-                gap = Gap(names, weave, foreign, sight, since, last_write, world, arrived, conflicted)
-                weave.change(sight.lines, gap.cause)
+                    history.change(text, Cause("foreign").always)
+                gap = Gap(names, history, foreign, sight, since, last_write, world, arrived, conflicted)
+                history.change(sight.lines, gap.cause)
             if sight.source == "baseline":
-                weave.settle()
+                history.settle()
             known, last_write, missed, conflicted = sight, None, False, False
         if isinstance(event, ToolWrite):
             if (whole := tool_edits.whole(event)) is not None:
-                weave.write_over(whole, event.authors)
+                history.write_over(whole, event.authors)
             else:
-                weave.change(tool_edits.redo(event, weave.texts), Cause("written", event.authors).always)
+                history.change(tool_edits.redo(event, history.texts), Cause("written", event.authors).always)
             if not known.time or known is sight or whole is not None:
-                known = Sight(event.end, weave.texts, merged_to=sight.merged_to)
+                known = Sight(event.end, history.texts, merged_to=sight.merged_to)
             last_write = event
-    return weave
+    return history
 
 
 def _comes_back(lines: list[str], sight: Sight, later: Sequence[Event], names: Sequence[str], world: World) -> bool:
@@ -124,7 +124,7 @@ def _first_text(events: Sequence[Event]) -> list[str]:
     return lines
 
 
-def _holds_delivery(committed: list[str], weave: Weave) -> bool:
+def _holds_delivery(committed: list[str], history: LineHistory) -> bool:
     """A commit says nothing of work that was left out of it."""
-    delivered = {layout_diff.bare([text]) for text, authors in zip(weave.texts, weave.authors) if authors} - {""}
+    delivered = {layout_diff.bare([text]) for text, authors in zip(history.texts, history.authors) if authors} - {""}
     return not delivered or any(layout_diff.bare([text]) in delivered for text in committed)

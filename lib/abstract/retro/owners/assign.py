@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from abstract import markup, redaction
+from abstract.evidence import digest
 from abstract.retro.authorship import contents, layout_diff, tool_edits
-from abstract.retro.authorship.detection import FileChange
+from abstract.retro.authorship.detection import Detected, FileChange
 from abstract.retro.authorship.line_history import Hunk
 from abstract.retro.datasets import tsv
 from abstract.retro.datasets.run_log import Discard
@@ -72,6 +73,12 @@ def assign(changes: Iterable[FileChange], finder: Finder, scope: Scope) -> tuple
             worktask = hunk.authors[-1].worktask if hunk.authors else ""
             kept.setdefault(id_, found._replace(worktask=worktask, stands_in_for=absent, helpers=others))
     return list(kept.values()), list(dict.fromkeys(discards))
+
+
+def overwritten(detected: Detected, finder: Finder) -> list[OwnedHunk]:
+    """Edits that a later run wrote over. They are in no file to be read, but they show what recurs."""
+    owned = [each for change in detected.overwritten for each in assign([change], finder, BY_AUTHOR)[0]]
+    return [each._replace(id=digest(each.id + each.run)[:10]) for each in owned if each.run]
 
 
 def _place(change: FileChange, hunk: Hunk) -> tuple[str, int, int, int, int]:

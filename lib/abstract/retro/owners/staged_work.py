@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -56,7 +55,7 @@ def read_ledger(path: Path) -> Ledger:
             agent = _split(metadata.get("agent"))
             refs += agent + _split(metadata.get("embedded_commands"))
             dv_agent = agent[0] if agent and stage == "DV" else dv_agent
-    active = active and time.time() - path.stat().st_mtime < worktasks.IDLE_DAYS * 86400
+    active = active and not worktasks.is_idle(path)
     return Ledger(str(top.get("worktask_id") or ""), number(top.get("run_index")), refs, dv_agent, active)
 
 

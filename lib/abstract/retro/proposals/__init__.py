@@ -1,5 +1,5 @@
 """The model's proposals for the user's edits.
 
-`answer` checks them, `closing` writes them to `.context/learnings.md`, `drafted` shows the diff of the ticked
-ones, and `applying` carries them out.
+`answer` checks them, `closing` writes them to the `learnings_file`, `drafted` shows the diff of the ticked ones,
+and `applying` carries them out.
 """

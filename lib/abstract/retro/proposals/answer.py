@@ -12,7 +12,7 @@ from abstract import markup, redaction, schemas
 from abstract.errors import AbstractError
 from abstract.retro.owners import stand_in
 from abstract.retro.owners.assign import OwnedHunk
-from abstract.retro.pipeline import Record
+from abstract.retro.records import RetroRecord
 from abstract.retro.stored_edits import StoredEdit
 
 CONFIDENCES = ("high", "medium", "low")
@@ -47,7 +47,7 @@ class Answer(NamedTuple):
     proposals: list[RetroProposal]
 
 
-def read(value: Any, source: object, project: Path, record: Record, deferred: Sequence[StoredEdit]) -> Answer:
+def read(value: Any, source: object, project: Path, record: RetroRecord, deferred: Sequence[StoredEdit]) -> Answer:
     """`deferred` are the low-confidence edits of earlier retrospectives."""
     if redaction.find_secrets("\n".join(_texts(value))):
         raise AbstractError(f"{source} holds what looks like a secret", "Describe the value without giving it.")
@@ -114,7 +114,7 @@ def _proposal(given: Mapping[str, Any], hunks: Mapping[str, Classified]) -> Retr
     return RetroProposal(cited, given.get("check") or owner, owner, surest.category, surest.confidence, given)
 
 
-def _proposal_problems(proposal: RetroProposal, project: Path, record: Record) -> Iterator[str]:
+def _proposal_problems(proposal: RetroProposal, project: Path, record: RetroRecord) -> Iterator[str]:
     fields = proposal.fields
     owners = record.owner_files
     if reason := forbidden(proposal.target) or forbidden(proposal.owner):
@@ -149,6 +149,6 @@ def _missing_whys(hunks: list[Classified], deferred: Sequence[StoredEdit]) -> li
     ]
 
 
-def _is_diff(text: str, record: Record) -> bool:
+def _is_diff(text: str, record: RetroRecord) -> bool:
     rows = {row[1:].strip() for finding in record.findings for row in finding.diff.split("\n")}
     return bool(_DIFF_MARK.search(text)) or sum(len(row) > 15 and row in text for row in rows) > _MOST_QUOTED_LINES

@@ -13,10 +13,10 @@ from abstract.changes import applier
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
 from abstract.errors import Refused
-from abstract.retro import pipeline, stored_edits
+from abstract.retro import records, stored_edits
 from abstract.retro.authorship.repository import APPLIED_SUBJECT
 from abstract.retro.datasets import labels, storage
-from abstract.retro.proposals import learnings_reader, proof
+from abstract.retro.proposals import learnings_file, proof
 from abstract.retro.proposals.tasks import Task
 
 _COMMIT_TYPES = {"accuracy": "fix", "completeness": "feat", "domain-knowledge": "feat"}
@@ -25,7 +25,7 @@ _COMMIT_TYPES = {"accuracy": "fix", "completeness": "feat", "domain-knowledge": 
 def prove(db: sqlite3.Connection, project: Path, task: Task, preview: Preview, given: Mapping[str, Any]) -> str:
     delivered = {}
     for hunk in task.hunks:
-        text = pipeline.delivered_text(db, project, task.run, hunk.path)
+        text = records.delivered_text(db, project, task.run, hunk.path)
         is_owner = hunk.path == hunk.target and not (project / hunk.path).exists()
         delivered.update({} if text is None else {task.owner if is_owner else project / hunk.path: text})
     if not delivered:
@@ -39,14 +39,14 @@ def apply(db: sqlite3.Connection, project: Path, task: Task, preview: Preview) -
     entry = task.entry
     change = applier.apply(preview, commit=True, message=_message(task, preview))
     note = f"change {change.id}" + (f", commit {change.commit[:12]}" if change.commit else ", not committed")
-    learnings_reader.mark_applied(project, entry.number, note)
+    learnings_file.mark_applied(project, entry.number, note)
     learned = stored_edits.learned(db, str(project))
     unlearned = [each for each in task.hunks if each.id not in learned]  # after a dry run
     stored_edits.mark_learned(
-        db, [pipeline.as_evidence(project, each)._replace(category=entry.category) for each in unlearned]
+        db, [stored_edits.of_hunk(project, each)._replace(category=entry.category) for each in unlearned]
     )
     stored_edits.mark_applied(db, str(project), [each.id for each in task.hunks], change.id)
-    applied = ["applied" in each.fields for each in learnings_reader.read(project).entries]
+    applied = ["applied" in each.fields for each in learnings_file.read(project).entries]
     row = {"ts": labels.now(), "actor": entry.agent, "action": "self_improvement_applied", "subject": entry.target}
     row_counts = {"applied_count": sum(applied), "skipped_count": applied.count(False), "result": "ok"}
     storage.append(project / ".context" / "logs" / "audit.jsonl", lambda: [{**row, **row_counts}])

@@ -1,33 +1,34 @@
-"""Steps 5 and 5b: the learnings file, the labels and the counts."""
+"""Close a retrospective: write the learnings file, the labels and the counts."""
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from pathlib import Path
 from typing import Any
 
 from abstract import files, markup, redaction, settings, store
-from abstract.retro import pipeline, stored_edits
+from abstract.retro import records, stored_edits
 from abstract.retro.datasets import counts, labels, run_log, storage
 from abstract.retro.owners import assign
-from abstract.retro.pipeline import Record
-from abstract.retro.proposals import learnings_reader, learnings_writer
+from abstract.retro.proposals import learnings_file, learnings_writer
 from abstract.retro.proposals.answer import Answer, Classified
+from abstract.retro.records import RetroRecord
 
 
 def record_answer(
-    db: sqlite3.Connection, project: Path, record: Record, answer: Answer, dataset: storage.Dataset, set_aside: bool
+    db: sqlite3.Connection,
+    project: Path,
+    record: RetroRecord,
+    answer: Answer,
+    dataset: storage.Dataset,
+    set_aside: bool,
 ) -> counts.Counts:
     log = run_log.location(project, record.name)
     offered_again = {finding.id for finding in record.findings}
     kept = [text for cited, text in _unanswered(db, project) if not cited or not offered_again.issuperset(cited)]
-    learnings_reader.replace(project, learnings_writer.render(record, answer, kept), record.name, set_aside)
+    learnings_file.replace(project, learnings_writer.render(record, answer, kept), record.name, set_aside)
     cited = [[hunk.finding.id for hunk in proposal.hunks] for proposal in answer.proposals]
-    db.execute(
-        "UPDATE retro_runs SET proposals = ? WHERE project = ? AND name = ?",
-        (json.dumps(cited), str(project), record.name),
-    )
+    records.save_citations(db, project, record.name, cited)
     appended = 0 if record.dry_run else _label(db, project, record, answer, dataset)
     decisions = (f"- {hunk.finding.id} {hunk.category} {hunk.confidence}" for hunk in answer.hunks)
     run_log.add(log, run_log.section("Classification", decisions), run_log.result("learnings"))
@@ -43,29 +44,23 @@ def finish(
     return counted
 
 
-def cited_hunks(db: sqlite3.Connection, project: Path, run: str, number: int) -> list[str]:
-    row = db.execute("SELECT proposals FROM retro_runs WHERE project = ? AND name = ?", (str(project), run)).fetchone()
-    cited: list[list[str]] = json.loads(row[0]) if row else []
-    return cited[number - 1] if 0 < number <= len(cited) else []
-
-
-def edits_stand(db: sqlite3.Connection, project: Path, record: Record) -> bool:
+def edits_stand(db: sqlite3.Connection, project: Path, record: RetroRecord) -> bool:
     """Whether an unanswered proposal may still rest on an edit. It does not once its files are as delivered again."""
     unedited = {path for _, path in record.accepted}
-    for run, number in filter(None, (entry.origin for entry, _ in learnings_reader.unanswered(project))):
-        cited = cited_hunks(db, project, run, number)
-        findings = pipeline.load(db, project, run).findings if cited else []
+    for run, number in filter(None, (entry.origin for entry, _ in learnings_file.unanswered(project))):
+        cited = records.cited_hunks(db, project, run, number)
+        findings = records.load(db, project, run).findings if cited else []
         if not cited or any(each.id in cited and each.path not in unedited for each in findings):
             return True
     return any(discard.reason == assign.LEARNED for discard in record.discards)
 
 
 def _unanswered(db: sqlite3.Connection, project: Path) -> list[tuple[list[str], str]]:
-    waiting = learnings_reader.unanswered(project)
-    return [(cited_hunks(db, project, *entry.origin) if entry.origin else [], text) for entry, text in waiting]
+    waiting = learnings_file.unanswered(project)
+    return [(records.cited_hunks(db, project, *entry.origin) if entry.origin else [], text) for entry, text in waiting]
 
 
-def _label(db: sqlite3.Connection, project: Path, record: Record, answer: Answer, dataset: storage.Dataset) -> int:
+def _label(db: sqlite3.Connection, project: Path, record: RetroRecord, answer: Answer, dataset: storage.Dataset) -> int:
     """An edit is labelled once, so that an answer that is reworded and handed in again adds no row."""
     known = stored_edits.learned(db, str(project))
     rows: dict[str, dict[str, Any]] = {}
@@ -77,17 +72,17 @@ def _label(db: sqlite3.Connection, project: Path, record: Record, answer: Answer
     with store.transaction(db):
         labels.save(db, rows.values(), str(project))
         if settings.load(project)["collect"]:
-            stored_edits.mark_learned(db, [_as_evidence(project, hunk) for hunk in answer.hunks])
+            stored_edits.mark_learned(db, [_as_stored(project, hunk) for hunk in answer.hunks])
     return appended
 
 
-def _row(hunk: Classified, record: Record, suffix: str) -> dict[str, Any]:
+def _row(hunk: Classified, record: RetroRecord, suffix: str) -> dict[str, Any]:
     found, summary = hunk.finding, markup.one_line(hunk.summary) + suffix
     label = labels.Label(found.path, found.target, hunk.category, hunk.confidence, found.added, found.removed, summary)
     return labels.as_row(label, record.worktask._replace(id=found.worktask or record.worktask.id))
 
 
-def _as_evidence(project: Path, hunk: Classified) -> stored_edits.StoredEdit:
+def _as_stored(project: Path, hunk: Classified) -> stored_edits.StoredEdit:
     summary = markup.one_line(redaction.redact(hunk.summary))
-    edit = pipeline.as_evidence(project, hunk.finding)
+    edit = stored_edits.of_hunk(project, hunk.finding)
     return edit._replace(category=hunk.category, confidence=hunk.confidence, summary=summary)

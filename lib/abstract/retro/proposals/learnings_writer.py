@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from abstract import markup, redaction, terminal
 from abstract.plan import escaping
 from abstract.retro.datasets import labels
-from abstract.retro.pipeline import Record
 from abstract.retro.proposals.answer import Answer, Classified, RetroProposal
+from abstract.retro.records import RetroRecord
 
 _FOOTER = """
 ---
@@ -27,7 +27,7 @@ def bump_for(category: str) -> str:
     return "patch" if category in ("style", "tone") else "minor"
 
 
-def render(record: Record, answer: Answer, kept: Sequence[str] = ()) -> str:
+def render(record: RetroRecord, answer: Answer, kept: Sequence[str] = ()) -> str:
     """`kept` are the unanswered proposals of the file that this one replaces, which are numbered after the new ones."""
     offered = [_proposal(number, each) for number, each in enumerate(answer.proposals, 1)]
     offered += [re.sub(r"#[0-9]+", f"#{number}", text, count=1) for number, text in enumerate(kept, len(offered) + 1)]

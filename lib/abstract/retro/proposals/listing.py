@@ -8,14 +8,14 @@ from typing import Any
 
 from abstract import terminal
 from abstract.errors import Refused
-from abstract.retro.proposals import drafted, learnings_reader, tasks
+from abstract.retro.proposals import drafted, learnings_file, tasks
 from abstract.retro.proposals.learnings_reader import Learnings, ProposalEntry
 
 
 def read(project: Path) -> Learnings:
-    found = learnings_reader.read(project)
+    found = learnings_file.read(project)
     for line in found.stray_ticks:
-        place = learnings_reader.shown(project)
+        place = learnings_file.shown(project)
         terminal.notice(f"{place}, line {line}: this is ticked, but is not a proposal that can be read")
     return found
 
@@ -24,7 +24,7 @@ def show(db: sqlite3.Connection, project: Path, found: Learnings, as_json: bool)
     due = [_describe(db, project, found, entry) for entry in found.entries if entry.is_due]
     if as_json:
         unticked = [entry.number for entry in found.entries if not entry.ticked]
-        places = {"learnings_file": learnings_reader.location(project), "preview_file": drafted.preview_file(project)}
+        places = {"learnings_file": learnings_file.location(project), "preview_file": drafted.preview_file(project)}
         terminal.print_json({"proposals": due, "unticked": unticked, **{key: str(at) for key, at in places.items()}})
     elif due:
         rows = [(f"#{each['number']}", each["target"], each["agent"], each["obstacle"] or each["edit"]) for each in due]
@@ -32,7 +32,7 @@ def show(db: sqlite3.Connection, project: Path, found: Learnings, as_json: bool)
         terminal.next_step("/improve-yourself --apply")
     else:
         print("No ticked proposal is waiting.")
-        terminal.next_step(f"change [ ] to [x] in {learnings_reader.shown(project)} for each one that you want")
+        terminal.next_step(f"change [ ] to [x] in {learnings_file.shown(project)} for each one that you want")
 
 
 def _describe(db: sqlite3.Connection, project: Path, found: Learnings, entry: ProposalEntry) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def require_wiring(check: Path, wired_in: Path, writes: Sequence[Write]) -> None
     data = next((write.after for write in writes if write.path == wired_in), None)
     if data is None and not wired_in.is_file():
         raise Refused(f"{wired_in} does not exist, so it cannot run the check", "Name the file that does.")
-    text = (data or files.read_bytes(wired_in)).decode("utf-8", "replace")
+    text = files.decode_loosely(data or files.read_bytes(wired_in))
     is_settings = wired_in == check and check.suffix not in (".sh", ".py", ".bats", ".rb") and not text.startswith("#!")
     collected = (check.suffix == ".bats" or "test" in check.name.lower()) and check.parent.name in text
     if not is_settings and (wired_in == check or not (check.name in text or collected)):
@@ -105,5 +105,5 @@ def _run(command: list[str], folder: Path) -> tuple[int, str]:
         )
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         raise Refused(f"the check did not run to its end: {error}", "Fix its command.") from None
-    said = redaction.redact((done.stdout + done.stderr).decode("utf-8", "replace")).replace(f"{folder}/", "")
+    said = redaction.redact(files.decode_loosely(done.stdout + done.stderr)).replace(f"{folder}/", "")
     return done.returncode, markup.one_line(said[-400:])

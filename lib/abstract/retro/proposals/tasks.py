@@ -13,10 +13,10 @@ from abstract.changes import applier
 from abstract.changes.preview import Preview
 from abstract.errors import AbstractError, Refused
 from abstract.plan.model import Item, Location, Plan
-from abstract.retro import inputs, pipeline
+from abstract.retro import inputs, records
 from abstract.retro.owners import stand_in
 from abstract.retro.owners.assign import OwnedHunk
-from abstract.retro.proposals import answer, closing, learnings_writer, proof
+from abstract.retro.proposals import answer, learnings_writer, proof
 from abstract.retro.proposals.learnings_reader import Learnings, ProposalEntry
 from abstract.skill import plugins, source
 from abstract.text import markdown
@@ -39,9 +39,9 @@ def task_for(db: sqlite3.Connection, project: Path, found: Learnings, entry: Pro
     if reason := answer.forbidden(entry.target) or answer.forbidden(name):
         raise Refused(f"proposal #{entry.number} is not applied: {reason}")
     run, number = entry.origin or (found.run, entry.number)
-    cited = closing.cited_hunks(db, project, run, number)
+    cited = records.cited_hunks(db, project, run, number)
     if cited:
-        record = pipeline.load(db, project, run)
+        record = records.load(db, project, run)
         places = record.owner_files
         hunks = [each for each in record.findings if each.id in cited]
         worktask = next((each.worktask for each in hunks if each.worktask), record.worktask.id)

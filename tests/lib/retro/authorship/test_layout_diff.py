@@ -3,7 +3,7 @@ import random
 from abstract.hosts.claude import tools
 from abstract.retro.authorship import contents, layout_diff, tool_edits
 from abstract.retro.authorship.activity import Author, ToolWrite
-from abstract.retro.authorship.line_history import Cause, Weave
+from abstract.retro.authorship.line_history import Cause, LineHistory
 from support.sessions_at_work import patch
 
 WORDS = ["", "}", "a = 1", "a=1", "call(a,", "  b)", "call(a, b)", "x", "y z"]
@@ -38,18 +38,18 @@ def test_a_wrapped_line_is_parted_from_its_edited_neighbour():
 def test_the_hunks_always_lead_from_the_delivery_to_the_file():
     chance = random.Random(6)
     for _ in range(500):
-        weave, only_the_user = Weave(chance.choices(WORDS, k=8)), chance.random() < 0.3
-        first = weave.texts
+        history, only_the_user = LineHistory(chance.choices(WORDS, k=8)), chance.random() < 0.3
+        first = history.texts
         for _ in range(5):
             kind = "user" if only_the_user else chance.choice(["user", "written", "reshaped", "foreign"])
-            cause, text = Cause(kind, (Author(chance.choice("ab")),)), mutated(chance, weave.texts)
-            weave.change(text, lambda old, new, cause=cause: cause)
-            assert weave.texts == text
-        delivered = [line.text for line in weave.delivered()]
+            cause, text = Cause(kind, (Author(chance.choice("ab")),)), mutated(chance, history.texts)
+            history.change(text, lambda old, new, cause=cause: cause)
+            assert history.texts == text
+        delivered = [line.text for line in history.delivered()]
         assert delivered == first or not only_the_user
-        for hunk in reversed(weave.hunks()):
+        for hunk in reversed(history.hunks()):
             delivered[hunk.old_start - 1 : hunk.old_start - 1 + len(hunk.old)] = hunk.new
-        assert delivered == weave.texts
+        assert delivered == history.texts
 
 
 def test_an_edit_can_be_taken_back_from_its_patch_alone():

@@ -8,7 +8,7 @@ import pytest
 
 from abstract import schemas, store
 from abstract.retro import stored_edits
-from abstract.retro.proposals import learnings_reader
+from abstract.retro.proposals import learnings_file
 from support.repos import commit_all, git, snapshot, write
 from support.sessions_at_work import Session, user_edits
 
@@ -185,7 +185,7 @@ def test_no_wording_can_forge_a_proposal_or_a_tick(answer, edited):
     for _ in range(12):
         text = "a" + "".join(chance.choices(parts, k=6))
         assert answer({"summary": text[:200]}, {"edit": text, "rationale": text}).code == 0
-        found = learnings_reader.read(edited.parent.parent)
+        found = learnings_file.read(edited.parent.parent)
         assert [(entry.number, entry.ticked, "applied" in entry.fields) for entry in found.entries] == [
             (1, False, False)
         ]

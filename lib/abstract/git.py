@@ -39,7 +39,8 @@ def attempt(
             command = [*_GIT, *arguments]
             done = subprocess.run(command, cwd=root, input=stdin or b"", capture_output=True, timeout=within)
         except (OSError, subprocess.TimeoutExpired) as error:
-            return Result(1, b"", str(error))
+            is_missing = isinstance(error, FileNotFoundError) and root.is_dir()
+            return Result(1, b"", "git was not found. Install git and put it on PATH." if is_missing else str(error))
         return Result(done.returncode, done.stdout, os.fsdecode(done.stderr))
     try:
         gitpython = packages.require("git")
@@ -65,9 +66,11 @@ def attempt(
     return Result(status, out, err)
 
 
-def run(root: Path, *arguments: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None) -> Result:
+def run(
+    root: Path, *arguments: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None, within: float = 0
+) -> Result:
     """As `attempt`, but a failure is an error that quotes git."""
-    result = attempt(root, *arguments, stdin=stdin, env=env)
+    result = attempt(root, *arguments, stdin=stdin, env=env, within=within)
     if result.status:
         reason = " ".join((result.err or result.text).split())[:400] or f"exit code {result.status}"
         raise AbstractError(f"git {arguments[0]} failed in {root}: {reason}")

@@ -49,9 +49,8 @@ def take(project: Path, since: str | None, to_compare: bool = False) -> Survey:
     if repo and to_compare:
         repo.start_status()
     snapshots.wait_for_hooks(project)
-    done = activity.of_sessions(project, [])
-    if chosen["collect"]:
-        done = placing.of_project(project, chosen["retro"]["snapshot_days"])
+    days = chosen["retro"]["snapshot_days"]
+    done = placing.of_project(project, days) if chosen["collect"] else activity.Activity([], [], [], {})
     return Survey(project, chosen, repo, done, detection.choose_baseline(repo, since, done))
 
 
@@ -74,9 +73,10 @@ def participants(survey: Survey, staged: staged_work.Ledger, worktask: str = "")
 
 
 def has_plan(survey: Survey, worktask: str) -> bool:
-    folder = worktasks.base(survey.project)
+    if not worktask.isdecimal():
+        return False
     on_record = any(write.authors[-1].worktask == worktask for write in survey.activity.writes if write.authors)
-    return worktask.isdecimal() and (on_record or links.plan_of(folder, int(worktask)).exists())
+    return on_record or links.plan_of(worktasks.base(survey.project), int(worktask)).exists()
 
 
 def agents_committed(survey: Survey) -> set[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from abstract import files, owned
+from abstract import files
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.workplan import links
 
@@ -27,8 +27,11 @@ def check_report(plan: Path, out: Path) -> None:
     real = Path(os.path.realpath(out))
     if real.suffix.lower() == ".md" or str(real) == os.path.realpath(plan):
         raise AbstractError(f"{out} is the place for a document, not a report", "Give --out a .json path.")
-    is_ours = real.name == links.REPORT_NAME or earlier_report(real) is not None
-    owned.check(out, owned.Output("an earlier report", lambda _: is_ours, "Give --out another name.", disposable=True))
+    if os.path.lexists(out) and earlier_report(real) is None:
+        from abstract import owned  # only now, since the check runs after every step of a worktask
+
+        has_our_name, cure = real.name == links.REPORT_NAME, "Give --out another name."
+        owned.check(out, owned.Output("an earlier report", lambda _: has_our_name, cure, disposable=True))
 
 
 def check_plan(path: Path) -> None:

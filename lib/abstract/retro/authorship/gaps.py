@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 
@@ -35,11 +36,8 @@ class Gap:
         self.carried = not conflicted and self._only_carried(until)
         began = min((write.turn_began or write.start for write in arrived), default=until)
         self.shells += [call for call in world.activity.shells_elsewhere if began <= call.start < until]
-        self.aimed_elsewhere = [
-            call
-            for call in world.activity.shells_elsewhere
-            if call.start < until and any(shell_effects.names(call.command, name) for name in names)
-        ]
+        elsewhere = [call for call in world.activity.shells_elsewhere if call.start < until and self._is_named(call)]
+        self.aimed = [c for c in (*elsewhere, *self.shells) if any(shell_effects.aims_at(c.command, n) for n in names)]
         self.foreign, self.others = foreign, world.others
         self.undone = world.others.undid(names, since, sight.time)
         self.may_be_formatted = bool(self.shells) or (world.formats_on_write and last_write is not None)
@@ -48,19 +46,20 @@ class Gap:
         self.formatted = any(
             all(map(layout_diff.bare, pair)) and formatting.is_same(names[0], *pair) for pair in changes
         )
-        before, after = (
-            Counter(layout_diff.bare([line]) for line in lines),
-            Counter(layout_diff.bare([n]) for n in self.new_lines),
-        )
+        before, after = (Counter(map(layout_diff.bare_line, text)) for text in (lines, self.new_lines))
         self.still_there = {key for key in before if before[key] == after[key]} | {""}
+
+    @functools.cached_property
+    def _is_certain(self) -> bool:
+        return not any(shell_effects.casts_doubt(call.command, name) for call in self.shells for name in self.names)
+
+    def _is_named(self, call: Shell) -> bool:
+        return any(shell_effects.names(call.command, name) for name in self.names)
 
     def _only_carried(self, until: float) -> bool:
         """Whether the agent last wrote the file by having git bring it, and ran nothing else that is aimed at it."""
         running = [c for c in self.shells if not self.sight.modified or c.start <= until <= c.end]
-        aimed = (
-            shell_effects.only_rewrites(call.command) or any(shell_effects.names(call.command, n) for n in self.names)
-            for call in self.shells
-        )
+        aimed = (shell_effects.only_rewrites(call.command) or self._is_named(call) for call in self.shells)
         return any(shell_effects.carries(call.command) for call in running) and not any(aimed)
 
     def _is_the_agents(self, since: float, last_write: ToolWrite | None, busy: list[tuple[float, float]]) -> bool:
@@ -92,7 +91,7 @@ class Gap:
             return Cause("foreign")
         if self._is_layout(old, new):
             return Cause("reshaped")
-        for call in reversed([*self.aimed_elsewhere, *self.shells]):
+        for call in reversed(self.aimed):
             if any(shell_effects.spells(call.command, name, old, new) for name in self.names):
                 return Cause("written", call.authors)
         if self.wholly_the_agents:
@@ -100,16 +99,15 @@ class Gap:
             return Cause("written", maker.authors) if maker and not went else Cause("reshaped")
         if self.others.made(self.names, went, came):
             return Cause("foreign")
-        certain = not any(shell_effects.casts_doubt(call.command, name) for call in self.shells for name in self.names)
         on_foreign = came and went and all(self.foreign[line] < 0 for line in went)
-        return Cause("user-on-foreign" if on_foreign else "user", (), certain)
+        return Cause("user-on-foreign" if on_foreign else "user", (), self._is_certain)
 
     def _is_layout(self, old: list[str], new: list[str]) -> bool:
         """Moved lines and changed brackets are an edit, unless there is a sign of a formatter."""
         if formatting.is_same(self.names[0], old, new) or formatting.is_rewrapped(old, new):
             return True
         same_words = layout_diff.bare(old) == layout_diff.bare(new) or all(
-            layout_diff.bare([line]) in self.still_there for line in (*old, *new)
+            layout_diff.bare_line(line) in self.still_there for line in (*old, *new)
         )
         signs = self.may_be_formatted or self.wholly_the_agents or self.formatted or formatting.are_imports(old + new)
         return same_words and signs
@@ -119,7 +117,9 @@ class Gap:
         if any(gone.issuperset(went) and added.issuperset(came) for gone, added in self.undone):
             return True
         signed = [(line, -1) for line in went] + [(line, 1) for line in came]
-        telling = [(line, sign) for line, sign in signed if layout_diff.bare([line]) not in self.still_there] or signed
+        telling = [
+            (line, sign) for line, sign in signed if layout_diff.bare_line(line) not in self.still_there
+        ] or signed
         return bool(self.foreign) and all(self.foreign[line] * sign > 0 for line, sign in telling)
 
     def _maker(self) -> Shell | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ def pieces(old: Sequence[str], new: Sequence[str]) -> list[Block]:
 
 
 def _line_for_line(old: Sequence[str], new: Sequence[str]) -> bool:
-    return all(bare([one]) == bare([other]) for one, other in zip(old, new))
+    return all(bare_line(one) == bare_line(other) for one, other in zip(old, new))
 
 
 def bare(lines: Sequence[str]) -> str:
@@ -38,9 +39,14 @@ def bare(lines: Sequence[str]) -> str:
     return "".join(_TOKEN.findall("\n".join(lines)))
 
 
+@functools.lru_cache(maxsize=20_000)  # a file's lines are compared again at each step of its history
+def bare_line(line: str) -> str:
+    return bare([line])
+
+
 def locate(lines: Sequence[str], wanted: Sequence[str], near: int) -> tuple[int, int] | None:
     """Where `wanted` stands in `lines` although it may have been reformatted or edited; `near` is a guess."""
-    keys, wanted_keys = [bare([line]) for line in lines], [bare([line]) for line in wanted]
+    keys, wanted_keys = [bare_line(line) for line in lines], [bare_line(line) for line in wanted]
     places: dict[str, list[int]] = {}
     for place, key in enumerate(wanted_keys):
         places.setdefault(key, []).append(place)
@@ -84,7 +90,7 @@ def _cuts(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
 
 def _keys(lines: Sequence[str], side: str) -> list[str]:
     """Lines that differ only in layout get one key. A bracket on its own tells nothing, and matches no other line."""
-    return [key if len(key) >= _TELLING else f"\0{side}" for key in (bare([line]) for line in lines)]
+    return [key if len(key) >= _TELLING else f"\0{side}" for key in (bare_line(line) for line in lines)]
 
 
 def _cuts_by_word(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
@@ -95,7 +101,7 @@ def _cuts_by_word(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int
     # Where little is shared but a sign on every line, as after a sort, the matcher takes cubic time and finds nothing.
     unrelated = size > _FEW_TOKENS and 2 * len(shared) < min(len({*old_tokens}), len({*new_tokens}))
     if size > _MOST_TOKENS or unrelated:  # then line by line, which is coarser but quick
-        changed = blocks([bare([line]) for line in old], [bare([line]) for line in new])
+        changed = blocks([bare_line(line) for line in old], [bare_line(line) for line in new])
         return sorted({edge for block in changed for edge in ((block.a, block.c), (block.b, block.d))})
     cuts = set()
     for start, other, size in SequenceMatcher(None, old_tokens, new_tokens, False).get_matching_blocks():

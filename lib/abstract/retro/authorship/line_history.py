@@ -85,9 +85,10 @@ class LineHistory:
         return text in self._known
 
     def credit(self, texts: Sequence[str], authors: Authors) -> None:
-        written = {layout_diff.bare([text]) for text in texts} - {""}
+        written = {layout_diff.bare_line(text) for text in texts} - {""}
         self._lines = [
-            line._replace(authors=authors) if layout_diff.bare([line.text]) in written else line for line in self._lines
+            line._replace(authors=authors) if layout_diff.bare_line(line.text) in written else line
+            for line in self._lines
         ]
 
     def write_over(self, texts: list[str], authors: Authors) -> None:
@@ -107,7 +108,7 @@ class LineHistory:
         before = self.texts
         pieces = layout_diff.pieces(before, texts)
         self._known.update(
-            (line.text, line) for a, b, _, _ in pieces for line in self._lines[a:b] if layout_diff.bare([line.text])
+            (line.text, line) for a, b, _, _ in pieces for line in self._lines[a:b] if layout_diff.bare_line(line.text)
         )
         lines: list[Line] = []
         done = 0

@@ -1,4 +1,4 @@
-"""What the retrospective asks of git."""
+"""What the retrospective asks of git. It only reads, and so does without GitPython."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from abstract.retro.authorship.contents import Content
 APPLIED_SUBJECT = "Apply self-improvement"
 MOST_COMMITS = 2000  # how far back an agent's commit is looked for
 
+_SECONDS = 600
 _PATHS_AT_ONCE = 400
 _MOST_ELSEWHERE = 200
 # Not `git diff`, which refreshes the index and so hides what `was_restored` looks for.
@@ -67,7 +68,7 @@ class Repository:
         """In a large repository nothing takes longer, so it is begun ahead of need."""
 
         def read() -> None:
-            self._early_status = git.attempt(self.root, *_STATUS, within=600)
+            self._early_status = self._attempt(*_STATUS)
 
         self._status_reader = threading.Thread(target=read)
         self._status_reader.start()
@@ -76,7 +77,7 @@ class Repository:
     def _status(self) -> list[str]:
         if self._status_reader:
             self._status_reader.join()
-        return _split(git.run(self.root, *_STATUS) if self._early_status.status else self._early_status)
+        return _split(self._run(*_STATUS) if self._early_status.status else self._early_status)
 
     @functools.cached_property
     def _dirty(self) -> set[str]:
@@ -84,14 +85,14 @@ class Repository:
 
     def log(self, *arguments: str) -> list[Commit]:
         form = "--format=%H%n%ct%n%P%n%an <%ae>%n%B"
-        listed = git.run(self.root, "log", "-z", "--no-show-signature", "--no-follow", form, *arguments)
+        listed = self._run("log", "-z", "--no-show-signature", "--no-follow", form, *arguments)
         records = [record.split("\n", 4) for record in listed.text.split("\0") if record]
         return [Commit(id_, int(time or 0), parents.partition(" ")[0], *rest) for id_, time, parents, *rest in records]
 
     def resolve(self, ref: str) -> Commit:
-        found = git.attempt(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        found = self._attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
         if found.status or not re.fullmatch("[0-9a-f]+", found.text):
-            shallow = git.run(self.root, "rev-parse", "--is-shallow-repository").text == "true"
+            shallow = self._run("rev-parse", "--is-shallow-repository").text == "true"
             cure = "This clone is shallow: run `git fetch --unshallow`." if shallow else "See `git log --oneline`."
             raise NoBaseline(f"{ref!r} is not a commit in {self.root}", cure)
         return self.log("-1", found.text, "--")[0]
@@ -124,28 +125,19 @@ class Repository:
 
     @functools.cached_property
     def _remotes(self) -> list[str]:
-        return git.attempt(self.root, "remote").text.split()
+        return self._attempt("remote").text.split()
 
     @functools.cached_property
     def _user(self) -> str:
-        return git.attempt(self.root, "var", "GIT_AUTHOR_IDENT").text.rsplit(" ", 2)[0]
+        return self._attempt("var", "GIT_AUTHOR_IDENT").text.rsplit(" ", 2)[0]
 
     def _is_the_users(self, commit: Commit) -> bool:
         return not commit.is_delivery and _is_same_person(commit.author, self._user)
 
     def changed_by(self, commits: Collection[str]) -> dict[str, set[str]]:
         """The paths that each commit changed. One that is gone is left out."""
-        listing = (
-            "log",
-            "--no-walk",
-            "--ignore-missing",
-            "--stdin",
-            "-z",
-            "--format=/%H",
-            "--name-only",
-            "--no-renames",
-        )
-        names = git.attempt(self.root, *listing, stdin="\n".join(commits).encode()).text if commits else ""
+        listing = ("--no-walk", "--ignore-missing", "--stdin", "-z", "--format=/%H", "--name-only", "--no-renames")
+        names = self._attempt("log", *listing, stdin="\n".join(commits).encode()).text if commits else ""
         found: dict[str, set[str]] = {}
         paths: set[str] = set()
         for name in names.split("\0"):
@@ -183,22 +175,28 @@ class Repository:
     def _listing(self, revision: str, paths: Sequence[str]) -> Iterable[tuple[str, str, str, str]]:
         wanted = set(paths)
         only = paths if len(paths) <= _PATHS_AT_ONCE else ["."]
-        listed = git.attempt(self.root, "ls-tree", "-r", "-l", "-z", revision, "--", *only).text if paths else ""
+        listed = self._attempt("ls-tree", "-r", "-l", "-z", revision, "--", *only).text if paths else ""
         for facts, _, path in (record.partition("\t") for record in listed.split("\0")):
             if path in wanted:
                 mode, _, blob, size = facts.split()
                 yield path, mode if size.isdigit() else "", blob, size
 
     def _load(self, blobs: Collection[str]) -> None:
-        data = git.run(self.root, "cat-file", "--batch", stdin="\n".join(blobs).encode() + b"\n").out if blobs else b""
+        data = self._run("cat-file", "--batch", stdin="\n".join(blobs).encode() + b"\n").out if blobs else b""
         position = 0
         for blob in blobs:
             start = data.index(b"\n", position) + 1
             size = int(data[position:start].split()[-1])
             self._contents[blob], position = contents.of_bytes(data[start : start + size]), start + size + 1
 
+    def _attempt(self, *arguments: str, stdin: bytes | None = None) -> git.Result:
+        return git.attempt(self.root, *arguments, stdin=stdin, within=_SECONDS)
+
+    def _run(self, *arguments: str, stdin: bytes | None = None) -> git.Result:
+        return git.run(self.root, *arguments, stdin=stdin, within=_SECONDS)
+
     def _names(self, *arguments: str) -> list[str]:
-        return _split(git.run(self.root, *arguments))
+        return _split(self._run(*arguments))
 
 
 def _split(listing: git.Result) -> list[str]:

@@ -70,13 +70,18 @@ def removes(command: str, path: str) -> bool:
     return aimed and bool(_REMOVES.search(command))
 
 
+def aims_at(command: str, path: str) -> bool:
+    """Whether it names the file, other than to describe it, or edits in place and is not aimed at other files."""
+    if not _IN_PLACE.search(command):
+        return names(command, path) and not _DESCRIBES.search(command)
+    return names(command, path) or not _FILE_NAME.search(command) or bool(_MANY_FILES.search(command))
+
+
 def spells(command: str, path: str, old: Sequence[str], new: Sequence[str]) -> bool:
     """Whether the command itself holds the words by which `old` became `new`, as `sed -i` and a heredoc do."""
-    in_place = _IN_PLACE.search(command)
-    if not in_place and (not names(command, path) or _DESCRIBES.search(command)):
+    if not aims_at(command, path):
         return False
-    if not names(command, path) and _FILE_NAME.search(command) and not _MANY_FILES.search(command):
-        return False  # it is aimed at other files
+    in_place = _IN_PLACE.search(command)
     before, after = set(_WORD.findall("\n".join(old))), set(_WORD.findall("\n".join(new)))
     said = set(_WORD.findall(re.sub(r"\\[nt]", " ", command.replace(path, " "))))
     if in_place and not before - after <= said and not _WILDCARD.search(command):

@@ -33,8 +33,8 @@ def added(write: ToolWrite) -> list[str]:
 
 def shows_in(write: ToolWrite, lines: list[str]) -> bool:
     """Whether the text has any line that the call brought in, or lacks all that a mere removal took out."""
-    earlier, now = ({layout_diff.bare([line]) for line in text} for text in (before(write) or (), lines))
-    if fresh := {layout_diff.bare([line]) for line in added(write)} - earlier - {""}:
+    earlier, now = ({layout_diff.bare_line(line) for line in text} for text in (before(write) or (), lines))
+    if fresh := {layout_diff.bare_line(line) for line in added(write)} - earlier - {""}:
         return not fresh.isdisjoint(now)
     return redo(write, lines) == lines
 

@@ -126,5 +126,5 @@ def _first_text(events: Sequence[Event]) -> list[str]:
 
 def _holds_delivery(committed: list[str], history: LineHistory) -> bool:
     """A commit says nothing of work that was left out of it."""
-    delivered = {layout_diff.bare([text]) for text, authors in zip(history.texts, history.authors) if authors} - {""}
-    return not delivered or any(layout_diff.bare([text]) in delivered for text in committed)
+    delivered = {layout_diff.bare_line(text) for text, authors in zip(history.texts, history.authors) if authors} - {""}
+    return not delivered or any(layout_diff.bare_line(text) in delivered for text in committed)

@@ -60,7 +60,8 @@ def read(value: Any, source: object, project: Path, record: RetroRecord, deferre
     for place, proposal in enumerate(proposals):
         problems += [f"proposals.{place}: {problem}" for problem in _proposal_problems(proposal, project, record)]
     problems += _missing_whys(list(hunks.values()), deferred)
-    problems += [f"{markup.one_line(text, 40)!r} repeats the diff" for text in _texts(value) if _is_diff(text, record)]
+    rows = {row[1:].strip() for finding in record.findings for row in finding.diff.split("\n")}
+    problems += [f"{markup.one_line(text, 40)!r} repeats the diff" for text in _texts(value) if _is_diff(text, rows)]
     _refuse(problems, source)
     active = [proposal for proposal in proposals if proposal.confidence != "low"]
     active.sort(key=lambda proposal: (CONFIDENCES.index(proposal.confidence), proposal.category, proposal.target))
@@ -78,9 +79,8 @@ def forbidden(target: str) -> str:
 def _refuse(problems: list[str], source: object) -> None:
     if problems:
         more = f"; and {len(problems) - 8} more" if len(problems) > 8 else ""
-        raise AbstractError(
-            f"{source} is not accepted: {'; '.join(problems[:8])}{more}", "Fix it and hand it in again."
-        )
+        problem = f"{source} is not accepted: {'; '.join(problems[:8])}{more}"
+        raise AbstractError(problem, "Fix it and hand it in again.")
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -149,6 +149,5 @@ def _missing_whys(hunks: list[Classified], deferred: Sequence[StoredEdit]) -> li
     ]
 
 
-def _is_diff(text: str, record: RetroRecord) -> bool:
-    rows = {row[1:].strip() for finding in record.findings for row in finding.diff.split("\n")}
+def _is_diff(text: str, rows: set[str]) -> bool:
     return bool(_DIFF_MARK.search(text)) or sum(len(row) > 15 and row in text for row in rows) > _MOST_QUOTED_LINES

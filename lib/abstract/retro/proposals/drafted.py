@@ -54,10 +54,11 @@ def load(
     base: Mapping[Path, str] | None = None,
 ) -> DraftedProposal:
     """With the fewest of `flags` that it needs. `base` is the files as earlier proposals will have left them."""
-    file = edits_file(project, entry)
+    task, file = tasks.task_for(db, project, found, entry), edits_file(project, entry)
+    if not file.exists():
+        raise Refused("its edits are not drafted yet")
     given = files.read_json(file)
     schemas.check("proposal_edits", given, file)
-    task = tasks.task_for(db, project, found, entry)
     plain = tasks.prepare(task, given, False, False, base)
     for needed in ([], *([flag] for flag in flags), flags):
         preview = tasks.prepare(task, given, KEEP in needed, GROW in needed, base) if needed else plain
@@ -71,9 +72,6 @@ def in_order(db: sqlite3.Connection, project: Path, found: Learnings) -> Iterato
     base: Mapping[Path, str] = {}
     for entry in (entry for entry in found.entries if entry.is_due):
         try:
-            tasks.task_for(db, project, found, entry)
-            if not edits_file(project, entry).exists():
-                raise Refused("its edits are not drafted yet")
             drafted = load(db, project, found, entry, base=base)
         except AbstractError as error:
             yield entry.number, str(error)

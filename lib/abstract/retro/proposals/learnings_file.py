@@ -78,7 +78,9 @@ def clear_if_stale(project: Path, run: str, edits_stand: bool) -> str:
 
 def _is_tracked(project: Path) -> bool:
     usual = location(project) == project / _USUAL and os.path.lexists(project / _USUAL)
-    return usual and bool(paths.repository_root(project) and git.attempt(project, "ls-files", "--", _USUAL).out)
+    return usual and bool(
+        paths.repository_root(project) and git.attempt(project, "ls-files", "--", _USUAL, within=60).out
+    )
 
 
 def mark_applied(project: Path, number: int, note: str) -> None:

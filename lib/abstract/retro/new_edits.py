@@ -11,7 +11,7 @@ from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.evidence import digest
 from abstract.retro import inputs, stored_edits
-from abstract.retro.authorship import activity, detection, trees, watch
+from abstract.retro.authorship import activity, detection, job_authors, trees, watch
 from abstract.retro.owners import assign
 from abstract.retro.owners.participants import Finder
 
@@ -31,15 +31,18 @@ def find(db: sqlite3.Connection) -> None:
 
 def _projects(db: sqlite3.Connection) -> dict[Path, list[object]]:
     """With what tells that each has had new work. A run of ours, such as the one that asks, is none."""
-    query = """SELECT project, count(*), sum(tool_calls) FROM runs WHERE started >= ? AND origin = 'transcript'
-        AND project != '' AND (skill NOT LIKE 'abstract:%' OR skill = 'abstract:worktask')
-        GROUP BY project ORDER BY project"""
+    query = """SELECT project, skill, count(*), sum(tool_calls) FROM runs
+        WHERE started >= ? AND origin = 'transcript' AND project != '' GROUP BY 1, 2 ORDER BY 1, 2"""
+    by_folder: dict[str, list[object]] = {}
+    for folder, skill, *counts in db.execute(query, (clock.window_start(settings.load()["retro"]["snapshot_days"]),)):
+        if not job_authors.is_ours(skill):
+            by_folder.setdefault(folder, []).append(counts)
     found: dict[Path, list[object]] = {}
     here = trees.live(inputs.project_root())[0]
-    for folder, *counts in db.execute(query, (clock.window_start(settings.load()["retro"]["snapshot_days"]),)):
+    for folder, runs in by_folder.items():
         root = Path(watch.project_root(folder))
         if root.is_dir() or trees.may_have_been(here, root):
-            found.setdefault(trees.live(root)[0] if root.is_dir() else here, []).append(counts)
+            found.setdefault(trees.live(root)[0] if root.is_dir() else here, []).extend(runs)
     return found
 
 

@@ -58,6 +58,16 @@ def test_no_transcript_is_read_again_while_nothing_has_changed(repo, ranked, mon
     assert ranked() == first
 
 
+def test_a_run_of_our_own_starts_no_new_search(repo, ranked, job, monkeypatch):
+    deliver_three(repo)
+    user_edits(repo / "a.md", FOOTER, "Mine")
+    first = ranked()
+    Session(repo).typed("abstract:improve-skills").bash("true").stop()
+    assert "abstract:improve-skills" in job("runs").out
+    monkeypatch.setattr("abstract.hosts.registry.read", None)
+    assert ranked() == first
+
+
 def test_what_was_forgotten_is_not_found_again(repo, ranked, job):
     deliver_three(repo)
     user_edits(repo / "a.md", FOOTER, "Mine")

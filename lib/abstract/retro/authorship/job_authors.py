@@ -11,7 +11,9 @@ from abstract.runs import calling, split
 from abstract.runs.records import Trace
 from abstract.session import Call, Prompt, Session, SkillLoaded
 
-_OURS, _WORKTASK = "abstract:", "abstract:worktask"
+OUR_PLUGIN = "abstract"
+
+_WORKTASK = f"{OUR_PLUGIN}:worktask"
 _PLAN = re.compile(r"(\d+)[/\\]+(?:specs[/\\]+plan\.md|context[/\\]+plan-c)")
 _KEEPS_PLAN = re.compile(r"\b(?:create|update)[_-]plan\b")
 _MAKES = re.compile(r"(?im)(?:^[\s\d.#*-]{0,12}|[.:] |\b(?:then|and) )(?:write|create|save|generate|edit|implement)\b")
@@ -30,14 +32,17 @@ class Author(NamedTuple):
 Authors = tuple[Author, ...]  # those at work on one call, the most responsible first and the conversation last
 
 
+def is_ours(skill: str) -> bool:
+    """Our own skills keep the books of a job. They never own its work."""
+    return skill.startswith(f"{OUR_PLUGIN}:")
+
+
 def is_a_job(authors: Authors) -> bool:
     """Whether a skill or a worktask was at work, and not a plain conversation."""
     return any(author.name or author.worktask for author in authors)
 
 
 class JobAuthors:
-    """Our own skills keep the books of a job. They never own its work."""
-
     def __init__(self, session: Session) -> None:
         self._traces = {trace.id: trace for trace in split.traces(session)}
         self._at_work: dict[str, list[Trace]] = {}
@@ -53,7 +58,7 @@ class JobAuthors:
         return {
             self._author(trace): max([_began(trace) + trace.duration_ms / 1000, *(call.ended for call in trace.calls)])
             for trace in self._traces.values()
-            if not trace.skill.startswith(_OURS)
+            if not is_ours(trace.skill)
         }
 
     def of(self, call: Call) -> Authors:
@@ -65,7 +70,7 @@ class JobAuthors:
             launchers = [t for t in self._traces.values() if t.skill == call.behind and _began(t) <= call.time]
             own += self._ranked(self._with_callers(launchers[-1]), call) if launchers else []
             unrecorded = [] if launchers else [Author(call.behind)]
-        named = [author for author in (*map(self._author, own), *unrecorded) if not author.name.startswith(_OURS)]
+        named = [author for author in (*map(self._author, own), *unrecorded) if not is_ours(author.name)]
         return (*named, Author("", worktask=self._worktask_at(call.time)))
 
     def _author(self, trace: Trace) -> Author:
@@ -80,7 +85,7 @@ class JobAuthors:
 
     def _ranked(self, chain: list[Trace], call: Call) -> list[Trace]:
         """Of a skill and those that it called, the one whose work this is, and then the others from the inside out."""
-        chain = [trace for trace in chain if trace.skill == _WORKTASK or not trace.skill.startswith(_OURS)]
+        chain = [trace for trace in chain if trace.skill == _WORKTASK or not is_ours(trace.skill)]
         owner = chain[0] if chain else None
         for called in chain[1:]:
             owner = called if owner and _takes_the_work(owner, called, call) else owner
@@ -96,10 +101,10 @@ class JobAuthors:
                 if isinstance(event, Prompt) and not event.mid_turn:
                     before = []
                 elif isinstance(event, Call) and (working := self._at_work.get(event.id)):
-                    if all(trace.skill.startswith(_OURS) for trace in working):
+                    if all(is_ours(trace.skill) for trace in working):
                         working[:0] = before
                     else:
-                        before = [trace for trace in working if not trace.skill.startswith(_OURS)]
+                        before = [trace for trace in working if not is_ours(trace.skill)]
 
 
 def _began(trace: Trace) -> float:

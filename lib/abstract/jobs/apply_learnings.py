@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> int:
     run_log.context_dir(project)
     with store.connect() as db:
         if args.approved:
+            _check_approvals(args)
             return max([_apply_approved(db, project, found, approval, args) for approval in args.approved])
         if args.proposal is None and not args.edits and not args.yes:
             listing.show(db, project, found, args.json)
@@ -56,14 +57,17 @@ def run(args: argparse.Namespace) -> int:
         return _apply(db, project, DraftedProposal(task, given, preview), args)
 
 
+def _check_approvals(args: argparse.Namespace) -> None:
+    if args.json or args.edits or not all(approval.partition(":")[0].isdecimal() for approval in args.approved):
+        cure = f"Use the command that `{terminal.command('preview_learnings', '--diff')}` prints."
+        raise AbstractError("--approved takes N:DIGEST, and goes with neither --json nor --edits", cure)
+
+
 def _apply_approved(
     db: sqlite3.Connection, project: Path, found: Learnings, approval: str, args: argparse.Namespace
 ) -> int:
     """One that fails does not hold up the next."""
     number = approval.partition(":")[0]
-    if args.json or args.edits or not number.isdecimal():
-        cure = f"Use the command that `{terminal.command('preview_learnings', '--diff')}` prints."
-        raise AbstractError("--approved takes N:DIGEST, and goes with neither --json nor --edits", cure)
     flags = [drafted.KEEP] * args.keep + [drafted.GROW] * args.allow_growth
     try:
         each = drafted.load(db, project, found, learnings_reader.due(found, int(number)), flags)

@@ -9,7 +9,7 @@ import argparse
 import os
 from pathlib import Path
 
-from abstract import files, store, terminal
+from abstract import owned, store, terminal
 from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.retro import inputs
@@ -20,6 +20,9 @@ from abstract.retro.owners import assign
 EXAMPLE = "HEAD~3"
 USAGE_EXIT = 1
 _NO_BASELINE = 2
+_DIFF = owned.Output(
+    "an earlier diff", lambda text: text.startswith("diff --git "), "Give DIFF_OUT another file.", True
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +33,7 @@ def run(args: argparse.Namespace) -> int:
     if missing := [name for name in ("DIFF_OUT", "LOG_OUT") if not os.environ.get(name)]:
         raise AbstractError(f"{' and '.join(missing)} must be set", "Give each the path of a file to write.")
     diff, log = Path(os.environ["DIFF_OUT"]), Path(os.environ["LOG_OUT"])
+    owned.check(diff, _DIFF)
     try:
         return _detect(args.ref, diff, log)
     except AbstractError as error:
@@ -52,7 +56,7 @@ def _detect(ref: str | None, diff: Path, log: Path) -> int:
     outputs = {os.path.realpath(diff), os.path.realpath(log)}
     changes = [change for change in found.changes if str(project / change.path) not in outputs]
     with activity.knowing_secrets(known.activity, found.paths):
-        files.write_atomic(diff, assign.unified_diff(changes))
+        owned.write(diff, assign.unified_diff(changes), _DIFF)
     run_log.add(
         log,
         run_log.header(known.baseline_id, known.head),

@@ -82,15 +82,15 @@ def _kinds(text: str) -> tuple[str, ...]:
 
 def _refuse_while_active(project: Path, staged: staged_work.Ledger) -> None:
     """Work that has been left alone for days is not half done in the user's mind, and holds nothing up."""
-    plans = [paths.shorten(plan) for plan in worktasks.active(project) if not worktasks.is_idle(plan)]
-    if plans or staged.active:
-        problem = f"a worktask is under way ({plans[0] if plans else 'the ledger has a task in progress'})"
-        abandon = (
-            f", give it up with `{terminal.command('update_plan', '--plan', plans[0], '--abandon', '--note', 'WHY')}`,"
-            if plans
-            else ""
+    plan = next((plan for plan in worktasks.active(project) if not worktasks.is_idle(plan)), None)
+    go_on = "or go on all the same by leaving out --unless-active."
+    if plan:
+        abandon = terminal.command("update_plan", "--plan", plan, "--abandon", "--note", "WHY")
+        raise Refused(
+            f"a worktask is under way ({paths.shorten(plan)})", f"Finish it, give it up with `{abandon}`, {go_on}"
         )
-        raise Refused(problem, f"Finish it{abandon} or go on all the same by leaving out --unless-active.")
+    if staged.active:
+        raise Refused("a worktask is under way (the ledger has a task in progress)", f"Finish it, {go_on}")
 
 
 def _close(
@@ -98,7 +98,8 @@ def _close(
 ) -> str:
     """With hunks to classify, the row of counts waits for `record_learnings`, which knows the last of the four."""
     closing.finish(log, record.counts, record.worktask, dataset, dry_run=record.dry_run or bool(record.findings))
-    if record.findings or record.dry_run or request.kinds != assign.KINDS:
+    saw_everything = request.kinds == assign.KINDS and not request.since
+    if record.findings or record.dry_run or not saw_everything:
         return ""
     return learnings_file.clear_if_stale(project, record.name, stand)
 
@@ -169,16 +170,7 @@ def _show(project: Path, log: Path, record: RetroRecord, note: str) -> None:
         print(f"{terminal.plural(waiting, 'more hunk')} will be offered next time.")
     reasons = Counter(discard.reason.partition(":")[0] for discard in record.discards)
     left_out = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
-    print(
-        "\n"
-        + "\n".join(
-            filter(
-                None, [left_out and f"Left out: {left_out}", _causes(record), note, f"Log: {log.relative_to(project)}"]
-            )
-        )
-    )
-    terminal.next_step(
-        "/improve-yourself turns these into proposals"
-        if rows
-        else "run this again after you have edited a skill's work"
-    )
+    remarks = [left_out and f"Left out: {left_out}", _causes(record), note, f"Log: {log.relative_to(project)}"]
+    print("", *filter(None, remarks), sep="\n")
+    again = "run this again after you have edited a skill's work"
+    terminal.next_step("/improve-yourself turns these into proposals" if rows else again)

@@ -217,9 +217,10 @@ def test_needs_are_read_from_prose(prose, numbers):
     assert needs.of(item, {1, 2, 3, 4, 6, 7}) == numbers
 
 
-def test_a_shuffled_plan_always_gets_a_verdict(project):
+def test_every_remark_on_a_shuffled_plan_is_at_one_of_its_lines(project):
     chance, lines = random.Random(7), [*PLAN.splitlines(), "```", "### 5.", "- ", "**:**", "serves_plan: 42"]
     for _ in range(300):
         text = "\n".join(["---", *chance.sample(lines[1:7], 5), "---", *chance.choices(lines, k=40)])
         report = check.report(document.parse(text), project / "plan.md")
-        assert report["valid"] == (not report["problems"])
+        places = [int(remark.split()[1].rstrip(":")) for remark in report["problems"] + report["warnings"]]
+        assert all(1 <= place <= len(text.splitlines()) for place in places)

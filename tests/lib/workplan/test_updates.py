@@ -130,17 +130,17 @@ def test_adding_reopens_a_done_plan(changed):
 
 
 @pytest.mark.parametrize(
-    ("flags", "needs", "order", "now"),
+    ("flags", "order"),
     [
-        (("--move", 3, "--before", 2), "nothing.", [3, 2, 4], "3"),
-        (("--move", 2, "--after", 3), "nothing.", [3, 2, 4], "3"),
-        (("--now", 3), "nothing.", [2, 3, 4], "3"),
+        (("--move", 3, "--before", 2), [3, 2, 4]),
+        (("--move", 2, "--after", 3), [3, 2, 4]),
+        (("--now", 3), [2, 3, 4]),
     ],
 )
-def test_now_follows_the_order_and_the_needs(changed, flags, needs, order, now):
-    changed(*flags, "--note", "asked for", text=varied(PLAN, "item 2.", needs))
+def test_now_follows_the_order_unless_it_is_set(changed, flags, order):
+    changed(*flags, "--note", "asked for", text=varied(PLAN, "item 2.", "nothing."))
     found = report(plan_path())
-    assert (found["open_items"], found["now"], found["problems"]) == (order, now, [])
+    assert (found["open_items"], found["now"], found["problems"]) == (order, "3", [])
 
 
 def test_abandoning_keeps_the_open_items_readable(changed):

@@ -43,8 +43,10 @@ def read(source: str | None, columns: Sequence[str], titled: bool = False) -> li
 
     A `titled` table may have lines of one cell above its rows, and a short total below.
     """
-    name = source if source and source != "-" else "standard input"
-    text = files.read_stdin(MAX_BYTES) if name != source else files.read_text(Path(name), MAX_BYTES)
+    if source and source != "-":
+        name, text = source, files.read_text(Path(source), MAX_BYTES)
+    else:
+        name, text = "standard input", files.read_stdin(MAX_BYTES)
     rows = []
     for number, line in _without_titles(text, len(columns)) if titled else _filled_lines(text):
         cells = [cell.strip(" ") for cell in line.split("\t", len(columns) - 1)]

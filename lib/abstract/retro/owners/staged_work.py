@@ -62,7 +62,7 @@ def read_ledger(path: Path) -> Ledger:
 def refs_in_reports(context: Path) -> list[str]:
     refs = []
     for path in sorted(context.rglob("*.md")):
-        if path.relative_to(context).parts[0] in ("logs", "learnings.md"):
+        if path.relative_to(context).parts[0] in ("logs", "learnings.md", "abstract"):  # ours
             continue
         try:
             refs += [ref for value in _DECLARED.findall(files.read_text(path)) for ref in _split(value)]

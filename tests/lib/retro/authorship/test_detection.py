@@ -80,13 +80,6 @@ def test_an_edit_that_a_later_turn_overwrites_is_gone(session, repo, hunks):
     assert hunks() == []
 
 
-def test_an_edit_survives_a_later_turns_formatter(repo, hunks):
-    session = deliver(Session(repo)).stop()
-    user_edits(repo / "app.py", "hello", "welcome")
-    session.prompt().bash("make format", FORMAT).stop()
-    assert hunks() == [("app.py", 6, 6, 1, 1, "beta")]
-
-
 def test_an_edit_while_the_model_only_talks_is_the_users(session, repo, hunks):
     deliver(session).stop().prompt().bash("ls")
     user_edits(repo / "app.py", "hello", "welcome")
@@ -130,19 +123,22 @@ def test_a_formatter_in_a_later_turn_does_not_hide_an_edit(session, repo, hunks)
     assert hunks() == [("app.py", 6, 6, 1, 1, "beta")]
 
 
-def test_a_formatter_hook_is_allowed_for_without_a_snapshot(repo, hunks):
-    write(repo / ".claude/settings.json", json.dumps({"hooks": {"PostToolUse": []}}))
-    deliver(Session(repo, hooks=False)).stop()
-    user_edits(repo / "app.py", "a+b", "a + b")
-    assert hunks() == []
+@pytest.mark.parametrize("has_hook", [True, False])
+def test_a_formatter_hook_is_allowed_for_without_a_snapshot(repo, hunks, has_hook):
+    write(repo / ".claude/settings.json", json.dumps({"hooks": {"PostToolUse" if has_hook else "Stop": []}}))
+    Session(repo, hooks=False).prompt().load("alpha").write("a.py", "x = a + b * c\n").stop()
+    user_edits(repo / "a.py", "b * c", "(b * c)")
+    assert bool(hunks()) != has_hook
 
 
-def test_another_stop_hook_that_formats_after_our_snapshot(repo, hunks):
+@pytest.mark.parametrize("hook_ran", [True, False])
+def test_another_stop_hook_that_formats_after_our_snapshot(repo, hunks, hook_ran):
     session = deliver(Session(repo)).stop()
-    user_edits(repo / "app.py", "a+b", "a + b")
-    session.record("system", "", subtype="stop_hook_summary", hookInfos=[{"command": "make format"}])
+    user_edits(repo / "app.py", "a+b", "(a+b)")
+    if hook_ran:
+        session.record("system", "", subtype="stop_hook_summary", hookInfos=[{"command": "make format"}])
     user_edits(repo / "app.py", "hello", "welcome")
-    assert hunks() == [("app.py", 5, 5, 1, 1, "beta")]
+    assert [hunk[-1] for hunk in hunks()] == (["beta"] if hook_ran else ["alpha", "beta"])
 
 
 def test_an_opaque_command_on_the_file_leaves_doubt_unless_there_is_a_snapshot(session, repo, retrospect):

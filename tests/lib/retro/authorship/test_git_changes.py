@@ -173,3 +173,9 @@ def test_taking_a_delivery_out_by_hand_is_an_edit(session, repo, hunks):
     user_edits(repo / "notes.txt", "from beta\n", "")
     os.utime(repo / "notes.txt", (2**31, 2**31))  # git may compare whole seconds only
     assert hunks() == [("notes.txt", 3, 3, 0, 1, "beta")]
+
+
+def test_without_git_the_cure_is_named(repo, job, home, monkeypatch):
+    monkeypatch.setenv("PATH", str(home / "bin"))
+    result = job("retrospect")
+    assert (result.code, "Install git" in result.err) == (2, True)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from abstract.retro.owners import staged_work
+from support import ROOT
 from support.repos import commit_all, git, write
 from support.sessions_at_work import Session, user_edits
 from support.staged_work import LEDGER, audit_log, jamkit
@@ -142,3 +143,23 @@ def test_a_repository_that_is_the_plugin(retrospect, project):
 def test_it_can_refuse_while_a_worktask_is_under_way(job, project):
     write(project / ".context/state.json", json.dumps({"tasks": {"DV0": {"status": "in_progress"}}}))
     assert [job("retrospect", *flags).code for flags in (["--unless-active"], [])] == [1, 0]
+
+
+def test_our_own_agents_never_stand_for_a_ledgers(job, project, monkeypatch):
+    tasks = {"ST0": {"status": "completed", "metadata": {"agent": "corpflow:stakeholder"}}}
+    write(project / ".context/state.json", json.dumps(tasks))
+    monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", str(ROOT))
+    assert job("build_context_set")[:2] == (0, "")
+
+
+def test_a_proposal_that_names_an_agent_does_not_make_it_take_part(project):
+    for name in ("learnings.md", "abstract/learnings.md", "review-0.md"):
+        write(project / ".context" / name, f"    agent: {name}\n")
+    assert staged_work.refs_in_reports(project / ".context") == ["review-0.md"]
+
+
+def test_the_diff_replaces_only_a_diff(detect, project, home, delivered):
+    user_edits(project / "README.md", "Jam", "Jelly")
+    assert [detect().code, detect().code] == [0, 0]
+    notes = write(home / "out.diff", "# Notes\n")
+    assert (detect().code, notes.read_text()) == (1, "# Notes\n")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 
 import pytest
 
@@ -105,3 +106,10 @@ def test_an_active_plan_is_named_and_one_left_alone_holds_nothing_up(repo, job):
     assert (refused.code, "42/specs/plan.md" in refused.err, "--abandon" in refused.err) == (1, True, True)
     os.utime(plan, (0, plan.stat().st_mtime - 90 * 86400))
     assert job("retrospect", "--unless-active").code == 0
+
+
+def test_the_command_that_abandons_a_plan_works_from_a_subfolder(repo, job, monkeypatch):
+    plan = place(PLAN)
+    monkeypatch.chdir(repo / ".claude/skills")
+    words = shlex.split(job("retrospect", "--unless-active").err.split("`")[1])
+    assert words[words.index("--plan") + 1] == str(plan)

@@ -83,6 +83,13 @@ def test_edits_that_changed_after_the_preview_are_not_applied_and_the_others_are
     assert (repo / ".claude/skills/alpha/SKILL.md").read_text().endswith("Write it.\n\n- Use log.\n")
 
 
+def test_bad_usage_applies_none_of_the_approved(propose, draft, job, repo):
+    propose("a.py", "Use log.")
+    before = snapshot(repo / ".claude")
+    assert job("apply_learnings", "--yes", "--approved", *approvals(draft()[1]), "two").code == 2
+    assert snapshot(repo / ".claude") == before
+
+
 def test_an_unanswered_proposal_stays_in_the_users_words_until_it_is_deleted(propose, retrospect, repo):
     learnings = repo / ".context/learnings.md"
     propose("a.py", "First rule.")

@@ -3,6 +3,7 @@
 import json
 import random
 import tempfile
+import time
 
 import pytest
 
@@ -177,6 +178,14 @@ def test_an_empty_run_clears_a_stale_file(answer, edited, repo, retrospect):
     answer()
     user_edits(repo / "a.py", "log", "print")
     assert ("stale" in retrospect()["message"], edited.exists()) == (True, False)
+
+
+def test_a_run_that_looks_only_at_later_edits_clears_nothing(answer, edited, repo, retrospect, monkeypatch):
+    answer()
+    Session(repo).prompt().load("alpha").edit("a.py", "log(1)", "import os\nlog(1)").stop()
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 2} +0000")  # clearly after the delivery
+    commit_all(repo, "Mine")
+    assert (retrospect("--since", "HEAD")["hunks"], edited.exists()) == ([], True)
 
 
 def test_no_wording_can_forge_a_proposal_or_a_tick(answer, edited):

@@ -151,10 +151,6 @@ class Session(NamedTuple):
     listed: frozenset[str] = frozenset()  # the skills that the model was offered, where the host recorded them
     arrivals: Mapping[str, float] = MappingProxyType({})  # when it or a subagent first worked in each folder
 
-    @property
-    def visited(self) -> frozenset[str]:
-        return frozenset(self.arrivals)
-
     def until_it_enters(self, folders: Collection[str]) -> Session:
         """Without what began or ended once it was in any of them: even after it has left, it may speak of them."""
         if not folders:

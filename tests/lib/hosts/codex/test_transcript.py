@@ -80,7 +80,7 @@ def test_each_stored_run_is_found_again_whatever_its_file_is_called(sessions):
 )
 def test_the_folders_that_it_worked_in_are_known_without_a_skill(step, folder):
     path = rollouts.save(turn("Look"), turn("Go", step))
-    assert registry.read(str(path), "requests").visited == {rollouts.CWD, folder}
+    assert registry.read(str(path), "requests").arrivals.keys() == {rollouts.CWD, folder}
 
 
 def test_a_session_that_moves_into_an_opted_out_folder_gives_no_requests(home, project, job):

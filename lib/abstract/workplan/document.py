@@ -84,15 +84,13 @@ def parse(text: str) -> WorkPlan:
             prose[fence.start - 1 : fence.end] = [""] * (fence.end - fence.start + 1)
     all_sections = _headed(prose, "## ", 0, len(prose))
     lists = [section for section in all_sections if section.text == ITEMS]
-    headings = [block for section in lists for block in _headed(prose, "### ", section.start, section.end)]
+    headings = [_own(prose, block) for section in lists for block in _headed(prose, "### ", section.start, section.end)]
     items: list[WorkItem] = []
     dropped: list[WorkItem] = []
     for heading in headings:
         if match := _NUMBERED.match(heading.text):
             title, marked = _split_mark(match[3] or "")
-            # A top-level heading starts something else, which must not move or go with the item.
-            end = next((at for at in range(heading.start, heading.end) if prose[at].startswith("# ")), heading.end)
-            item = WorkItem(int(match[2]), title, heading.start, end, marked, _fields(prose, heading._replace(end=end)))
+            item = WorkItem(int(match[2]), title, heading.start, heading.end, marked, _fields(prose, heading))
             (dropped if match[1] else items).append(item)
     done = [bullet for heading in headings if heading.text == "Done" for bullet in bullets(prose, heading)]
     finished = [
@@ -100,7 +98,7 @@ def parse(text: str) -> WorkPlan:
         for bullet in done
         if bullet.text.startswith("**") and (match := _NUMBERED.match(bullet.text[2:]))
     ]
-    sections = {section.text: section for section in reversed(all_sections)}
+    sections = {section.text: _own(prose, section) for section in reversed(all_sections)}
     return WorkPlan(lines, prose, header, body, sections, headings, items, done, finished, dropped)
 
 
@@ -146,6 +144,13 @@ def _header(lines: list[str]) -> tuple[dict[str, LineRange] | None, int]:
 def _headed(prose: list[str], prefix: str, start: int, end: int) -> list[LineRange]:
     starts = [index for index in range(start, end) if prose[index].startswith(prefix)]
     return [LineRange(prose[at][len(prefix) :].strip(), at, until) for at, until in zip(starts, [*starts[1:], end])]
+
+
+def _own(prose: list[str], span: LineRange) -> LineRange:
+    """A top-level heading starts something else, such as an appendix. Only among the items may it title a group."""
+    rows = range(span.start, span.end)
+    last = max((at for at in rows if span.text == ITEMS and prose[at].startswith("### ")), default=span.start)
+    return span._replace(end=next((at for at in rows if at > last and prose[at].startswith("# ")), span.end))
 
 
 def _split_mark(title: str) -> tuple[str, bool]:

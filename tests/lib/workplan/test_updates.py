@@ -276,3 +276,15 @@ def test_what_follows_under_a_top_level_heading_outlives_the_item(job, flags):
 
     plan = document.read(path)
     assert (f"\n\n{appendix}## Log" in "".join(plan.lines), plan.items) == (True, [])
+
+
+def test_nothing_is_added_under_a_top_level_heading(job):
+    notes, sources = "# Notes\n\n- From the members.\n\n", "\n# Sources\n\n- The old register.\n"
+    path = place(varied(PLAN, "### 3.", "# Later\n\n### 3.", "## Log", f"{notes}## Log") + sources)
+
+    assert job("update_plan", "--plan", path, "--add", "Signs", "--what", "paint", "--note", "asked for").code == 0
+
+    text = path.read_text(encoding="utf-8")
+    assert report(path)["open_items"] == [2, 3, 4, 5]
+    assert f"**What:** paint\n\n{notes}## Log" in text
+    assert text.endswith(f"Item 5 added (Signs): asked for.\n{sources}")

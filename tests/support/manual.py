@@ -24,8 +24,9 @@ def prompts():
         name = path.stem if is_command else path.parent.name
         typed = f"`/abstract:{name}`" + (f" or `/{name}`" if is_command and "name" in values else "")
         who = "you" if is_command else "the model" if values.get("user-invocable") is False else "either"
-        rows.append([typed, who, values["description"].split(" Use when")[0]])
-    return table(["Name", "Started by", "What it does"], rows)
+        hint = f" `{values['argument-hint']}`" if "argument-hint" in values else ""
+        rows.append([typed, who, values["description"].split(" Use when")[0] + hint])
+    return table(["Name", "Started by", "What it does, and its arguments"], rows)
 
 
 def jobs():

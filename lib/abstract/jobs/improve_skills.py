@@ -30,7 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
     _options.add_skill(parser)
     parser.add_argument(
-        "--top", type=_options.count, metavar="N", help="list N entries (10), and pick N skills to read (3); 0 is all"
+        "--top",
+        type=_options.count,
+        metavar="N",
+        help="list N entries and pick N skills to read; 0 is all (10 entries, 3 skills)",
     )
     parser.add_argument("--threshold", type=_options.number, metavar="X", help="defer priorities under this (2)")
     _options.add_days(parser)
@@ -67,7 +70,9 @@ def run(args: argparse.Namespace) -> int:
             print("Earlier changes:", *(f"- {line}" for line in news), "", sep="\n")
         _ranked.show(found, period, why, to_improve)
         if not args.skill:
-            print("\nFor skills that are missing, missed, unused or doubled, and errors outside any: /abstract:curate")
+            print(
+                "\nFor skills that are missing, missed, unused or overlapping, and errors outside any: /abstract:curate"
+            )
         terminal.next_step(step)
     return 0
 

@@ -1,6 +1,6 @@
-"""Raise a skill's review score with fixes that keep its meaning: show the diff, and with --yes, write it.
+"""Raise a skill's review score with mechanical fixes: show the diff, and with --yes, write it.
 
-Exits 0 only if every skill reaches the threshold and passes its tests, or in a preview, would reach it.
+Exits 0 only if every skill reaches --min-score and passes its tests. A preview runs no tests.
 """
 
 from __future__ import annotations

@@ -156,6 +156,7 @@ NAMES = {
     "runs.judging.missing_names.describe": "_moved.adapters.describe",
     "runs.judging.references.LIMIT": "_moved.adapters.REFERENCE_LIMIT",
     "runs.records.Call": "_moved.adapters.call",
+    "runs.stored.questions.Doubtful": "runs.stored.questions.Remark",
     "runs.team_marks.digest": "evidence.digest",
     "runs.team_marks.line_digests": "_moved.adapters.line_digests",
     "runs.team_marks.sealed": "_moved.adapters.sealed",

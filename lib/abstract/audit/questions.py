@@ -14,7 +14,7 @@ from abstract.improve.verdicts.model import addressed
 from abstract.runs.records import Run
 from abstract.runs.stored import questions
 from abstract.runs.stored.lessons import Lesson
-from abstract.runs.stored.questions import Doubtful
+from abstract.runs.stored.questions import Remark
 
 _MOST_FOLLOWED = 6
 _OPENING = 40  # characters by which a remark is known again
@@ -40,14 +40,14 @@ def after_changes(db: sqlite3.Connection, subject: SkillRuns, runs: Sequence[Run
     return sorted((each for each in found if each.runs), key=lambda each: each.changed)[-_MOST_FOLLOWED:]
 
 
-def remarks(db: sqlite3.Connection, subject: SkillRuns) -> list[Doubtful]:
+def remarks(db: sqlite3.Connection, subject: SkillRuns) -> list[Remark]:
     """Its doubtful corrections, newest first."""
     own = {run.id for run in subject.runs}
     names = sorted({run.skill for run in subject.runs})
     return [each for name in names for each in questions.doubtful(db, skill=name) if each.run in own]
 
 
-def tagged(story: Story, doubts: Sequence[Doubtful]) -> Story:
+def tagged(story: Story, doubts: Sequence[Remark]) -> Story:
     """With the id of each doubtful correction in its label."""
     moments = list(story.moments)
     for doubt in (each for each in doubts if each.run == story.run.id):

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show(shown: list[questions.Doubtful], total: int, noun: str) -> None:
+def _show(shown: list[questions.Remark], total: int, noun: str) -> None:
     if not shown:
         print(f"No {noun}s.")
         terminal.next_step(terminal.command("improve_skills"))

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from abstract import clock, store
+from abstract._moved import keep_former_names
 from abstract.errors import AbstractError
 from abstract.runs.records import Mark
 from abstract.runs.stored import answers as stored_answers
@@ -16,7 +17,7 @@ from abstract.runs.stored import history
 State = Literal["waiting", "counted", "dismissed"]
 
 
-class Doubtful(NamedTuple):
+class Remark(NamedTuple):
     """`request` began the run, `reply` is how the run ended, and `words` are what the person then said."""
 
     id: str
@@ -31,16 +32,16 @@ class Doubtful(NamedTuple):
     state: State = "waiting"
 
 
-def doubtful(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Doubtful]:
+def doubtful(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Remark]:
     """Those with no answer yet, newest first."""
     return [each for each in remarks(db, days=days, skill=skill) if each.state == "waiting"]
 
 
-def remarks(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Doubtful]:
+def remarks(db: sqlite3.Connection, *, days: int = 0, skill: str | None = None) -> list[Remark]:
     """Doubtful and outright corrections, answered or not, newest first. A teammate's are theirs to answer."""
     settled = stored_answers.load(db)
     return [
-        Doubtful(
+        Remark(
             id=hashlib.sha256(f"{run.id} {key}".encode()).hexdigest()[:10],
             run=run.id,
             skill=run.skill,
@@ -74,3 +75,6 @@ def settle(db: sqlite3.Connection, answers: Mapping[str, bool]) -> None:
                 raise AbstractError(problem, "List the ids with `corrections --all`.")
             row = (key, item.run, item.signature, confirmed, clock.stamp(), item.project)
             db.execute("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+keep_former_names(__name__)

@@ -49,7 +49,7 @@ def get(db: sqlite3.Connection, change_id: str) -> Change | None:
 
 def in_force(db: sqlite3.Connection, paths: Iterable[str]) -> list[Change]:
     """The changes to any of these files that have not been undone."""
-    return [change for change in _touching(db, paths) if not change.undone]
+    return _select(db, f"undone = '' AND {_touching(db, paths)}")
 
 
 def kept(db: sqlite3.Connection) -> list[Change]:
@@ -78,16 +78,15 @@ def declined(db: sqlite3.Connection) -> list[Declined]:
 
 def _bearing_on(db: sqlite3.Connection, skill: str) -> list[Change]:
     """The skill's changes, and any others to the same files, which may have made or taken out the same lines."""
-    own = _select(db, "skill = ?", skill)
-    return _touching(db, {file.path for change in own for file in change.files}, or_skill=skill)
+    paths = {file.path for change in _select(db, "skill = ?", skill) for file in change.files}
+    return _select(db, f"skill = ? OR {_touching(db, paths)}", skill)
 
 
-def _touching(db: sqlite3.Connection, paths: Iterable[str], or_skill: str | None = None) -> list[Change]:
-    """Oldest first. Rows are sifted as text, since decoding each one would cost more than the change itself."""
-    quoted = [json.dumps(path) for path in paths]
-    rows = db.execute("SELECT id, skill, files FROM changes ORDER BY applied, rowid").fetchall()
-    keys = (key for key, skill, text in rows if skill == or_skill or any(path in text for path in quoted))
-    return [change for key in keys if (change := get(db, key))]
+def _touching(db: sqlite3.Connection, paths: Iterable[str]) -> str:
+    """A condition for `_select`. One search for each path, since a plan may have more than a statement can hold."""
+    search = "SELECT rowid FROM changes WHERE instr(files, ?)"
+    rows = {row for path in paths for (row,) in db.execute(search, (json.dumps(path),))}
+    return f"rowid IN ({', '.join(map(str, rows))})"
 
 
 def _select(db: sqlite3.Connection, where: str = "1", *values: str) -> list[Change]:

@@ -83,10 +83,11 @@ def _bearing_on(db: sqlite3.Connection, skill: str) -> list[Change]:
 
 
 def _touching(db: sqlite3.Connection, paths: Iterable[str]) -> str:
-    """A condition for `_select`. One search for each path, since a plan may have more than a statement can hold."""
-    search = "SELECT rowid FROM changes WHERE instr(files, ?)"
-    rows = {row for path in paths for (row,) in db.execute(search, (json.dumps(path),))}
-    return f"rowid IN ({', '.join(map(str, rows))})"
+    """A condition for `_select`. The table is read once, however many paths there are, and no row is decoded."""
+    quoted = [json.dumps(path) for path in paths]
+    texts = db.execute("SELECT rowid, files FROM changes").fetchall()
+    rows = {str(row) for path in quoted for row, text in texts if path in text}
+    return f"rowid IN ({', '.join(rows)})"
 
 
 def _select(db: sqlite3.Connection, where: str = "1", *values: str) -> list[Change]:

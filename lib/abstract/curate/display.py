@@ -18,6 +18,7 @@ _HOMES = {
     pitfalls.CHECK: "a check that stops commands that begin with `{}`",
     MEMORY: "a line in CLAUDE.md, which you add yourself",
 }
+_LABELS = {"new_skills": "New skill", "pitfalls": "Pitfall", "missed": "Missed trigger", "overlaps": "Overlap"}
 _HELD = {saving.STOPPED: "it has stopped", saving.SMALL: "it would save little"}
 
 
@@ -33,12 +34,19 @@ def listing(found: Shown, top: int) -> Iterator[str]:
 
 
 def entries(found: Shown, ids: Sequence[str], whole: bool) -> Iterator[str]:
-    items = {item["id"]: (item, lines) for key, lines in _KINDS.items() for item in found[key]}
-    for item, lines in map(items.__getitem__, ids):
-        first, *rest = (markup.one_line(line, _WHOLE if whole else _WIDTH) for line in lines(item, whole))
-        yield f"  {terminal.paint(item['id'], 'cyan')}  {first}"
+    items = {item["id"]: (key, item) for key in _KINDS for item in found[key]}
+    for key, item in map(items.__getitem__, ids):
+        first, *rest = (markup.one_line(line, _WHOLE if whole else _WIDTH) for line in _KINDS[key](item, whole))
+        yield f"  {terminal.paint(item['id'], 'cyan')}  {label(key, item)}: {first}"
         yield from (f"      {line}" for line in (*_seen(item), *rest))
         yield from [""] * whole
+
+
+def label(key: str, item: Shown) -> str:
+    """What kind of candidate it is. `key` is that of its list."""
+    if key == "new_skills" and item["home"] == MEMORY:
+        return "Standing instruction"
+    return "Unshared skill" if item.get("remedy") == SHARE else _LABELS[key]
 
 
 def _seen(item: Shown) -> Iterator[str]:
@@ -51,7 +59,7 @@ def _seen(item: Shown) -> Iterator[str]:
 
 def _new_skill(item: Shown, whole: bool) -> Iterator[str]:
     is_a_line = item["home"] == MEMORY
-    yield f'{"Standing instruction" if is_a_line else "New skill"}: "{item["summary"]}"'
+    yield f'"{item["summary"]}"'
     if item["inside_other_requests"] == item["sessions"]:
         yield "you add it to different jobs"
     elif item["inside_other_requests"]:
@@ -80,7 +88,7 @@ def _procedure(item: Shown, whole: bool) -> Iterator[str]:
 
 
 def _pitfall(item: Shown, whole: bool) -> Iterator[str]:
-    yield f"Pitfall: {item['summary']}"
+    yield item["summary"]
     if whole:
         inside = f", {item['inside_skills']} of them during a skill's run" * bool(item["inside_skills"])
         yield f"failed ({plural(item['times'], 'time')}{inside}): {item['call']}"
@@ -103,7 +111,7 @@ def _pitfall(item: Shown, whole: bool) -> Iterator[str]:
 
 def _miss(item: Shown, whole: bool) -> Iterator[str]:
     is_unshared = item["remedy"] == SHARE
-    yield f"{'Unshared skill' if is_unshared else 'Missed trigger'}: {item['skill']}: {item['summary']}"
+    yield f"{item['skill']}: {item['summary']}"
     yield from _asked(item, whole)
     if is_unshared:
         yield "remedy: commit it to the project's .claude/skills, so that everyone has it"
@@ -116,7 +124,7 @@ def _miss(item: Shown, whole: bool) -> Iterator[str]:
 
 
 def _overlap(item: Shown, whole: bool) -> Iterator[str]:
-    yield f"Overlap: {' and '.join(item['skills'])}: {item['summary'].lower()}"
+    yield f"{' and '.join(item['skills'])}: {item['summary'].lower()}"
     yield from _asked(item, whole)
     yield "remedy: merge them" if item["remedy"] == "merge" else "remedy: say in each description when to use the other"
     for name, path, description in zip(item["skills"], item["paths"], item["descriptions"]) if whole else ():

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import sqlite3
+from functools import partial
 from typing import Any
 
-from abstract.curate import follow_up, overview
+from abstract.curate import display, follow_up, overview
 from abstract.report import chart
 from abstract.report.fitting import Quote, Some
 
@@ -19,7 +20,7 @@ def suggestions(db: sqlite3.Connection, days: int) -> dict[str, Any] | None:
     if found is None:
         return None
     return {
-        "kinds": {kind: Some(found[kind], _MOST_OF_A_KIND, _suggestion) for kind in _KINDS},
+        "kinds": {kind: Some(found[kind], _MOST_OF_A_KIND, partial(_suggestion, kind)) for kind in _KINDS},
         "unused": Some(found["unused"], _MOST_UNUSED, lambda each: each["skill"]),
         "tokens": found["unused_cost"]["tokens"],
         "command": "/abstract:curate" + ("" if days == 30 else f" --days {days}"),
@@ -35,10 +36,12 @@ def _sequel(found: follow_up.Sequel) -> dict[str, Any]:
     return {**found._asdict(), "summary": Quote(found.summary, _SUMMARY), "applied": chart.seconds(found.applied)}
 
 
-def _suggestion(found: dict[str, Any]) -> dict[str, Any]:
+def _suggestion(kind: str, found: dict[str, Any]) -> dict[str, Any]:
     skills = found.get("skills") or [found.get("skill")]
     return {
         "summary": Quote(found["summary"], _SUMMARY),
+        "label": display.label(kind, found),
+        "saving": found["saving"],
         "sessions": found["sessions"],
         "skills": list(filter(None, skills)),
     }

@@ -1,9 +1,4 @@
-const SUGGESTIONS = {
-  new_skills: ["New skill", (found) => `“${found.summary}”`],
-  pitfalls: ["Pitfall", (found) => prose(found.summary)],
-  missed: ["Missed trigger", (found) => found.summary],
-  overlaps: ["Overlap", (found) => found.summary],
-};
+const SUMMARIES = { new_skills: (text) => `“${text}”`, pitfalls: (text) => prose(text) };
 
 function suggestion(label, count, ...text) {
   return h("li.stack.result", h("p.line", h("strong", label), note(count)), h("p.small.clamped", text));
@@ -11,30 +6,29 @@ function suggestion(label, count, ...text) {
 
 function sequel({ kind, skill, summary, applied, verdict, chances, uses, again, sessions_before: before }) {
   const since = `${plural(chances, "session")} since`;
-  const counts = kind.startsWith("pitfall")
-    ? `Met in ${whole(again)} of ${since}, and in ${whole(before)} before.`
-    : `${plural(uses, "run")} in ${since}.`;
+  const isPitfall = kind.startsWith("pitfall");
+  const counts =
+    isPitfall || !skill
+      ? `Met in ${whole(again)} of ${since}, and in ${whole(before)} before.`
+      : `${plural(uses, "run")} in ${since}.`;
   return h(
     "li.stack.result",
-    h("p.line", h("strong", skill ?? "A pitfall"), badge(verdict, verdict.replace("_", " "))),
+    h("p.line", h("strong", skill ?? (isPitfall ? "A pitfall" : "An instruction")), badge(verdict, verdict.replace("_", " "))),
     h("p.small.clamped", prose(summary), aside(date(applied))),
     note(counts),
   );
 }
 
-// The best of each kind comes before the second best of any.
 function librarySuggestions() {
   if (!report.library) return null;
   const { kinds, unused, tokens } = report.library;
-  const ranked = Object.entries(kinds).flatMap(([kind, some]) =>
-    some.items.map((found, rank) => ({ kind, found, rank })),
-  );
-  const items = ranked
-    .sort((a, b) => a.rank - b.rank)
+  const items = Object.entries(kinds)
+    .flatMap(([kind, some]) => some.items.map((found) => ({ kind, found })))
+    .sort((a, b) => b.found.saving - a.found.saving)
     .map(({ kind, found }) => {
-      const [label, words] = SUGGESTIONS[kind];
+      const summary = SUMMARIES[kind]?.(found.summary) ?? found.summary;
       const count = found.sessions && `in ${plural(found.sessions, "session")}`;
-      return suggestion(label, count, found.skills.length && `${found.skills.join(" and ")}: `, words(found));
+      return suggestion(found.label, count, found.skills.length && `${found.skills.join(" and ")}: `, summary);
     });
   if (size(unused)) {
     const idle = unused.items.join(", ") + (unused.more ? ` and ${whole(unused.more)} more` : "");

@@ -1,4 +1,4 @@
-"""Find the skills that are missing, missed, unused or doubled, and the errors that recur outside any skill.
+"""Find the skills that you lack, those that are missed, unused or overlapping, and errors outside any skill.
 
 It reads your own requests and the calls that served them, in every project. No skill or setting is changed.
 """
@@ -88,5 +88,5 @@ def _list(found: Suggestions, lines: list[str], held_back: int, days: int) -> No
         print(f"Nothing recurs in three of them, and {plural(found.older_sessions, 'session')} ended earlier.")
         terminal.next_step(command("curate", "--days", 0))
     else:
-        print("No request or error recurs in three sessions, and no skill is missed, unused or doubled.")
+        print("No request or error recurs in three sessions, and no skill is missed, unused or overlapping.")
         terminal.next_step("work as usual, and come back in a week or two.")

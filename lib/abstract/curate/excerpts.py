@@ -5,15 +5,14 @@ from __future__ import annotations
 import functools
 import posixpath
 import re
-from datetime import datetime, timezone
 
-from abstract import clock, markup, redaction
+from abstract import markup, redaction
 from abstract.session import Call
 from abstract.skill import commands
 from abstract.text import shell
 
 LONGEST_COMMAND, _PAST_THE_CUT = 240, 300
-HOME = re.compile(r"(?<![\w.])/(?:home|Users)/[\w.-]+")
+HOME = re.compile(r"/(?<![\w.]/)(?:home|Users)/[\w.-]+")  # the slash comes first, which is far quicker
 _PLAIN_OPENING = re.compile(
     r"(?:cd \S+ && )?((?!for |if |while |until |timeout |env |export |sudo )"
     r"([a-z][\w-]*)(?: [\w./:-]+){0,3})(?=\s|$)"
@@ -23,16 +22,17 @@ _GOES_ON = re.compile(r"&&|[;\n]")
 
 def job_of(call: Call) -> str:
     """What a call is for, such as `gh pr view`. A mere look around has its program's name."""
-    if call.action != "shell":
-        return call.tool
+    return _job_of_subject(call.subject) if call.action == "shell" else call.tool
+
+
+@functools.lru_cache(maxsize=1024)
+def _job_of_subject(subject: str) -> str:
     # Splitting every command would take a tenth of the time, and most show their job in their first words.
-    plain = _PLAIN_OPENING.match(call.subject)
+    plain = _PLAIN_OPENING.match(subject)
     if plain and plain[2] not in shell.INCIDENTAL:
         return job_of_command(plain[1])
     return (
-        plain[2]
-        if plain and not _GOES_ON.search(call.subject, plain.end())
-        else job_of_command(call.subject[:LONGEST_COMMAND])
+        plain[2] if plain and not _GOES_ON.search(subject, plain.end()) else job_of_command(subject[:LONGEST_COMMAND])
     )
 
 
@@ -52,8 +52,4 @@ def kept(text: str, limit: int, cwd: str) -> str:
 
 def relative(folder: str, path: str) -> str:
     folder, path = folder.replace("\\", "/"), path.replace("\\", "/")
-    return posixpath.relpath(path, folder) if folder and path.startswith(f"{folder}/") else path
-
-
-def stamp(seconds: float) -> str:
-    return clock.stamp(datetime.fromtimestamp(seconds, timezone.utc))
+    return posixpath.normpath(path[len(folder) + 1 :]) if folder and path.startswith(f"{folder}/") else path

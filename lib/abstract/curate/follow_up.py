@@ -34,7 +34,7 @@ class Sequel(NamedTuple):
 
     def _outcome(self) -> str:
         since = plural(self.chances, "session")
-        if self.kind != candidates.PITFALL:
+        if self.skill and self.kind != candidates.PITFALL:
             by_hand = f"; the request went without it in {plural(self.again, 'session')}" * bool(self.again)
             return f"{self.verdict.replace('_', ' ')}: {plural(self.uses, 'run')} in {since} since{by_hand}"
         met = f"met in {self.again} of {since} at the same work since, and in {self.sessions_before} before"
@@ -45,7 +45,9 @@ def gather(db: sqlite3.Connection) -> list[Sequel]:
     """Oldest first. Transcripts are read only if there is something to follow."""
     acted: dict[tuple[str, str, str], list[UserChoice]] = {}
     for each in suggestions.standing(db):
-        if each.answer != suggestions.DECLINED and (each.skill or each.kind == candidates.PITFALL):
+        if each.answer != suggestions.DECLINED and (
+            each.skill or each.kind in (candidates.PITFALL, candidates.NEW_SKILL)
+        ):
             acted.setdefault((each.time, each.kind, each.key), []).append(each)
     if not acted:
         return []
@@ -75,10 +77,15 @@ def _sequel(
         verdict = CAME_BACK if again else GONE if chances >= _CHANCES else TOO_EARLY
     else:
         terms = choice.key.split() if choice.kind == candidates.NEW_SKILL else []
-        later = (each for each in requests if each.time > choice.time and choice.skill not in each.skills)
+        later = [each for each in requests if each.time > choice.time]
+        later = [each for each in later if (choice.skill not in each.skills if choice.skill else not each.skills)]
         again = {each.session for each in later if terms and habits.asks_for(each.text, terms)}
         here = {each.id for each in sessions if each.started > choice.time and each.project in projects}
         chances = len(here | again | set(uses))
-        verdict = USED if uses else NOT_USED if again or chances >= 3 * _CHANCES else TOO_EARLY
+        has_had_time = chances >= 3 * _CHANCES
+        if choice.skill:
+            verdict = USED if uses else NOT_USED if again or has_had_time else TOO_EARLY
+        else:  # a standing instruction has worked if the person no longer says it
+            verdict = CAME_BACK if again else GONE if has_had_time else TOO_EARLY
     known = (choice.kind, choice.summary, choice.skill or None, choice.change or None, choice.time)
     return Sequel(*known, verdict, choice.sessions, chances, len(uses), len(again))

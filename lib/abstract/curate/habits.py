@@ -48,6 +48,15 @@ class Speech:
         self.phrases = phrases.recurring(every, [each.session for each in requests], FEWEST_SESSIONS)
         self.place = {clause: number for number, phrase in enumerate(self.phrases) for clause in phrase.clauses}
 
+    @functools.cached_property
+    def holders(self) -> dict[str, set[int]]:
+        """By term, the requests that have it."""
+        found = defaultdict(set)
+        for clause in (clause for own in self.clauses for clause in own):
+            for term in clause.terms:
+                found[term].add(clause.source)
+        return found
+
 
 def find(speech: Speech) -> list[Habit]:
     """A request belongs where the first thing in it that recurs does, or else where most of what it says does."""

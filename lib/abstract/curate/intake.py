@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import sqlite3
 from pathlib import Path
 
-from abstract import markup, paths, settings, store, terminal, workers
-from abstract.curate import excerpts, observing, records
+from abstract import clock, markup, paths, settings, store, terminal, workers
+from abstract.curate import observing, records
 from abstract.curate.observing import Observed
 from abstract.curate.records import SeenRequest, SeenSession, Stumble
 from abstract.errors import UnreadableFile
@@ -17,8 +18,9 @@ from abstract.runs import catch_up as runs_catch_up
 from abstract.runs.stored import files_read, forgotten
 from abstract.session import SessionFile
 
-_EDITION = 2  # raise it when `observing` changes, so that every session on disk is read again
+_EDITION = 3  # raise it when `observing` changes, so that every session on disk is read again
 _WORTH_A_PROCESS = 8 * 1024 * 1024
+_BATCH = 64  # files to a commit
 _MOST_KEPT = 20_000  # requests, and as many errors; the oldest go first
 
 
@@ -33,24 +35,32 @@ def catch_up(db: sqlite3.Connection) -> int:
         count = min(workers.available(), len(due), 1 + sum(source.size for source in due) // _WORTH_A_PROCESS)
         _project.cache_clear()
         readings = workers.mapped(functools.partial(_read, forgotten.load()), due, count)
-        found = list(terminal.progress(zip(readings, due), "Reading requests", len(due)))
-        with store.derived(db), store.transaction(db):
-            for (observed, settled), source in found:
-                if observed:
-                    records.save(db, SeenSession, [observed.session])
-                    records.save(db, SeenRequest, observed.requests)
-                    records.save(db, Stumble, observed.stumbles)
-                if settled:
-                    db.execute(
-                        "REPLACE INTO curated_sources VALUES (?, ?)", (files_read.key(source.path), _state(source))
-                    )
-            db.executemany(
-                "DELETE FROM curated_sources WHERE key = ?", [(key,) for key in known.keys() - on_disk.keys()]
-            )
-            for table in ("curated_requests", "curated_errors") if due else ():
-                newest = f"SELECT time FROM {table} ORDER BY time DESC LIMIT 1 OFFSET {_MOST_KEPT}"
-                db.execute(f"DELETE FROM {table} WHERE time <= ({newest})")
-    return sum(settled is None for (_, settled), _ in found)
+        found, unreadable = terminal.progress(zip(readings, due), "Reading requests", len(due)), 0
+        with store.derived(db):
+            while batch := list(itertools.islice(found, _BATCH)):  # stored while the rest is being read
+                with store.transaction(db):
+                    for (observed, settled), source in batch:
+                        _store(db, observed, source if settled else None)
+                        unreadable += settled is None
+            with store.transaction(db):
+                _prune(db, known.keys() - on_disk.keys(), bool(due))
+    return unreadable
+
+
+def _store(db: sqlite3.Connection, observed: Observed | None, settled: SessionFile | None) -> None:
+    if observed:
+        records.save(db, SeenSession, [observed.session])
+        records.save(db, SeenRequest, observed.requests)
+        records.save(db, Stumble, observed.stumbles)
+    if settled:
+        db.execute("REPLACE INTO curated_sources VALUES (?, ?)", (files_read.key(settled.path), _state(settled)))
+
+
+def _prune(db: sqlite3.Connection, gone: set[str], has_grown: bool) -> None:
+    db.executemany("DELETE FROM curated_sources WHERE key = ?", [(key,) for key in gone])
+    for table in ("curated_requests", "curated_errors") if has_grown else ():
+        newest = f"SELECT time FROM {table} ORDER BY time DESC LIMIT 1 OFFSET {_MOST_KEPT}"
+        db.execute(f"DELETE FROM {table} WHERE time <= ({newest})")
 
 
 def _state(source: SessionFile) -> str:
@@ -77,7 +87,7 @@ def _read(cutoffs: dict[str, str], source: SessionFile) -> tuple[Observed | None
 
 def _not_forgotten(found: Observed, cutoffs: dict[str, str], cwd: str, source: SessionFile) -> Observed | None:
     """Nothing happened after its file was last written, whatever a wrong clock said."""
-    written = excerpts.stamp(source.modified / 1e9)
+    written = clock.stamp_at(source.modified / 1e9)
 
     def is_kept(time: str) -> bool:
         return not any(

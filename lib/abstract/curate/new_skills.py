@@ -112,7 +112,9 @@ def _is_a_reminder(found: NewSkill, seen: Mapping[str, SeenSession], trail: Trai
 
     def comes_late(request: SeenRequest) -> bool:
         began = seen[request.session].started if request.session in seen else request.time
-        return bool(trail.before(request)) or (clock.parse(request.time) - clock.parse(began)).seconds > _UNDER_WAY
+        return (
+            bool(trail.before(request)) or (clock.parse(request.time) - clock.parse(began)).total_seconds() > _UNDER_WAY
+        )
 
     usual = habits.terms_of(found.habit.wording)
     bare = [each for each in requests if len(habits.terms_of(each.text) - usual) < 2 and comes_late(each)]

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from abstract import markup, redaction
+from abstract import clock, markup, redaction
 from abstract.curate import procedures, stumbles
-from abstract.curate.excerpts import LONGEST_COMMAND, job_of, kept, relative, stamp
+from abstract.curate.excerpts import LONGEST_COMMAND, job_of, kept, relative
 from abstract.curate.records import SeenRequest, SeenSession, Stumble
 from abstract.hosts import registry
 from abstract.hosts.claude import built_ins
@@ -61,17 +61,17 @@ def observe(session: Session, project: str) -> Observed | None:
     every = [call for thread in calls for call in thread]
     opened = (call.subject.replace("\\", "/") for call in every if "skills" in call.subject or ".md" in call.subject)
     read = {(folder or file)[:200] for subject in opened for folder, file in _SKILL_FILE.findall(subject[:2000])}
-    did = {job_of(call): call.time for call in every if call.id not in inside and call.time}
+    did = {job_of(call): call.time for call in every if call.time and call.id not in inside}
     seen = SeenSession(
         markup.one_line(session.id),
         project,
-        stamp(min(times)),
-        stamp(max(times)),
+        clock.stamp_at(min(times)),
+        clock.stamp_at(max(times)),
         sum(isinstance(event, Prompt) and event.speaker == "person" for event in session.threads[0].events),
         sorted(session.listed),
         used,
         sorted(map(markup.one_line, read)),
-        {run_id(job)[:8]: stamp(time) for job, time in did.items()},
+        {run_id(job)[:8]: clock.stamp_at(time) for job, time in did.items()},
     )
     return Observed(seen, requests, met[-_MOST_ERRORS:])
 
@@ -88,13 +88,14 @@ def _jobs(session: Session, traces: Sequence[Trace]) -> list[_Job]:
     """A go-ahead, or a short answer to a skill's question, carries on the job before it."""
     answers = {words.text: trace.skill for trace in traces for words in trace.words if words.when == "answer"}
     jobs: list[_Job] = []
+    calls: list[Call] = []
     for event in session.threads[0].events:
-        if isinstance(event, Prompt) and event.speaker == "person" and not event.mid_turn:
+        if isinstance(event, Call):
+            calls.append(event)
+        elif isinstance(event, Prompt) and event.speaker == "person" and not event.mid_turn:
             is_short_answer = event.text in answers and length(event.text) < _A_BRIEF
             if event.is_command or not (is_short_answer or gates.is_go_ahead(event.text)):
-                jobs.append(_Job(event, [], [], answers.get(event.text, "")))
-        elif jobs and isinstance(event, Call):
-            jobs[-1].calls.append(event)
+                jobs.append(_Job(event, calls := [], [], answers.get(event.text, "")))
         elif jobs and isinstance(event, SkillLoaded) and event.kind != "agent":
             jobs[-1].loads.append(event)
     for job in jobs:
@@ -110,19 +111,19 @@ def _request(job: _Job, after: _Job | None, session: Session, project: str, insi
     for call in worked:
         if call.action == "shell" and len(ran) < _MOST_COMMANDS and (name := job_of(call)) not in shell.INCIDENTAL:
             ran.setdefault(name, call.subject.replace("\\\n", " "))
-    changed = dict.fromkeys(relative(session.cwd, call.path) for call in worked if call.action in ("write", "edit"))
+    changed = list(dict.fromkeys(call.path for call in worked if call.action in ("write", "edit")))[:_MOST_FILES]
     typed = after.loads[0].name if after and after.loads and after.loads[0].route == "typed" else ""
     return SeenRequest(
         run_id(job.prompt.id),
         markup.one_line(session.id),
         project,
-        stamp(job.prompt.time),
+        clock.stamp_at(job.prompt.time),
         kept(text, LONGEST_REQUEST, session.cwd),
         len(text),
         text != job.prompt.text.strip(),
         len(job.calls),
         [_command(name, command, session.cwd) for name, command in ran.items() if name],
-        [kept(path, LONGEST_COMMAND, session.cwd) for path in list(changed)[:_MOST_FILES]],
+        [kept(relative(session.cwd, path), LONGEST_COMMAND, session.cwd) for path in changed],
         list(dict.fromkeys(markup.one_line(load.name, 200) for load in job.loads)),
         markup.one_line(typed, 200),
         markup.one_line(job.answers, 200),
@@ -131,8 +132,8 @@ def _request(job: _Job, after: _Job | None, session: Session, project: str, insi
 
 def _command(job: str, command: str, cwd: str) -> tuple[str, str]:
     """A heredoc's text is the work, and not the way to do it."""
-    if look := procedures.is_a_look(job):
-        return look[0], look[0]
+    if plain := procedures.housekeeping(job):
+        return plain, plain
     head, heredoc, _ = command.partition("<<")
     shown = markup.one_line(kept(head.replace("\n", " ; "), LONGEST_COMMAND, cwd)) + "<< …" * bool(heredoc)
     return " ".join(word for word in job.split() if word in shown), shown

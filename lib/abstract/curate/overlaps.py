@@ -12,9 +12,6 @@ from abstract.curate import habits, shelf
 from abstract.curate.habits import Habit
 from abstract.curate.records import SeenRequest
 from abstract.curate.shelf import Shelved
-from abstract.review import library
-from abstract.review.subject import Subject
-from abstract.review.workspace import Workspace
 from abstract.runs import calling
 from abstract.session import run_id
 from abstract.text import words
@@ -39,6 +36,8 @@ class Overlap(NamedTuple):
 
 def find(skills: Sequence[Shelved], found: Sequence[Habit], requests: Sequence[SeenRequest]) -> list[Overlap]:
     """Those that requests show come first. `skills` all have files."""
+    if len(skills) < 2:
+        return []
     reasons: dict[tuple[int, int], list[str]] = defaultdict(list)
     contested: dict[tuple[int, int], dict[str, SeenRequest]] = defaultdict(dict)
     place = {skill.name: number for number, skill in enumerate(skills)}
@@ -81,6 +80,10 @@ def _contests(
 
 def _alike_descriptions(skills: Sequence[Shelved]) -> Iterator[tuple[int, int]]:
     """As the review's rule has it."""
+    from abstract.review import library  # slow to load, and of no use without skills
+    from abstract.review.subject import Subject
+    from abstract.review.workspace import Workspace
+
     offered = [
         (number, skill.component) for number, skill in enumerate(skills) if skill.component and skill.description
     ]

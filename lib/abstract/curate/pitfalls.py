@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections import defaultdict
@@ -10,16 +11,16 @@ from typing import NamedTuple
 
 from abstract.curate import repairs
 from abstract.curate.habits import FEWEST_SESSIONS
+from abstract.curate.instructions import Instructions, MisleadingLine
 from abstract.curate.new_skills import NewSkill
 from abstract.curate.records import BY_A_HOOK, IN_A_SKILL, MEMORY, SKILL, TOO_SOON, Stumble
-from abstract.curate.wrong_paths import Instructions, MisleadingLine
 from abstract.runs.judging import shell_errors
 from abstract.session import run_id
 from abstract.text import shell, words
 
 RULE, CHECK, ITS_LINE = "rule", "check", "line"  # homes, besides a skill and CLAUDE.md
 NO_SKILL, DENIED, STEP_FIRST, REPAIRED, UNREPAIRED = "no-skill", "denied", "step-first", "repaired", "unrepaired"
-MISLED, GUESS = "misled", "guess"  # a path that is not there, which the instructions name or do not
+MISLED, GUESS = "misled", "guess"  # the instructions give the wrong path or command; the model made a path up
 
 _FEWEST_UNREPAIRED = 5  # sessions
 _TOO_OFTEN_FOR_A_GUESS = 10  # sessions
@@ -35,8 +36,8 @@ class Pitfall(NamedTuple):
     kind: str
     shown: Stumble  # the plainest; its `fix` is empty unless other sessions were repaired in the same way
     home: str = MEMORY
-    scope: str = ""  # the skill's name, the rule's paths, or the start of the commands to check
-    mention: MisleadingLine | None = None  # the line that names the wrong path
+    scope: str = ""  # the skill's name, the rule's paths, the start of the commands to check, or the wrong path
+    named_in: MisleadingLine | None = None
     asked: NewSkill | None = None  # the person's request for the job of the skill that is missing
 
     @property
@@ -85,11 +86,17 @@ def _explained(found: Pitfall, sessions: int, instructions: Instructions) -> Pit
         return found._replace(kind=DENIED, shown=last._replace(fix=repairs.by_call(met)))
     repaired = repairs.usual(met)
     found = found._replace(kind=REPAIRED, shown=repaired) if repaired else found
+    projects = list(dict.fromkeys(each.project for each in reversed(met)))
     if _is_absent(last):
-        path = repairs.commonest(met).path
-        if mention := instructions.naming(path, (each.project for each in reversed(met))):
-            return found._replace(kind=MISLED, home=ITS_LINE, scope=path, mention=mention)
-        found = found if repaired and sessions >= _TOO_OFTEN_FOR_A_GUESS else found._replace(kind=GUESS)
+        path, right = repairs.commonest(met).path, found.shown.fix.partition(" ")[2]
+        if line := instructions.naming(path, right, projects):
+            return found._replace(kind=MISLED, home=ITS_LINE, scope=path, named_in=line)
+        # Where the project is not on this machine, so many sessions must have had the name from somewhere.
+        is_told = repaired and sessions >= _TOO_OFTEN_FOR_A_GUESS and not any(map(os.path.isdir, projects))
+        found = found if is_told else found._replace(kind=GUESS)
+    is_wrong = last.action == "shell" and (repaired or repairs.says_what_is_wrong(last))
+    if is_wrong and (line := instructions.giving(found.shown.call, found.shown.fix, projects)):
+        return found._replace(kind=MISLED, home=ITS_LINE, named_in=line)
     if not repaired and (sessions < _FEWEST_UNREPAIRED or not repairs.says_what_is_wrong(last)):
         return None
     if folder := _folder(met):

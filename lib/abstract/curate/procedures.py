@@ -65,9 +65,15 @@ def _typical(commands: Sequence[str]) -> str:
     return max(reversed(commands), key=likeness)
 
 
-def is_a_look(job: str) -> re.Match[str] | None:
-    """At the state of the repository, with that day's arguments."""
-    return _A_LOOK.search(job)
+def housekeeping(job: str) -> str:
+    """The job by itself, if it is one whose arguments are only that day's."""
+    found = _A_LOOK.search(job) or _HOUSEKEEPING.search(job)
+    return found[0] if found else ""
+
+
+def is_a_look(job: str) -> bool:
+    """At the state of the repository."""
+    return bool(_A_LOOK.search(job))
 
 
 @functools.cache

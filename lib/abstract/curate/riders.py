@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from abstract.curate import habits
@@ -33,18 +33,18 @@ def find(speech: Speech, found: Sequence[Habit]) -> list[Habit]:
 
 
 def _attached(speech: Speech) -> Iterator[Habit]:
-    typed = {index for index, each in enumerate(speech.requests) if _is_typed(each)}
-    holders = defaultdict(set)
-    for index in typed:
-        for term in habits.terms_of(speech.requests[index].text):
-            holders[term].add(index)
     for phrase in (each for each in speech.phrases if len(each.terms) >= _TELLING):
         core = set(phrase.terms)
-        said = {each.source: own for each in phrase.clauses if each.source in typed and (own := _own_words(each, core))}
+        said = {
+            each.source: own
+            for each in phrase.clauses
+            if (own := _own_words(each, core)) and _is_typed(speech.requests[each.source])
+        }
         if core - HOUSEKEEPING and _rides(speech, core, list(said)):
             # Once it is known, its telling words find it wherever it is said more briefly.
-            telling = set.intersection(*(holders[term] for term in core - HOUSEKEEPING))
-            briefly = {index for index in telling if len(habits.terms_of(speech.requests[index].text) & core) >= 2}
+            telling = set.intersection(*(speech.holders[term] for term in core - HOUSEKEEPING))
+            typed = (index for index in telling if _is_typed(speech.requests[index]))
+            briefly = {index for index in typed if len(habits.terms_of(speech.requests[index].text) & core) >= 2}
             requests = [speech.requests[index] for index in sorted({*said, *briefly})]
             yield Habit(requests, Phrase(phrase.terms, list(said.values())).wording, phrase.terms, is_a_rider=True)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from abstract import markup
+from abstract import clock, markup
 from abstract.curate import excerpts, procedures, repairs
 from abstract.curate.excerpts import HOME, LONGEST_COMMAND, job_of
 from abstract.curate.records import BY_A_HOOK, IN_A_SKILL, TOO_SOON, Stumble
@@ -40,7 +40,7 @@ def find(calls: Sequence[Call], inside: set[str], session: Session, project: str
             texts = (text.replace(f"{home}/", "") for text in (met.line, met.call, met.fix))
             fixed = [excerpts.job_of_command(met.fix)] if met.fix and call.action == "shell" else []
             job = " ".join(run_id(each)[:8] for each in dict.fromkeys([job_of(call), *fixed]))
-            where = (run_id(call.id), markup.one_line(session.id), project, excerpts.stamp(call.time))
+            where = (run_id(call.id), markup.one_line(session.id), project, clock.stamp_at(call.time))
             yield Stumble._make((*where, met.key, *texts, call.action, job, HOME.sub("~", path)))
 
 

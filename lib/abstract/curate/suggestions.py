@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock, paths
-from abstract.changes import ledger
 from abstract.curate import (
     automatic,
     habits,
@@ -22,13 +21,13 @@ from abstract.curate import (
     saving,
     shelf,
 )
-from abstract.curate.candidates import NEW_SKILL, UNUSED, Suggestion, events_of, key_of, sessions_of
+from abstract.curate.candidates import NEW_SKILL, PITFALL, UNUSED, Suggestion, events_of, key_of, sessions_of
 from abstract.curate.habits import Habit
+from abstract.curate.instructions import Instructions
 from abstract.curate.new_skills import NewSkill
 from abstract.curate.records import SeenRequest, SeenSession, Stumble, UserChoice
 from abstract.curate.saving import Saving
 from abstract.curate.shelf import Shelved
-from abstract.curate.wrong_paths import Instructions
 from abstract.errors import AbstractError
 from abstract.improve import unused
 from abstract.improve.unused import IdleSkill, Occasion
@@ -66,7 +65,7 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
     choices = [] if again else standing(db)
     library = discovery.installed(project)
     skills = shelf.load(project, sorted({each.project for habit in grouped for each in habit.requests}), every)
-    made = {each.skill: each.time for each in records.load(db, UserChoice) if each.kind == NEW_SKILL}
+    made = {each.skill: each.time for each in records.load(db, UserChoice) if each.kind in (NEW_SKILL, PITFALL)}
     owners = [(habit, missed.owner(habit, skills)) for habit in grouped]
     misses = missed.find(requests, [(habit, owner) for habit, owner in owners if owner], skills, seen, made)
     here = {each.path for each in library}
@@ -99,7 +98,11 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
 def standing(db: sqlite3.Connection) -> list[UserChoice]:
     """The user's choices, without those whose change has been undone, or whose file git or the user has removed."""
     choices = records.load(db, UserChoice)
-    changes = ledger.load(db) if choices else []
+    if not choices:
+        return []
+    from abstract.changes import ledger  # slow to load
+
+    changes = ledger.load(db)
     undone = {change.id for change in changes if change.undone or not Path(change.path).exists()}
     return [each for each in choices if each.change not in undone]
 

@@ -109,7 +109,7 @@ def _pitfall(found: Pitfall) -> Shown:
         "home": found.home,
         "scope": found.scope or None,
         "claude_md_line": f"- {line}" if line else None,
-        "named_in": found.mention._asdict() if found.mention else None,
+        "named_in": found.named_in._asdict() if found.named_in else None,
         "request": one(found.asked) if found.asked else None,
     }
 
@@ -120,8 +120,8 @@ def _told(found: Pitfall) -> tuple[str, str]:
     call, fix = markup.code(markup.one_line(shown.call, 80)), markup.code(shown.fix)
     if found.kind == pitfalls.NO_SKILL:
         return f"The model calls a skill {scope} that does not exist", ""
-    if found.mention:
-        return f"{os.path.basename(found.mention.file)} sends the model to {scope}, which does not exist", ""
+    if found.named_in and found.scope:
+        return f"{os.path.basename(found.named_in.file)} sends the model to {scope}, which does not exist", ""
     if found.kind == pitfalls.STEP_FIRST:
         return f"{call} fails until {fix} has run: {shown.line}", f"Run {fix} before {call}."
     if found.kind == pitfalls.DENIED:

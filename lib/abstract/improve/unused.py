@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import clock
-from abstract.review import graph
 from abstract.runs import usage
 from abstract.skill import arrival, listing
 from abstract.skill.discovery import Component
@@ -58,7 +57,11 @@ def find(library: Sequence[Component], wanted: Collection[str], sessions: Sequen
         chances = sum(count for folder, count in since.items() if not project or Path(folder).is_relative_to(project))
         if arrived <= settled and chances >= _FEWEST_CHANCES and listing.description(component):
             found.append(IdleSkill(component, cost.characters, cost.tokens, chances))
-    called: Collection[Path] = graph.of(library) if found else ()
+    if not found:
+        return []
+    from abstract.review import graph  # slow to load
+
+    called = graph.of(library)
     return [each for each in found if each.component.path not in called and each.component.plugin != _OUR_PLUGIN]
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-from datetime import datetime, timezone
 from pathlib import Path
 
 from abstract import clock, git, paths
@@ -16,7 +15,7 @@ def of(component: Component) -> str:
     path = Path(os.path.realpath(component.path))
     status = path.stat()
     earliest = min(status.st_mtime, getattr(status, "st_birthtime", status.st_mtime), _committed(path))
-    return clock.stamp(datetime.fromtimestamp(earliest, timezone.utc))
+    return clock.stamp_at(earliest)
 
 
 def project_of(component: Component) -> str:

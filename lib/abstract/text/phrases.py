@@ -13,6 +13,7 @@ from abstract.text import words
 _NOT_WORDS = re.compile(r"```.*?(?:```|\Z)|https?://\S+|\[(?:Image|Pasted|redacted)[^\]]*\]|\S*[/\\]\S*/\S*", re.DOTALL)
 # Files share their folder and their ending, so only the name itself says which one is meant.
 _FOLDERS = re.compile(r"(?<![\w.~-])[\w.~-]+/(?=[\w-]+\.\w)|(?<=\w)\.[a-z]{1,4}\b", re.ASCII)
+_PLAIN = re.compile(r"[^`/\\\[.]*")  # it has none of those, and is spared the search
 _BREAK = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]+(?:\s+|$)|[。！？；\n]|,? (?:and )?(?:also|then) ")
 _WINDOW = 3  # terms; a pair so close belongs together in any order
 _MOST_TERMS = 40
@@ -93,7 +94,7 @@ def _pairs(terms: tuple[str, ...]) -> set[tuple[str, str]]:
 
 def _terms(part: str) -> dict[str, None]:
     """In order, and each once."""
-    prose = _FOLDERS.sub(" ", _NOT_WORDS.sub(" ", part).lower())
+    prose = part.lower() if _PLAIN.fullmatch(part) else _FOLDERS.sub(" ", _NOT_WORDS.sub(" ", part).lower())
     return dict.fromkeys(stem for word in words.words(prose) for stem in _stem(word))
 
 

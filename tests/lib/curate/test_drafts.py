@@ -199,3 +199,12 @@ def test_a_skill_with_no_description_gets_one(config, project, found, draft, app
 
     parsed = frontmatter.parse(path.read_text())
     assert (parsed.text("description"), parsed.body.strip(), list(project.rglob("*.yaml"))) == (good, "Export it.", [])
+
+
+def test_the_requests_that_a_missing_skill_was_made_for_are_not_its_misses(config, project, found, draft, apply):
+    for made in weekly_report(config, project):
+        made.user("hello").ask("Skill", skill="stock-report").result("Unknown skill: stock-report", error=True)
+
+    apply(draft(SKILL, "skill", found()["pitfalls"][0]["id"]))
+
+    assert found("--all")["ranked"] == []

@@ -193,6 +193,9 @@ def test_what_is_added_to_different_jobs_is_a_standing_instruction(config, proje
 
     assert (new["summary"], new["home"], new["commands"]) == ("keep the lockfile untouched", "claude-md", [])
     assert "Standing instruction" in job("curate").out
+    job("curate", "--handled", new["id"])
+    session(config, project, -0.1).user("shrink the logo, keep the lockfile untouched").say()
+    assert [each["verdict"] for each in job("verdicts", "--json").json["curated"]] == ["came_back"]
 
 
 @pytest.mark.parametrize(("afterwards", "homes"), [(True, ["claude-md"]), (False, [])])

@@ -59,6 +59,8 @@ class Lines:
                 opening = _OPENING.match(line)
                 if opening and line.endswith(b"}\n"):
                     kind = opening.lastgroup
+                    if kind == "idle":  # half of all lines
+                        continue
                     if self.skims and kind in ("reply", "result") and self.skims(kind, line, opening.end()):
                         continue
                     if kind == "reply":

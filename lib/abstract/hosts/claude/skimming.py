@@ -31,7 +31,7 @@ class Skimmer:
     def __init__(self, events: list[Any], arrivals: dict[str, float]) -> None:
         self._events, self._arrivals = events, arrivals
         self._waiting: dict[str, list[tuple[int, bytes]]] = {}  # by id: the call's place among the events, and its line
-        self._words = b""
+        self._words = self._cwd = b""
         self.in_a_run = False  # until then, no reply says anything of use
 
     def takes_reply(self, line: bytes, at: int, now: float) -> bool:
@@ -45,8 +45,7 @@ class Skimmer:
         action = tools.ACTIONS.get(tool, "other")
         try:
             value = _text(use[4] or b"")
-            if cwd := _CWD.match(line, max(line.rfind(b'"cwd":'), 0)):
-                self._arrivals.setdefault(_text(cwd[1]), now)
+            self._note_the_folder(line, at, now)
         except ValueError:
             return False
         if not value and action in ("shell", "read", "write", "edit"):
@@ -90,6 +89,14 @@ class Skimmer:
 
     def close_turn(self) -> None:
         self._waiting.clear()
+
+    def _note_the_folder(self, line: bytes, at: int, now: float) -> None:
+        """It stands before the message in older transcripts, and near the end in newer ones. Raises ValueError."""
+        before = line.find(b'"cwd":', 0, at)
+        cwd = _CWD.match(line, before if before >= 0 else max(line.rfind(b'"cwd":'), 0))
+        if cwd and cwd[1] != self._cwd:
+            self._arrivals.setdefault(_text(cwd[1]), now)
+            self._cwd = cwd[1]
 
     def _answered(self, call_id: str) -> tuple[int, bytes]:
         """An exported transcript may have had its ids masked, so that several calls wait under one."""

@@ -110,6 +110,7 @@ NAMES = {
     "hosts.claude.messages.SKILL_TOOLS": "hosts.claude.tools.SKILL_TOOLS",
     "hosts.claude.session_files.Source": "session.SessionFile",
     "improve.drafting.proposals.render": "improve.drafting.presenting.render",
+    "improve.drafting.retry_fix.mended": "improve.drafting.retry_fix.fixed_lines",
     "improve.learnings.metacognition.Outcome": "improve.learnings.metacognition.PastChange",
     "improve.learnings.tuning.Proposal": "improve.learnings.tuning.Adjustment",
     "improve.notices.notices": "improve.notices.pending",

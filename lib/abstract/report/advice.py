@@ -136,7 +136,7 @@ def _diff_of_texts(db: sqlite3.Connection, change: Change) -> str:
 
 def _evidence(evidence: Evidence, text: SkillText) -> dict[str, Any]:
     quote = evidence.quote or ""
-    edit = evidence.suggested or (retry_fix.mended(quote, evidence) if quote else "")
+    edit = evidence.suggested or (retry_fix.fixed_lines(quote, evidence) if quote else "")
     return {
         "summary": Quote(evidence.summary),
         "error": evidence.kind in marks.IN_THE_TEXT

@@ -162,7 +162,7 @@ def _item(found: Opportunity, evidence: Evidence) -> Item:
 def _plain_edit(current: str, evidence: Evidence) -> str:
     if evidence.suggested:  # unless the quote that it was made from had a secret masked
         return evidence.suggested if current == evidence.quote else ""
-    return retry_fix.mended(current, evidence) if current else ""
+    return retry_fix.fixed_lines(current, evidence) if current else ""
 
 
 def _lines_now(file: Path, evidence: Evidence) -> str:

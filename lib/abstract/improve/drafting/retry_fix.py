@@ -11,7 +11,7 @@ from abstract.evidence import Evidence
 _PLAIN_WORD = re.compile(r"[\w.@+-][\w.@+=:/-]{0,100}")
 
 
-def mended(lines: str, evidence: Evidence) -> str:
+def fixed_lines(lines: str, evidence: Evidence) -> str:
     """The lines with the one word swapped that the error named and the retry changed; "" for anything less clear."""
     failed, worked = (evidence.call or "").split(), (evidence.fix or "").split()
     changes = [op for op in SequenceMatcher(None, failed, worked, autojunk=False).get_opcodes() if op[0] != "equal"]

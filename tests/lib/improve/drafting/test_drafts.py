@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from abstract.evidence import Evidence
-from abstract.improve.drafting.retry_fix import mended
+from abstract.improve.drafting.retry_fix import fixed_lines
 from abstract.improve.learnings import recording
 from abstract.improve.opportunity import cited_ids
 from abstract.plan import reader
@@ -72,7 +72,7 @@ def propose(job, monkeypatch):
     ],
 )
 def test_a_retry_is_carried_back_only_when_it_is_plain(line, call, error, fix, expected):
-    assert mended(line, Evidence("broken-command", "", "s", error=error, call=call, fix=fix)) == expected
+    assert fixed_lines(line, Evidence("broken-command", "", "s", error=error, call=call, fix=fix)) == expected
 
 
 def test_only_the_ids_that_open_a_citation_count():

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 
 from abstract import files, settings
@@ -85,13 +87,22 @@ def _note_seams(shelf: Shelf, path: str, seen: Glance, done: Activity) -> None:
     record = watch.seams_file(str(shelf.folder), path)
     seams, earlier = watch.seams(seen.data or b""), set(watch.read(record).split())
     wording = watch.wording(seen.data or b"")
-    reformatted = wording in earlier and not earlier <= {wording, *seams}
+    reformatted = wording in earlier and any(not each.startswith(b"-") for each in earlier - {wording, *seams})
     kept = set(seams) if reformatted else earlier.intersection(seams)
     writes = [write for write in done.writes if write.path == path and write.end <= seen.time]
     if seen.data and any(is_a_job(write.authors) for write in writes):
         sight = Sight(seen.time, contents.of_bytes(seen.data).lines, seen.modified, by_agent=True)
         authors = who_changed.replay([path], [*writes, sight], World(done)).authors
         kept.update(seam for seam, *sides in zip(seams, [(), *authors], [*authors, ()]) if any(map(is_a_job, sides)))
-    kept.update([wording] if kept else [])
+    kept.update([wording, *_stretches(seams, kept)] if kept else [])
     if kept != earlier and shelf.entries[-1].blob:
         files.write_atomic(Path(record), b" ".join(sorted(kept)), 0o600)
+
+
+def _stretches(seams: list[bytes], kept: set[bytes]) -> Iterator[bytes]:
+    """Each unbroken row of kept seams. A row of none but repeated seams may be the user's lines, alike by chance."""
+    counts, held = Counter(seams), {*kept, b"^", b"$"}
+    for is_held, group in groupby(watch.chain(seams).strip(b"-").split(b"-"), held.__contains__):
+        row = list(group)
+        if is_held and any(counts[seam] == 1 for seam in row):
+            yield b"-%s-" % b"-".join(row)

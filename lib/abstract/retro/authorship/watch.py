@@ -50,9 +50,17 @@ def read(path: str, start: int = 0, limit: int = -1) -> bytes:
 
 
 def seams(data: bytes) -> list[bytes]:
-    """A checksum for each pair of neighbouring lines, the two ends included. Any edit breaks the seams beside it."""
+    """A checksum for each pair of neighbouring lines, the two ends included."""
     lines = [b"", *data.removeprefix(b"\xef\xbb\xbf").splitlines(), b""]
     return [b"%x" % zlib.crc32(above + b"\n" + below) for above, below in zip(lines, lines[1:])]
+
+
+def chain(in_order: list[bytes]) -> bytes:
+    """A file's seams in order, between marks for its ends. A piece of it, a stretch, is kept among the seams.
+
+    Text that is added or moved beside a blank or repeated line leaves every seam whole, but it parts a stretch.
+    """
+    return b"-".join([b"", b"^", *in_order, b"$", b""])
 
 
 def wording(data: bytes) -> bytes:
@@ -68,7 +76,9 @@ def seams_file(folder: str, path: str) -> str:
 def looks_edited(project: str, folder: str, path: str, data: bytes, modified: float) -> bool:
     """Whether a skill's lines have changed, and not as git moved HEAD. Only `retrospect` can say for sure."""
     delivered = set(read(seams_file(folder, path)).split())
-    broken = (seam for seam in delivered.difference(seams(data)) if not seam.startswith(b"="))
+    present = seams(data)
+    whole = chain(present)
+    broken = (each not in whole if each[:1] == b"-" else each[:1] != b"=" for each in delivered.difference(present))
     if not any(broken) or wording(data) in delivered or b"\n>>>>>>> " in data:
         return False
     moves = [move[0] for move in reflog(head_log(project), _REFLOG_TAIL) if move[4]]

@@ -54,6 +54,48 @@ def test_nothing_is_said_of_other_lines_of_git_or_of_what_was_shown(delivered, r
     assert [start(repo), start(repo)] == [None, None]
 
 
+PAGE = "# Jars\n\nFill.\n\nSeal.\n\nStore.\n"
+CASES = "@test\none {\n}\n@test\ntwo {\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (PAGE, PAGE + "\nLabel.\n"),
+        (PAGE, "Draft\n\n" + PAGE),
+        (PAGE, PAGE.replace("Seal.", "Wipe.\n\nSeal.")),
+        (PAGE, "# Jars\n\nSeal.\n\nFill.\n\nStore.\n"),
+        (PAGE + "\nFill.\n", PAGE),
+        (CASES, CASES.replace("two", "more {\n}\n@test\ntwo")),
+    ],
+)
+def test_an_edit_beside_a_blank_or_repeated_line_is_announced_once(repo, before, after):
+    Session(repo).prompt().load("alpha").write("page.md", before).stop()
+    user_edits(repo / "page.md", before, after)
+    assert [start(repo), start(repo)] == [NOTICE, None]
+
+
+def test_nothing_is_said_of_spacing_or_of_other_lines_that_are_like_the_skills(repo):
+    mine = "head\n\nmine {\n  }\n}\n"
+    write(repo / "a.js", mine)
+    commit_all(repo)
+    Session(repo).prompt().load("alpha").edit("a.js", "head\n", "head\nalpha {\n  }\n}\n\nend\n").stop()
+    user_edits(repo / "a.js", "mine {\n  }\n}\n", "mine {\n  }\n}\n\nmore {\n  }\n}\n")
+    assert start(repo) is None
+    user_edits(repo / "a.js", "\n\nend", "\n\n\nend")
+    assert start(repo) is None
+
+
+def test_seams_that_were_stored_without_stretches_raise_no_notice_and_gain_them(repo):
+    Session(repo).prompt().load("alpha").write("page.md", PAGE).stop()
+    (record,) = snapshots.folder(repo).glob("seams/*")
+    record.write_bytes(b" ".join(watch.seams(PAGE.encode())))
+    user_edits(repo / "page.md", PAGE, PAGE)
+    assert start(repo) is None
+    user_edits(repo / "page.md", PAGE, PAGE + "\nLabel.\n")
+    assert start(repo) == NOTICE
+
+
 def test_the_settings_turn_it_off(delivered, repo, config, retrospect):
     user_edits(repo / "notes.txt", "from alpha", "from me")
     configure(config, notices=False)

@@ -24,6 +24,10 @@ _UNFINISHED = {
     "sequencer": "a series of cherry-picks or reverts",
     "index.lock": "another operation",
 }
+_DURING_A_REBASE = (
+    "Git will not continue past this edit, so take it back (for an applied change, with `undo`), "
+    "finish the rebase, and make it again."
+)
 # Literal pathspecs would reach the user's hooks through the environment, and break their patterns.
 _COMMIT = ("--no-literal-pathspecs", "commit", "-q", "--cleanup=whitespace", "-F", "-")
 
@@ -78,7 +82,8 @@ def _check_ready(root: Path) -> Path:
     """Returns git's own folder."""
     folder = Path(git.run(root, "rev-parse", "--absolute-git-dir").text)
     if doing := next((what for name, what in _UNFINISHED.items() if (folder / name).exists()), ""):
-        raise Refused(f"git is in the middle of {doing}", "Finish it, then commit.")
+        cure = _DURING_A_REBASE if "rebase" in doing else "Finish it, then commit."
+        raise Refused(f"git is in the middle of {doing}", cure)
     if git.attempt(root, "symbolic-ref", "-q", "HEAD").status:
         raise Refused("HEAD is detached, so a commit would be on no branch", "Switch to a branch, then commit.")
     return folder

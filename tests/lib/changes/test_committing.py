@@ -175,6 +175,18 @@ def test_no_commit_is_made_where_it_would_be_lost(skill, project, home, job, com
     assert (result.code, why in result.err, git(project, "rev-parse", "HEAD")) == (1, True, head)
 
 
+def test_the_way_out_of_a_rebase_that_is_given_works(skill, project, home, job):
+    git(project, "-c", "sequence.editor=sed -i.bak s/^pick/edit/", "rebase", "-i", "--root")
+    apply_it = ("apply_plan", plan_file(home, item(*RINSE)), "--yes", "--commit")
+
+    result = job(*apply_it)
+
+    assert "with `undo`), finish the rebase, and make it again" in result.err
+    assert job("undo", result.out.partition("\nChange: ")[2].split()[0], "--yes").code == 0
+    git(project, "rebase", "--continue")
+    assert (job(*apply_it).code, git(project, "status", "--short")) == (0, "")
+
+
 def test_the_other_files_are_not_read_again(skill, project):
     """A clean filter runs whenever git reads a file, which is what made a large repository slow."""
     os.utime(write(project / "big.dat", "x"), (1, 1))

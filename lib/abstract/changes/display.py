@@ -91,6 +91,12 @@ def notes(preview: Preview) -> list[str]:
     return [markup.one_line(note) for note in found]
 
 
+def version(preview: Preview) -> list[str]:
+    """One line, or none if the version stays."""
+    before, after = preview.release_before or "none", preview.release_after or "none"
+    return [markup.one_line(f"Version: {before} -> {after}")] if before != after else []
+
+
 def _where_it_goes(preview: Preview) -> list[str]:
     target, origin, found = preview.target, preview.target.source, []
     if origin.keeper and not target.in_cache:
@@ -114,11 +120,7 @@ def _where_it_goes(preview: Preview) -> list[str]:
 
 
 def _measures(preview: Preview) -> list[str]:
-    lines, before, after = [], preview.review_before, preview.review_after
-    if preview.release_after != preview.release_before:
-        lines.append(
-            markup.one_line(f"Version: {preview.release_before or 'none'} -> {preview.release_after or 'none'}")
-        )
+    lines, before, after = version(preview), preview.review_before, preview.review_after
     if before and after:
         lines.append(f"Review score: {score.shown(before.score)} -> {score.shown(after.score)} out of 10")
     return lines

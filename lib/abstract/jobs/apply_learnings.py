@@ -10,7 +10,7 @@ import argparse
 import sqlite3
 from pathlib import Path
 
-from abstract import markup, schemas, store, terminal
+from abstract import schemas, store, terminal
 from abstract.changes import applier, display
 from abstract.errors import AbstractError, Refused
 from abstract.improve.learnings import recording
@@ -88,13 +88,11 @@ def _apply(db: sqlite3.Connection, project: Path, each: DraftedProposal, args: a
     if args.json:
         terminal.print_json(display.as_json(preview, change))
     elif change:
-        print(display.as_text(preview, written=True))
+        print(drafted.as_text(each, written=True), end="\n\n")
         print(f"The check fails on what was delivered ({shown}) and passes on your version.\n" if shown else "", end="")
         print(f"Change: {change.id}\nCommit: {change.commit[:12] or 'none'}")
         terminal.next_step(f"to take this back: {display.undo_command(change)}")
     else:
-        print(display.as_text(preview, written=False))
-        if task.entry.is_mechanical:
-            print(f"With --yes this is run first, in a copy: {markup.one_line(' '.join(given['check']['command']))}")
+        print(drafted.as_text(each))
         terminal.next_step("nothing is written yet. Add --yes to apply and commit this diff.")
     return int(bool(change and applier.awaits_commit(preview, change)))

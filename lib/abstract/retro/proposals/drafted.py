@@ -80,13 +80,14 @@ def in_order(db: sqlite3.Connection, project: Path, found: Learnings) -> Iterato
             yield entry.number, drafted
 
 
-def as_text(each: DraftedProposal) -> str:
+def as_text(each: DraftedProposal, written: bool = False) -> str:
     entry, check = each.task.entry, each.given.get("check")
     lines = [f"Proposal #{entry.number}, for {markup.one_line(paths.shorten(each.task.target))}"]
-    lines += [f"Needs your decision ({' '.join(each.flags)}): {reason}" for reason in each.overridden]
+    lines += [f"Needs your decision ({' '.join(each.flags)}): {reason}" for reason in each.overridden if not written]
     lines += [note for note in display.notes(each.preview) if not note.startswith(("--root", "Outside the skill"))]
-    if check and entry.is_mechanical:
+    if check and entry.is_mechanical and not written:
         lines.append(f"Before the write, this is run in a copy: {markup.one_line(' '.join(check['command']))}")
+    lines += display.version(each.preview)
     writes = [write._replace(name=_from(each.task.root, write.path)) for write in each.preview.writes]
     return "\n".join([*lines, "", display.diff(each.preview._replace(writes=writes).diff)])
 

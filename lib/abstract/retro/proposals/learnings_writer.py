@@ -69,7 +69,6 @@ def _place(hunk: Classified) -> str:
 def _proposal(number: int, proposal: RetroProposal) -> str:
     given = proposal.fields
     edit = markup.printable(given["edit"]).strip("\n")
-    versioned = proposal.target.endswith(".md")
     unwired = "the check exists, but nothing runs it" if given.get("unwired") else ""
     gap = f"no check could catch this: {_prose(given['no_check'])}" if "no_check" in given else ""
     absent = proposal.hunks[0].finding.stands_in_for
@@ -81,12 +80,19 @@ def _proposal(number: int, proposal: RetroProposal) -> str:
         "Stands in for": _prose(absent) + ", which has no file to change" if absent else "",
         "Proposed edit": "\n" + textwrap.indent(markup.fence(edit), "    ") if "\n" in edit else _prose(edit),
         "Target location": f"{markup.code(proposal.target)} {_prose(given.get('location', ''))}".rstrip(),
-        "Version bump": bump_for(proposal.category) if versioned else "none",
+        "Version bump": _bump(proposal),
         "Rationale": _prose(given["rationale"]),
     }
     title = f"#{number} — {markup.escape(proposal.target)} — `{proposal.category}` — confidence: {proposal.confidence}"
     bullets = (f"  - **{label}:** {text}".replace("** \n", "**\n", 1) for label, text in fields.items() if text)
     return "\n".join([f"- [ ] **{title}**", *bullets])
+
+
+def _bump(proposal: RetroProposal) -> str:
+    """It is the owner that has a version, and the wiring of a check may or may not be in its text."""
+    if not proposal.owner.endswith(".md"):
+        return "none"
+    return bump_for(proposal.category) + ("" if proposal.owner == proposal.target else ", if the owner's text changes")
 
 
 def _deferred(hunk: Classified) -> str:

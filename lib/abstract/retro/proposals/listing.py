@@ -43,6 +43,7 @@ def _describe(db: sqlite3.Connection, project: Path, found: Learnings, entry: Pr
     except Refused as refusal:
         where, hunks = {"file": "", "owner": "", "root": "", "obstacle": str(refusal)}, []
     labels = ("observed", "finding", "target location", "rationale")
+    edits_file = drafted.edits_file(project, entry)
     return {
         "number": entry.number,
         "agent": entry.agent,
@@ -52,5 +53,6 @@ def _describe(db: sqlite3.Connection, project: Path, found: Learnings, entry: Pr
         **{label.split()[-1]: entry.fields.get(label, "") for label in labels},
         **where,
         "hunks": hunks,
-        "edits_file": str(drafted.edits_file(project, entry)),
+        "edits_file": str(edits_file),
+        "drafted": edits_file.exists(),
     }

@@ -90,13 +90,13 @@ def prepare(
     is_prose = task.owner.suffix == ".md"
     touched = not entry.is_mechanical or task.owner in paths
     versioned = is_prose and touched and markdown.split_frontmatter(text or stand_in.STANDARDS_OPENING)[0] is not None
-    asked = entry.fields.get("version bump", "").strip("` ").lower()
+    asked = entry.fields.get("version bump", "").partition(",")[0].strip("` ").lower()
     bump = asked if asked in ("major", "minor", "patch") else learnings_writer.bump_for(entry.category)
     preview = applier.prepare(
         Plan("", tuple(items), context=context),
         task.owner,
         root=task.root if entry.is_mechanical or not is_prose or not task.owner.exists() else None,
-        bump=bump if versioned else None,
+        bump=bump if versioned and asked != "none" else None,
         keep=keep,
         allow_growth=allow_growth or not is_prose,  # a script costs no tokens
         base=base,

@@ -83,6 +83,13 @@ def test_edits_that_changed_after_the_preview_are_not_applied_and_the_others_are
     assert (repo / ".claude/skills/alpha/SKILL.md").read_text().endswith("Write it.\n\n- Use log.\n")
 
 
+def test_the_listing_says_which_proposals_have_a_draft(propose, draft, job):
+    propose("a.py", "Use log.")
+    (before,) = draft()[0]
+    (after,) = job("preview_learnings", "--json").json["proposals"]
+    assert (before["drafted"], after["drafted"]) == (False, True)
+
+
 def test_bad_usage_applies_none_of_the_approved(propose, draft, job, repo):
     propose("a.py", "Use log.")
     before = snapshot(repo / ".claude")

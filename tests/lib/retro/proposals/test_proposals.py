@@ -246,6 +246,22 @@ def test_a_check_must_be_wired_in_and_fail_on_the_delivery_alone(answer, edited,
     assert git(repo, "show", "--format=", "--name-only").split() == ["Makefile", "checks/quiet.sh"]
 
 
+@pytest.mark.parametrize(("reworded", "version"), [("minor", "1.1.0"), ("patch", "1.0.1"), ("none", "1.0.0")])
+def test_a_check_that_its_skill_runs_is_applied_as_the_proposal_says(answer, edited, apply, repo, reworded, version):
+    answer(proposal=CHECK)
+    tick(edited)
+    user_edits(edited, "minor, if the owner's text changes", f"{reworded}, if the owner's text changes")
+    skill = ".claude/skills/alpha/SKILL.md"
+    edits = [{"suggested": "! grep print a.py"}, WIRING, {"file": skill, "suggested": "Run `make lint`."}]
+
+    out = apply({"edits": edits, "check": {"command": ["sh", "{check}"], "wired_in": "Makefile"}}, "--yes").out
+
+    assert f"version: {version}" in (repo / skill).read_text()
+    names = sorted(line.removeprefix("+++ b/") for line in out.splitlines() if line.startswith("+++"))
+    assert names == [skill, "Makefile", "checks/quiet.sh"]
+    assert (out.count("Proposal #1"), "../" in out, f"-> {version}" in out) == (1, False, reworded != "none")
+
+
 def test_a_file_from_another_tool_can_be_applied(edited, apply, repo):
     title = "- [x] **#1 — .claude/skills/alpha/SKILL.md — `tone` — confidence: high**"
     write(edited, f"## Proposed Updates\n{title}\n  - **Proposed edit:** log\n- [x] something else\n")

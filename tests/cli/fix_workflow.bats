@@ -6,6 +6,7 @@ load helpers
   use_example
   run -0 job fix_workflow
   contains "$output" "api-docs: correction"
+  contains "$output" "(/abstract:fix-workflow starts it)"
   [[ $output != *release-notes* ]]
 }
 

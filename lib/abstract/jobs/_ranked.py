@@ -86,11 +86,16 @@ def show(found: Ranking, period: str, nothing: str, to_improve: Sequence[Brief])
     print("\n\n".join(filter(None, [display.scope(found, period), nothing, _entries(found), chosen * bool(lines)])))
 
 
-def next_step(found: Ranking) -> str:
+def by_the_agent(work: str, slash_command: str) -> str:
+    """True both for a person at a shell and for the model, which is inside that command already."""
+    return f"have the skill-improver agent {work} (/abstract:{slash_command} starts it)"
+
+
+def next_step(found: Ranking, slash_command: str) -> str:
     if plans := dict.fromkeys(each.plan for each in found.opportunities if each.plan):
         ready = next((plan for plan in plans if any(item.applicable for item in reader.read(plan).items)), None)
         preview = f", or preview: {terminal.command('apply_plan', ready)}" if ready else "."
-        return f"have the edits drafted with /abstract:improve-skills{preview}"
+        return f"{by_the_agent('draft the edits', slash_command)}{preview}"
     if any(each.path for each in found.opportunities):
         return "run it again without --dry-run to get draft plans."
     return f"give the folder that holds these skills: {terminal.command('improve_skills', 'PATH')}"

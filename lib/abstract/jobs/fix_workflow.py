@@ -71,7 +71,9 @@ def run(args: argparse.Namespace) -> int:
     else:
         _ranked.show(found, f"in session {session}" if session and not subject else "on record", why, to_improve)
         wider = f"look at all sessions: {terminal.command('improve_skills')}"
-        terminal.next_step(wider if why else _ranked.next_step(found))
+        if to_improve:
+            wider = f"{_ranked.by_the_agent('read the runs', 'fix-workflow')}, or {wider}"
+        terminal.next_step(wider if why else _ranked.next_step(found, "fix-workflow"))
     return 0
 
 

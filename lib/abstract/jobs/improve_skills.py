@@ -55,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
     catch_up.show_skipped(read)
     if lost:
         terminal.notice(lost)
-    why, step = ("", _ranked.next_step(found)) if found.opportunities else _nothing(found, read, args)
+    why, step = ("", _ranked.next_step(found, "improve-skills")) if found.opportunities else _nothing(found, read, args)
     if to_improve and not found.opportunities:
-        step = f"have a model read the runs, with /abstract:improve-skills. Without one: {step}"
+        step = f"{_ranked.by_the_agent('read the runs', 'improve-skills')}. Without a model: {step}"
     if args.json:
         message = why and f"{why} Next: {step}"
         terminal.print_json({**_ranked.as_json(found, doubtful, message, to_improve), "skipped": read.skipped})

@@ -35,9 +35,13 @@ def render(plan: Path, with_the_file: bool = True) -> str:
     return "\n\n".join(blocks)
 
 
+def earlier(proposal: Path) -> str:
+    return "## The earlier proposal\n\n" + markup.fence(markup.printable(files.read_text(proposal)).strip(), "markdown")
+
+
 def next_step(plan: Path) -> str:
-    propose = terminal.command("propose", plan, "EDITS", "--bump", "patch")
-    return f"write the edits, and check them (with --bump minor for a new step): {propose}"
+    propose = terminal.command("propose", plan, "--bump", "patch")
+    return f"check your edits, given on standard input (with --bump minor for a new step): {propose}"
 
 
 def crash(evidence: Evidence) -> list[str]:

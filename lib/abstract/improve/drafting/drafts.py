@@ -75,6 +75,15 @@ def load(plan: Path) -> Draft:
         raise UnreadableFile("syntax", problem, "Run `improve_skills` again.") from None
 
 
+def proposal_of(plan: Path) -> Path:
+    return plan.with_name(plan.name.replace("improvement-plan", "proposal", 1))
+
+
+def plan_of(path: Path) -> Path:
+    """The draft plan that a proposal was made from, or else the path itself."""
+    return path.with_name(re.sub("^proposal-", "improvement-plan-", path.name)) if path.name else path
+
+
 def context(found: Sequence[Opportunity], evidence: Sequence[Evidence]) -> dict[str, str]:
     """The fields under a plan's title, which reach the commit message, the memory and the verdict."""
     return {

@@ -55,7 +55,7 @@ def make(draft_path: Path, edits: Plan, bump: str, allow_growth: bool = False) -
     problems = [*(f"item {each.number}: {each.reason}" for each in preview.skipped), *preview.refusals]
     if problems or not preview.writes:
         raise Refused("; ".join(problems) or "these edits are in place already")
-    path = draft_path.with_name(draft_path.name.replace("improvement-plan", "proposal", 1))
+    path = drafts.proposal_of(draft_path)
     files.write_atomic(path, writer.render(plan))
     files.write_json(path.with_suffix(".json"), {"digest": preview.digest, "bump": bump, "allow_growth": allow_growth})
     return Proposal(path, preview, answered[0], cited, answered[1:])

@@ -5,10 +5,11 @@ import sys
 import pytest
 
 from abstract import git, store
-from abstract.improve import ranking, verdicts
+from abstract.improve import from_text, ranking, subjects, verdicts
 from abstract.retro import evidence
 from abstract.runs import diagnosis, history, judge, transcripts
 from abstract.runs.records import Call, Trace
+from abstract.skill import discovery
 from support.repos import commit_all, write
 from support.sessions import Session, stored_runs
 
@@ -45,6 +46,14 @@ def test_a_transcript_leads_to_a_fault_and_a_ranking(config, project):
     assert (fault.file, fault.line, fault.fix) == (file, 4, "")
     assert {"broken_command", "user_edit"} <= {each.type for each in (*found.opportunities, *found.deferred)}
     assert decided == []
+
+
+def test_a_subject_without_runs_is_unused(config, project):
+    write(project / ".claude/skills/log/SKILL.md", f"---\ndescription: Lists commits.\n---\n{TEXT}")
+
+    (subject,) = subjects.gather(discovery.installed(project), [])
+
+    assert [(each.skill, each.type) for each in from_text.of_disuse(subject)] == [("log", "never_used")]
 
 
 def test_git_can_be_started_ahead(project):

@@ -15,9 +15,11 @@ from abstract.hosts import registry
 from abstract.hosts.claude import tools
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.ranking import rank
-from abstract.improve.ranking.sources import user_edits
+from abstract.improve.ranking.sources import review_findings, user_edits
+from abstract.improve.skill_runs import SkillRuns
+from abstract.improve.unused import IdleSkill
 from abstract.retro.stored_edits import StoredEdit
-from abstract.runs import faults, split
+from abstract.runs import faults, split, usage
 from abstract.runs.records import Mark, Run, Trace
 from abstract.session import Call, Status
 
@@ -102,6 +104,13 @@ def survey(db: sqlite3.Connection, query: rank.Query, edits: Sequence[StoredEdit
 
 def edit_opportunities(skill: str, edits: Sequence[StoredEdit], answered: dict[str, str]) -> list[Opportunity]:
     return user_edits.find(skill, [StoredEdit.as_evidence(edit) for edit in edits], answered)
+
+
+def of_disuse(subject: SkillRuns) -> list[Opportunity]:
+    if not (component := subject.component):
+        return []
+    idle = (IdleSkill(component, cost.characters, cost.tokens, 0) for cost in usage.never_used([], [component]))
+    return list(map(review_findings.of_idle_skill, idle))
 
 
 def start_git(root: Path, *arguments: str) -> Callable[[], git.Result]:

@@ -115,6 +115,7 @@ NAMES = {
     "improve.learnings.tuning.Proposal": "improve.learnings.tuning.Adjustment",
     "improve.notices.notices": "improve.notices.pending",
     "improve.opportunity.evidence_id": "_moved.adapters.evidence_id",
+    "improve.ranking.sources.review_findings.of_disuse": "_moved.adapters.of_disuse",
     "improve.ranking.sources.user_edits.opportunities": "_moved.adapters.edit_opportunities",
     "improve.ranking.survey": "_moved.adapters.survey",
     "improve.rates.Tally": "improve.rates.Rates",

@@ -107,7 +107,7 @@ def survey(
             rated_poorly = poor_rates.opportunities(reported[subject.name], (), {})
             own += [each._replace(source=str(learnings_file)) for each in rated_poorly]
         elif subject.component and subject.component.path in idle:
-            own.append(review_findings.of_disuse(idle[subject.component.path]))
+            own.append(review_findings.of_idle_skill(idle[subject.component.path]))
         past = advice.get(subject.name, Advice())
         found += (
             deferral.apply(subject, own, past._replace(turned_down={}) if query.again else past, chosen) if own else []

@@ -45,7 +45,7 @@ def unused_among(subjects: Sequence[SkillRuns], runs: Sequence[Run]) -> dict[Pat
     return {each.component.path: each for each in idle}
 
 
-def of_disuse(idle: IdleSkill) -> Opportunity:
+def of_idle_skill(idle: IdleSkill) -> Opportunity:
     evidence = Evidence(
         kind="never-used",
         summary=f"No run on record, yet its listing entry costs every session {idle.characters} characters",

@@ -16,7 +16,7 @@ from abstract.improve.skill_runs import SkillRuns
 from abstract.runs import marks
 from abstract.runs.records import Run
 from abstract.runs.stored import audits
-from abstract.skill import source
+from abstract.skill import own_plugin, source
 
 _AWAITED = 4  # what an earlier change that later runs can now judge is worth
 
@@ -41,9 +41,7 @@ def most_worth_reading(
 ) -> list[Candidate]:
     """Every skill that has unread runs or a plan, best first. This plugin's own parts come only when named."""
     covered = set() if again else audits.covered(db)
-    subjects = [
-        each for each in ranking.subjects if len(ranking.subjects) == 1 or not each.name.startswith("abstract:")
-    ]
+    subjects = [each for each in ranking.subjects if len(ranking.subjects) == 1 or not own_plugin.has(each.name)]
     entered = {each.skill for each in ranking.opportunities}
     found = [of(db, ranking, each, transcripts, covered) for each in subjects if each.runs or each.name in entered]
     # An anecdote that a reader has already seen is not worth another, unless this skill alone was asked for.

@@ -12,6 +12,7 @@ from abstract.runs import marks
 from abstract.runs.records import Run
 from abstract.runs.stored import lessons
 from abstract.runs.stored.lessons import Lesson, LessonSighting
+from abstract.skill import own_plugin
 
 _LONGEST = 1000
 
@@ -19,7 +20,7 @@ _LONGEST = 1000
 def subject_of(words: str, subjects: Sequence[SkillRuns], session: str | None, is_given: bool) -> SkillRuns | None:
     """The skill that the words are about. One that ran in the session comes first, since a name may be a plain word."""
     if not is_given:
-        subjects = [each for each in subjects if not each.name.startswith("abstract:")]
+        subjects = [each for each in subjects if not own_plugin.has(each.name)]
         here = [each for each in subjects if any(run.session == session for run in each.runs)]
         name = _named(words, {each.name for each in here}, {each.name for each in subjects})
         subjects = [each for each in subjects if each.name == name] if name else here

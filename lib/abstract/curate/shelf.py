@@ -15,11 +15,10 @@ from abstract.curate.excerpts import HOME
 from abstract.curate.records import SeenRequest, SeenSession
 from abstract.errors import AbstractError
 from abstract.hosts.claude import built_ins
-from abstract.skill import arrival, commands, discovery, frontmatter, listing
+from abstract.skill import arrival, commands, discovery, frontmatter, listing, own_plugin
 from abstract.skill.discovery import Component
 from abstract.text import shell, words
 
-_OUR_PLUGIN = "abstract"
 _MUCH = 0.25
 _STOCK = words.stems("use used using user users skill ask asks asked want wants need needs please help request")
 
@@ -83,13 +82,18 @@ def load(project: Path, others: Iterable[str], sessions: Sequence[SeenSession]) 
     for folder in (project, *(Path(each) for each in others if os.path.isabs(each) and os.path.isdir(each))):
         given = listing.rules(folder)
         for each in discovery.installed(folder):
-            if each.kind != "agent" and not each.misplaced and each.plugin != _OUR_PLUGIN and each.path not in found:
+            if (
+                each.kind != "agent"
+                and not each.misplaced
+                and each.plugin != own_plugin.NAME
+                and each.path not in found
+            ):
                 with contextlib.suppress(AbstractError):  # the review reports a file that cannot be read
                     found[each.path] = Shelved(each.name, each, given)
     newest_first = sorted(sessions, key=lambda session: session.started, reverse=True)
     first_seen = {name: session.started for session in newest_first for name in (*session.listed, *session.used)}
     gone = first_seen.keys() - {each.name for each in found.values()} - built_ins.SKILLS - built_ins.AGENTS
-    skills = [*found.values(), *(Shelved(name) for name in sorted(gone) if not name.startswith(f"{_OUR_PLUGIN}:"))]
+    skills = [*found.values(), *(Shelved(name) for name in sorted(gone) if not own_plugin.has(name))]
     homes = defaultdict(set)
     for session in sessions:
         for name in (*session.listed, *session.used):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from abstract import __version__, files, paths
 from abstract.doctor.check import DAY, HOUR, NOTE, OK, PROBLEM, Check, ago
 from abstract.hosts import registry
-from abstract.skill import plugins
+from abstract.skill import own_plugin, plugins
 
 _EVENTS = ("SessionStart", "Stop", "SessionEnd")
 _LONGEST_TURN = 12 * HOUR  # a turn writes to its transcript all along, and fires a hook only at its end
@@ -20,7 +20,7 @@ def firing() -> Iterator[Check]:
     folder = paths.state_path("hooks")
     fired = {event: (folder / event).stat().st_mtime for event in _EVENTS if (folder / event).exists()}
     active = max((source.modified / 1e9 for source in registry.CLAUDE_CODE.find() if not source.is_log), default=0.0)
-    installs = [each for each in plugins.installs() if each.plugin.name == "abstract" and each.cache.exists()]
+    installs = [each for each in plugins.installs() if each.plugin.name == own_plugin.NAME and each.cache.exists()]
     installed = min((each.cache.stat().st_mtime for each in installs), default=0.0)
     if fired and active - max(fired.values()) <= _LONGEST_TURN:
         yield Check(OK, f"Last fired: {', '.join(f'{event} {ago(moment)}' for event, moment in fired.items())}.")
@@ -54,6 +54,6 @@ def _cure(installed: bool) -> str:
             return f"Remove disableAllHooks from {paths.shorten(path)}."
     if not installed:
         return "Install abstract with `claude plugin install`, as the README shows."
-    if not any(plugin.name == "abstract" for plugin in plugins.enabled(project)):
+    if not any(plugin.name == own_plugin.NAME for plugin in plugins.enabled(project)):
         return "Run: claude plugin enable abstract"
     return "Start a new session. If they stay silent, look at /hooks, and check that Claude Code's PATH has Python."

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from abstract import clock
 from abstract.runs import usage
-from abstract.skill import arrival, listing
+from abstract.skill import arrival, listing, own_plugin
 from abstract.skill.discovery import Component
 
 NEW_DAYS = 14
-_OUR_PLUGIN = "abstract"
 _FEWEST_CHANCES = 3  # sessions since it arrived
 
 
@@ -62,7 +61,7 @@ def find(library: Sequence[Component], wanted: Collection[str], sessions: Sequen
     from abstract.review import graph  # slow to load
 
     called = graph.of(library)
-    return [each for each in found if each.component.path not in called and each.component.plugin != _OUR_PLUGIN]
+    return [each for each in found if each.component.path not in called and each.component.plugin != own_plugin.NAME]
 
 
 def _names(component: Component) -> set[str]:

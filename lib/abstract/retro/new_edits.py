@@ -11,9 +11,10 @@ from abstract.changes import ledger
 from abstract.errors import AbstractError
 from abstract.evidence import digest
 from abstract.retro import inputs, stored_edits
-from abstract.retro.authorship import activity, detection, job_authors, trees, watch
+from abstract.retro.authorship import activity, detection, trees, watch
 from abstract.retro.owners import assign
 from abstract.retro.owners.participants import Finder
+from abstract.skill import own_plugin
 
 
 def find(db: sqlite3.Connection) -> None:
@@ -35,7 +36,7 @@ def _projects(db: sqlite3.Connection) -> dict[Path, list[object]]:
         WHERE started >= ? AND origin = 'transcript' AND project != '' GROUP BY 1, 2 ORDER BY 1, 2"""
     by_folder: dict[str, list[object]] = {}
     for folder, skill, *counts in db.execute(query, (clock.window_start(settings.load()["retro"]["snapshot_days"]),)):
-        if not job_authors.is_ours(skill):
+        if not own_plugin.has(skill):
             by_folder.setdefault(folder, []).append(counts)
     found: dict[Path, list[object]] = {}
     here = trees.live(inputs.project_root())[0]

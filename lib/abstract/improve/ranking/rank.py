@@ -26,7 +26,7 @@ from abstract.review import engine
 from abstract.review.finding import Finding, Review
 from abstract.runs.records import Run
 from abstract.runs.stored import history
-from abstract.skill import discovery
+from abstract.skill import discovery, own_plugin
 from abstract.skill.discovery import Component
 
 
@@ -60,7 +60,7 @@ class Ranking(NamedTuple):
     def worth_showing(self) -> list[SkillRuns]:
         """This plugin's own parts would crowd out the user's, so they appear only with something to say."""
         named = {each.skill for each in (*self.opportunities, *self.deferred)} | {each.skill for each in self.verdicts}
-        return [each for each in self.subjects if not each.name.startswith("abstract:") or each.name in named]
+        return [each for each in self.subjects if not own_plugin.has(each.name) or each.name in named]
 
     def of(self, subject: SkillRuns) -> Ranking:
         """With the entries of this skill alone, and not of another that has its name."""

@@ -10,10 +10,9 @@ from abstract import clock
 from abstract.runs import calling, split
 from abstract.runs.records import Trace
 from abstract.session import Call, Prompt, Session, SkillLoaded
+from abstract.skill import own_plugin
 
-OUR_PLUGIN = "abstract"
-
-_WORKTASK = f"{OUR_PLUGIN}:worktask"
+_WORKTASK = f"{own_plugin.NAME}:worktask"
 _PLAN = re.compile(r"(\d+)[/\\]+(?:specs[/\\]+plan\.md|context[/\\]+plan-c)")
 _KEEPS_PLAN = re.compile(r"\b(?:create|update)[_-]plan\b")
 _MAKES = re.compile(r"(?im)(?:^[\s\d.#*-]{0,12}|[.:] |\b(?:then|and) )(?:write|create|save|generate|edit|implement)\b")
@@ -30,11 +29,6 @@ class Author(NamedTuple):
 
 
 Authors = tuple[Author, ...]  # those at work on one call, the most responsible first and the conversation last
-
-
-def is_ours(skill: str) -> bool:
-    """Our own skills keep the books of a job. They never own its work."""
-    return skill.startswith(f"{OUR_PLUGIN}:")
 
 
 def is_a_job(authors: Authors) -> bool:
@@ -58,7 +52,7 @@ class JobAuthors:
         return {
             self._author(trace): max([_began(trace) + trace.duration_ms / 1000, *(call.ended for call in trace.calls)])
             for trace in self._traces.values()
-            if not is_ours(trace.skill)
+            if not own_plugin.has(trace.skill)
         }
 
     def of(self, call: Call) -> Authors:
@@ -70,7 +64,7 @@ class JobAuthors:
             launchers = [t for t in self._traces.values() if t.skill == call.behind and _began(t) <= call.time]
             own += self._ranked(self._with_callers(launchers[-1]), call) if launchers else []
             unrecorded = [] if launchers else [Author(call.behind)]
-        named = [author for author in (*map(self._author, own), *unrecorded) if not is_ours(author.name)]
+        named = [author for author in (*map(self._author, own), *unrecorded) if not own_plugin.has(author.name)]
         return (*named, Author("", worktask=self._worktask_at(call.time)))
 
     def _author(self, trace: Trace) -> Author:
@@ -85,7 +79,7 @@ class JobAuthors:
 
     def _ranked(self, chain: list[Trace], call: Call) -> list[Trace]:
         """Of a skill and those that it called, the one whose work this is, and then the others from the inside out."""
-        chain = [trace for trace in chain if trace.skill == _WORKTASK or not is_ours(trace.skill)]
+        chain = [trace for trace in chain if trace.skill == _WORKTASK or not own_plugin.has(trace.skill)]
         owner = chain[0] if chain else None
         for called in chain[1:]:
             owner = called if owner and _takes_the_work(owner, called, call) else owner
@@ -101,10 +95,10 @@ class JobAuthors:
                 if isinstance(event, Prompt) and not event.mid_turn:
                     before = []
                 elif isinstance(event, Call) and (working := self._at_work.get(event.id)):
-                    if all(is_ours(trace.skill) for trace in working):
+                    if all(own_plugin.has(trace.skill) for trace in working):
                         working[:0] = before
                     else:
-                        before = [trace for trace in working if not is_ours(trace.skill)]
+                        before = [trace for trace in working if not own_plugin.has(trace.skill)]
 
 
 def _began(trace: Trace) -> float:

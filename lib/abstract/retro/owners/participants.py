@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from abstract import paths
-from abstract.retro.authorship.job_authors import OUR_PLUGIN, Author
+from abstract.retro.authorship.job_authors import Author
 from abstract.retro.owners.staged_work import Helper
-from abstract.skill import discovery, layout, plugins
+from abstract.skill import discovery, layout, own_plugin, plugins
 
 _FORMER_NAMES = ("corpflow", "igrsoft")  # ledgers written under these names belong to the worktask's own plugin
 _HELPER_FOLDERS = ("hooks", "scripts", "skills/*/scripts", "hooks/lib")
@@ -42,7 +42,7 @@ class Finder:
         """The plugin in CLAUDE_PLUGIN_ROOT. The host puts ours there, which says nothing of the worktask's."""
         root = os.environ.get("CLAUDE_PLUGIN_ROOT", "")
         named = [plugins.at(Path(os.path.realpath(root)), {})] if os.path.isdir(root) else []
-        return [plugin for plugin in named if plugin.name != OUR_PLUGIN]
+        return [plugin for plugin in named if plugin.name != own_plugin.NAME]
 
     @functools.cached_property
     def _local(self) -> list[plugins.Plugin]:
@@ -107,7 +107,7 @@ class Finder:
     def add_helpers(self, helpers: Iterable[Helper]) -> None:
         homes = [*self._involved.items(), *((plugin.root, plugin.name) for plugin in self._local)]
         homes += [(self.project, ""), (self.project / ".claude", "")]
-        homes += [(plugin.root, plugin.name) for plugin in self._installed if plugin.name != OUR_PLUGIN]
+        homes += [(plugin.root, plugin.name) for plugin in self._installed if plugin.name != own_plugin.NAME]
         for helper in helpers:
             named = self._plugin(helper.plugin) if helper.plugin else None
             for root, plugin in [(named.root, named.name)] if named else homes:

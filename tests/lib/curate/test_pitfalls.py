@@ -169,16 +169,16 @@ def test_the_same_arguments_in_another_form_are_a_repair(config, project, found,
 
 
 @pytest.mark.parametrize(
-    ("text", "home"),
+    ("text", "remedy"),
     [
         ("Build with `wrap yarn build`.", "line"),
         ("```\n$ wrap yarn build  # slow\n```", "line"),
         ("Run `yarn build`, never `wrap yarn build`.", "check"),
     ],
 )
-def test_a_wrong_command_that_the_instructions_give_is_corrected_there(config, project, found, text, home):
+def test_a_wrong_command_that_the_instructions_give_is_corrected_there(config, project, found, text, remedy):
     write(project / "AGENTS.md", text)
     for day in (1, 2, 3):
         stumbled(config, project, day)
 
-    assert [(each["home"], each["fix"]) for each in found()["pitfalls"]] == [(home, "yarn build")]
+    assert [(each["home"], each["fix"]) for each in found()["pitfalls"]] == [(remedy, "yarn build")]

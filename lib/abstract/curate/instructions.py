@@ -41,13 +41,19 @@ class Instructions:
         return self._first(gives, [each for each in self._folders(projects) if not os.path.lexists(each / path)], path)
 
     def giving(self, command: str, right: str, projects: Sequence[str]) -> MisleadingLine | None:
-        """A line that has the right command too is a warning against the wrong one."""
+        """Where the repair only drops a wrapper, a line that asks for the wrapper gives the command too."""
+        wrapper = command.removesuffix(f" {right}")
 
-        def gives(line: str) -> bool:
+        def orders(line: str) -> bool:
+            names = [name.rstrip(".") for name in _A_NAME.findall(line)] if f"`{wrapper}`" in line else []
+            return wrapper != command and bool(names) and right.split()[0] not in names
+
+        def gives(line: str) -> bool:  # one that has the right command too is a warning against the wrong one
             spans = [span.partition(" #")[0].strip(" \t$") for span in line.split("`")]
             return command in spans and not (right and right in spans)
 
-        return self._first(gives, self._folders(projects), "")
+        folders = self._folders(projects)
+        return self._first(gives, folders, "") or self._first(orders, folders, "")
 
     def _folders(self, projects: Sequence[str]) -> list[Path]:
         return list(dict.fromkeys([*map(Path, filter(os.path.isabs, projects)), self._project]))

@@ -23,6 +23,7 @@ def by_calls(found: Sequence[Habit], requests: Sequence[SeenRequest]) -> list[Ha
     """A word that foretells a command marks one job, as a review bot's name does the fetching of its comments."""
     kept, trail = dict(enumerate(found)), Trail(requests)
     holder = {request.id: number for number, habit in kept.items() for request in habit.requests}
+    wordings = {habit.wording for habit in found}  # any other was only the plainest so far
     for number, served in enumerate(_served_alike(requests), len(found)):
         shared = Counter(holder[each.id] for each in served if each.id in holder)
         alike = [n for n in shared if 2 * shared[n] >= sum(not each.skills for each in kept[n].requests)]
@@ -32,7 +33,7 @@ def by_calls(found: Sequence[Habit], requests: Sequence[SeenRequest]) -> list[Ha
         loose = [each for each in served if each.id not in holder]
         members = sorted([*loose, *(each for habit in joined for each in habit.requests)], key=lambda each: each.time)
         largest = joined[0] if joined else None
-        is_typical = largest and 2 * len(largest.requests) >= len(members)
+        is_typical = largest and largest.wording in wordings and 2 * len(largest.requests) >= len(members)
         if lead := largest if is_typical else _worded(members) or largest:
             kept[number] = lead._replace(requests=members)
             holder.update({each.id: number for each in members})

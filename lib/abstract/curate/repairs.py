@@ -42,7 +42,7 @@ def by_call(met: Sequence[Stumble]) -> str:
     for call, own in sorted(retries.items(), key=lambda each: -len(each[1])):
         added = Counter(line for each in own for line in dict.fromkeys(each.fix.split("\n")[1:]))
         if lines := [line for line, count in added.most_common(_MOST_LINES) if count >= max(2, len(own) / 3)]:
-            found.append(f"{call}, given also {', '.join(lines)}")
+            found.append(f"{call}, once the call also had {', '.join(lines)}")
     return "; ".join(found[:_MOST_CALLS])
 
 

@@ -50,7 +50,7 @@ def as_json(found: Suggestions, everything: bool = False) -> Shown:
 
 
 def one(found: Suggestion) -> Shown:
-    events = candidates.events_of(found)
+    events = found.stumbles if isinstance(found, Pitfall) else candidates.events_of(found)
     common = {
         "id": found.id,
         "summary": "",
@@ -76,6 +76,7 @@ def examples(requests: Iterable[SeenRequest], most: int = _MOST_EXAMPLES) -> lis
 def _new_skill(found: NewSkill) -> Shown:
     habit = found.habit
     answered = Counter(each.answers for each in habit.requests if each.answers)
+    is_routine = all(procedures.is_routine(each.job) for each in found.commands)
     return {
         "summary": markup.one_line(habit.wording, _SUMMARY),
         "home": found.home or SKILL,
@@ -83,7 +84,7 @@ def _new_skill(found: NewSkill) -> Shown:
         "inside_other_requests": candidates.sessions_of(found)
         - habits.sessions(habit.requests) * (not habit.is_a_rider),
         "instructions": [{"text": text, "sessions": count} for text, count in habit.standing[:_MOST_INSTRUCTIONS]],
-        "commands": [each._asdict() for each in found.commands],
+        "commands": [each._asdict() for each in found.commands if is_routine or not procedures.is_a_look(each.job)],
         "then": [_next_step(each) for each in found.then],
         "files": found.files,
         "calls": found.calls,

@@ -215,3 +215,22 @@ def test_a_message_that_is_pasted_to_talk_about_it_is_no_brief(config, project, 
         asked(config, project, day + 1, f"this wording seems clumsy\n{message}", ())
 
     assert found("--all")["new_skills"] == []
+
+
+def test_a_group_that_grows_is_named_by_its_plainest_request(config, project, found):
+    wordy = (
+        "remarks concern zeroing secret keys, says nitbot",
+        "layout overflow upset nitbot badly, many remarks",
+        "audit time: nitbot dislikes migrations, weigh remarks",
+        "nitbot flagged stale caching among several remarks",
+        "remarks regarding uploads arrived overnight by nitbot",
+        "tiresome opinions, nitbot again grumbling long remarks",
+    )
+    for day, wording in enumerate(wordy):
+        asked(config, project, day + 2, wording, ("tracker open", *(FETCHING if day < 4 else ())))
+    asked(config, project, 1, "remarks from nitbot", FETCHING)
+
+    (new,) = found()["new_skills"]
+
+    assert (new["sessions"], new["summary"]) == (7, "remarks from nitbot")
+    assert {"git diff", "git add", "git push"} & {each["job"] for each in new["commands"]} == {"git push"}

@@ -138,7 +138,7 @@ def test_a_hooks_denials_are_one_pitfall_under_either_name_of_the_tool(config, p
     pitfalls = found()["pitfalls"]
 
     assert [(each["sessions"], each["inside_skills"]) for each in pitfalls] == expected
-    assert all(each["fix"] == "builder, given also # TICKET; Plan, given also <!-- exempt -->" for each in pitfalls)
+    assert all(each["fix"] == "builder, once the call also had # TICKET; Plan, once the call also had <!-- exempt -->" for each in pitfalls)
 
 
 def test_a_missing_skill_and_the_request_for_its_job_are_one_candidate(config, project, found):
@@ -173,6 +173,8 @@ def test_the_same_arguments_in_another_form_are_a_repair(config, project, found,
     [
         ("Build with `wrap yarn build`.", "line"),
         ("```\n$ wrap yarn build  # slow\n```", "line"),
+        ("Put `wrap` before every command.", "line"),
+        ("Put `wrap` before every command but yarn.", "check"),
         ("Run `yarn build`, never `wrap yarn build`.", "check"),
     ],
 )

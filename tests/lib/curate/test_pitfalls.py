@@ -138,7 +138,10 @@ def test_a_hooks_denials_are_one_pitfall_under_either_name_of_the_tool(config, p
     pitfalls = found()["pitfalls"]
 
     assert [(each["sessions"], each["inside_skills"]) for each in pitfalls] == expected
-    assert all(each["fix"] == "builder, once the call also had # TICKET; Plan, once the call also had <!-- exempt -->" for each in pitfalls)
+    assert all(
+        each["fix"] == "builder, once the call also had # TICKET; Plan, once the call also had <!-- exempt -->"
+        for each in pitfalls
+    )
 
 
 def test_a_missing_skill_and_the_request_for_its_job_are_one_candidate(config, project, found):

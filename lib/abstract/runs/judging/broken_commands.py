@@ -9,7 +9,8 @@ from abstract.runs import marks
 from abstract.runs.judging import circumstances, crashes, missing_names, retries, shell_errors, shown, wrong_words
 from abstract.runs.judging.shell_errors import Symptom
 from abstract.runs.records import Mark, Trace
-from abstract.skill import commands
+from abstract.session import Call
+from abstract.skill import commands, own_plugin
 from abstract.skill.commands import BLANK, Prescription, parts
 from abstract.text import shell
 from abstract.text.shell import Step
@@ -30,6 +31,8 @@ class _Finding(NamedTuple):
 def blame(trace: Trace, index: int) -> Mark | None:
     call = trace.calls[index]
     command, failed = call.subject, call.status == "error"
+    if failed and _is_our_answer(trace, call):
+        return None
     found = shell_errors.find(call.output, failed)
     if any(circumstances.hid(trace, index, symptom) for symptom in found):
         return None
@@ -41,6 +44,12 @@ def blame(trace: Trace, index: int) -> Mark | None:
     unread = (s for s in found if s.cause == shell_errors.ABSENT and s.line.partition(":")[0] in shell.READERS)
     lacking = (missing_names.missing_file(trace, index, name, s.line) for s in unread for name in s.names)
     return next(filter(None, lacking), None)
+
+
+def _is_our_answer(trace: Trace, call: Call) -> bool:
+    """Our own scripts exit 1 to refuse a change or to report a finding. A wrong call exits 2, and a bug 3."""
+    is_ours = own_plugin.has(trace.skill) and "/scripts/run.sh" in call.subject
+    return is_ours and call.output.startswith("Exit code 1\n")
 
 
 def _mark(trace: Trace, index: int, finding: _Finding) -> Mark:

@@ -292,6 +292,17 @@ def test_a_refusal_whose_flag_the_text_offers_was_foreseen(advice, counts):
     assert bool(against(run)) == counts
 
 
+@pytest.mark.parametrize(
+    ("skill", "code", "counts"),
+    [("abstract:skill-improver", 1, False), ("abstract:skill-improver", 2, True), ("a", 1, True)],
+)
+def test_a_refusal_by_one_of_our_own_scripts_is_its_answer(skill, code, counts):
+    command = 'sh "/plugin/scripts/run.sh" preview.py apply_plan plan.md'
+    refused = failed(command, "abstract: nothing was changed: a.md is outside jam. Widen it with --root.", code)
+
+    assert bool(against(trace(fenced(command), refused, ok(f"{command} --root ."), skill=skill))) == counts
+
+
 def test_a_bundled_script_that_had_to_be_edited_was_broken():
     command = f"{BASE}/setup.sh init"
     first, edit = failed(command, "cannot continue"), tool("Edit", file_path=f"{BASE}/setup.sh")

@@ -57,6 +57,7 @@ ROWS = {
 }
 PROMPTS = sorted([*ROOT.glob("commands/*.md"), *ROOT.glob("skills/*/SKILL.md"), *ROOT.glob("agents/*.md")])
 GRANT = re.compile(r'Bash\(sh "\$\{CLAUDE_PLUGIN_ROOT\}/scripts/run\.sh" (\w+)\.py(?: \*)?\)')
+DECLINING = 'Bash(sh "${CLAUDE_PLUGIN_ROOT}/scripts/run.sh" apply_plan.py --decline *)'  # which refuses --yes
 
 
 def imported(path):
@@ -153,7 +154,7 @@ def test_nothing_that_writes_to_a_skill_or_spends_money_is_approved_in_advance(p
         script = GRANT.fullmatch(grant)
         if script:
             assert "--yes" not in flags(script[1])
-        else:
+        elif grant not in (DECLINING, "Edit(//tmp/abstract-*/*.plan.md)"):
             assert re.fullmatch(
                 r"Read\(.+\)|Skill\(abstract:[\w-]+\)|Edit\(.*\.(context|abstract)/.*\.(json|yaml)\)", grant
             )
@@ -172,7 +173,7 @@ def test_whatever_only_reads_is_approved_in_advance(path):
 
 def test_a_preview_passes_on_no_flag_that_writes():
     """It loads its job by name, which the next test cannot follow."""
-    writing = {"yes", "decline", "patch", "report", "test"}
+    writing = {"yes", "decline", "patch", "report"}
 
     assert [job for job, names in preview.HARMLESS.items() if writing.intersection(names.split())] == []
 

@@ -20,3 +20,12 @@ load plans
   head -c 6000000 /dev/zero >huge.md
   fails_with 2 "over the limit of 5 MB" parse_plan huge.md
 }
+
+@test "--brief gives the problems first, and only the start of a long text" {
+  make_plan
+  sed "s/^Stir\.$/$(printf 'Stir well. %.0s' {1..400})/" plan.md >long.md
+  run -0 job parse_plan long.md --brief
+  contains "${lines[2]}" '"problems"'
+  contains "$output" '…"'
+  ((${#output} < 2000))
+}

@@ -14,7 +14,7 @@ from abstract.changes.preview import ItemResult, Preview
 from abstract.errors import Refused
 from abstract.plan.model import Plan
 
-__all__ = ["apply", "awaits_commit", "commit_change", "decline", "prepare"]
+__all__ = ["apply", "awaits_commit", "commit_change", "decline", "prepare", "with_declines"]
 
 
 def apply(preview: Preview, *, commit: bool = False, message: str | None = None) -> Change:
@@ -59,6 +59,18 @@ def decline(plan: Plan, target: Path, only: str | Iterable[str | int] | None = N
     with store.connect() as db:
         ledger.save_declined(db, record)
     return record
+
+
+def with_declines(preview: Preview) -> Preview:
+    """Add which of its items the user has declined before. An item is known by its title."""
+    if not store.location().exists():
+        return preview
+    owner = (preview.target.component.name, str(preview.target.project or ""))
+    with store.connect() as db:
+        records = [record for record in ledger.declined(db) if (record.skill, record.project) == owner]
+    latest = {title: record.declined for record in records for title in record.titles}
+    items = zip(preview.applied, _titles(preview.applied))
+    return preview._replace(declined=tuple((each.number, latest[title]) for each, title in items if title in latest))
 
 
 def _described(preview: Preview) -> Change:

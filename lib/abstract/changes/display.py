@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from abstract import markup, paths, redaction, terminal
+from abstract import clock, markup, paths, redaction, terminal
 from abstract.changes import validation
 from abstract.changes.ledger import Change
 from abstract.changes.preview import ItemResult, Preview
@@ -23,10 +23,11 @@ def diff(text: str) -> str:
     return "\n".join(terminal.paint(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line for line in lines)
 
 
-def as_text(preview: Preview, written: bool) -> str:
+def as_text(preview: Preview, written: bool, as_patch: bool = False) -> str:
+    """`as_patch` says that the diff goes into a patch, and not into the skill."""
     component = preview.target.component
     title = terminal.paint(markup.one_line(component.name), "bold")
-    verb = "applied" if written else "refused" if preview.refusals else "will apply"
+    verb = "applied" if written else "refused" if preview.refusals else "in the patch" if as_patch else "will apply"
     states = [(outcome, verb) for outcome in preview.applied]
     states += [(outcome, "in place") for outcome in preview.in_place] + [(o, "skipped") for o in preview.skipped]
     states.sort(key=lambda pair: pair[0].number)
@@ -75,6 +76,8 @@ def notes(preview: Preview) -> list[str]:
         outside = [str(write.path) for write in preview.writes if write.name.startswith("../")]
         found.append(f"--root widens the boundary to {target.root}.")
         found += [f"Outside the skill: {path}" for path in outside]
+    for number, when in preview.declined:
+        found.append(f"You declined item {number} on {clock.parse(when).astimezone():%Y-%m-%d}.")
     found += _where_it_goes(preview)
     found += [
         f"{write.path if write.name.startswith('../') else write.name} will be executable."
@@ -86,8 +89,7 @@ def notes(preview: Preview) -> list[str]:
     if preview.review_before and preview.review_after and not preview.refusals:
         warnings = validation.new_warnings(preview.review_before, preview.review_after)
         found += [f"New review warning: {finding.message} ({finding.rule})" for finding in warnings]
-    problems = (problem for problem in preview.plan.problems if problem.kind in ("stray-item", "unclosed-fence"))
-    found += [f"Line {problem.line} of the plan: {problem.message}." for problem in problems]
+    found += [f"Line {problem.line} of the plan: {problem.message}." for problem in preview.plan.losses]
     return [markup.one_line(note) for note in found]
 
 
@@ -103,7 +105,7 @@ def _where_it_goes(preview: Preview) -> list[str]:
         again = "generate" if origin.keeper == source.GENERATOR else "install"
         found.append(f"The skill {origin.fate}. So this edits its source, and takes effect once you {again} it again.")
     elif origin.keeper and preview.is_kept:
-        found.append(f"The skill {origin.fate}. `reapply` restores a kept change.")
+        found.append(f"The skill {origin.fate}. If you change it with --keep, `reapply` restores the change.")
     elif origin.cached and not target.in_cache:
         found.append("This edits the plugin's source, not its cached copy, so that the change survives updates.")
     elif preview.is_kept:

@@ -21,6 +21,16 @@ def save(preview: Preview, path: Path) -> None:
     owned.write(path, _render(preview), _PATCH)
 
 
+def advice(preview: Preview) -> str:
+    """What to do with the saved patch. Applied to a generated or synced file, it would be lost like any edit."""
+    origin = preview.target.source
+    if preview.is_kept and origin.keeper in (source.GENERATOR, source.SYNC):
+        maker = markup.one_line(redaction.redact(origin.upstream)) or "what generates the skill"
+        place = f"in {maker}" if origin.keeper == source.GENERATOR else "on claude.ai"
+        return f"make the patch's edits by hand {place}, since the patch shows them in a copy that gets replaced."
+    return "send the patch upstream, where `git apply` takes it."
+
+
 def _render(preview: Preview) -> bytes:
     """The text above the first diff is the explanation, which git skips."""
     path = preview.target.component.path

@@ -38,6 +38,7 @@ class Preview(NamedTuple):
     release_after: str = ""
     review_before: Review | None = None
     review_after: Review | None = None
+    declined: tuple[tuple[int, str], ...] = ()  # the number of each item that the user has said no to, and when
 
     @property
     def diff(self) -> str:

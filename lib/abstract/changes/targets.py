@@ -20,8 +20,8 @@ from abstract.skill.source import Source
 
 _USUAL_FOLDERS = ("references", "examples", "scripts", "assets")
 _TO_THE_SOURCE = {
-    source.GENERATOR: "Change what generates it. Use --patch FILE to save the edits for that",
-    source.SYNC: "Change it on claude.ai. Use --patch FILE to save the edits for that",
+    source.GENERATOR: "Change what generates it. Use --patch FILE to save the edits as a guide to that",
+    source.SYNC: "Change it on claude.ai. Use --patch FILE to save the edits as a guide to that",
 }
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from abstract.terminal import plural
+from abstract.terminal import command, plural
 
 
 def count(text: str) -> int:
@@ -33,6 +33,11 @@ def period(days: int) -> str:
 
 def add_skill(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skill", metavar="NAME", help="only this skill, command or agent")
+
+
+def look_command(args: argparse.Namespace, job: str, *arguments: object) -> str:
+    """A next step that only shows something. After `preview` it is one too, since that needs no permission."""
+    return command("preview", job, *arguments) if getattr(args, "is_preview", False) else command(job, *arguments)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

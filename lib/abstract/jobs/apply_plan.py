@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
 def _preview(plan: Plan, target: Path, args: argparse.Namespace) -> Preview:
     options = {"root": args.root, "only": args.only, "bump": args.bump, "allow_growth": args.allow_growth}
     keep = args.keep or bool(args.patch and not generated.has_template(target))
-    preview = applier.prepare(plan, target, keep=keep, allow_loss=args.allow_loss, **options)
+    preview = applier.with_declines(applier.prepare(plan, target, keep=keep, allow_loss=args.allow_loss, **options))
     if args.expect is not None and preview.writes and not preview.refusals and args.expect != preview.digest:
         preview.refusals.append("this diff is not the one that was previewed. Look at it, and ask again.")
     return preview
@@ -104,7 +104,7 @@ def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Pa
 
 def _show(preview: Preview, change: Change | None, args: argparse.Namespace) -> None:
     """Before the commit, since a slow git hook may get the job killed."""
-    print(display.as_text(preview, written=bool(change)))
+    print(display.as_text(preview, written=bool(change), as_patch=bool(args.patch and not args.keep)))
     if args.patch and preview.writes and not preview.refusals:
         print(f"Patch: {args.patch}")
     if change:
@@ -123,7 +123,7 @@ def _say_what_next(preview: Preview, change: Change | None, report: Path | None,
         print(f"Report: {paths.shorten(report)}" if report else f"Backup: {paths.shorten(change.backup)}")
         terminal.next_step(f"use the skill as usual. To take this back: {display.undo_command(change)}")
     elif ready and args.patch and not args.keep:
-        terminal.next_step("send the patch upstream, where `git apply` takes it. No skill was changed.")
+        terminal.next_step(f"{patches.advice(preview)} No skill was changed.")
     elif ready:
         print(f"Digest: {preview.digest}")
         flags = _plan_options.repeated(args, "bump", "report", "commit", "allow_growth", "allow_loss", "keep")

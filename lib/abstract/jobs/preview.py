@@ -1,6 +1,6 @@
 """Run a job that can write, in the form in which it only shows what it would do.
 
-It refuses --yes and every other flag that writes, runs or records something, so it can be
+It refuses --yes and every other flag that would write, run or record something, so it can be
 approved in advance. The job's own arguments follow its name.
 """
 
@@ -13,10 +13,10 @@ from abstract.errors import AbstractError
 
 EXAMPLE = "apply_plan improvement-plan-deploy.md --skill deploy --bump patch"
 
-# The arguments that change only what is shown. One that a job gains later is refused until it is listed here.
+# The arguments that, without --yes, change only what is shown. One that a job gains later is refused until listed.
 HARMLESS = {
     "apply_plan": "plan skill root only bump commit expect allow_growth allow_loss keep json",
-    "quality_loop": "paths min_score plan json",
+    "quality_loop": "paths min_score test test_timeout plan brief json",
     "reapply": "change json",
     "undo": "change commit skill json",
 }
@@ -37,5 +37,6 @@ def run(args: argparse.Namespace) -> int:
         if name not in HARMLESS[args.job].split() and value != parser.get_default(name):
             flag = f"--{name.replace('_', '-')}"
             raise AbstractError(f"a preview takes no {flag}", f"Once the user agrees, run {args.job}.py itself.")
+    given.is_preview = True
     code: int = job.run(given)
     return code

@@ -1,6 +1,7 @@
 """Raise a skill's review score with mechanical fixes: show the diff, and with --yes, write it.
 
-Exits 0 only if every skill reaches --min-score and passes its tests. A preview runs no tests.
+Exits 0 only if every skill reaches --min-score and passes its tests. With --brief, `passed`
+says that instead. A preview runs no tests.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from abstract.errors import AbstractError
 from abstract.improve.learnings import recording
 from abstract.jobs import _options
 from abstract.plan import reader
-from abstract.quality import display, loop
+from abstract.quality import brief, display, loop
 from abstract.review import selection
 from abstract.skill import discovery
 
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--plan", metavar="PLAN", help="try this improvement plan as the first round")
     add("--yes", action="store_true", help="write the fixes")
+    add("--brief", action="store_true", help="print short JSON for a model, and exit 0 whatever the score")
     _options.add_json(parser)
 
 
@@ -51,10 +53,15 @@ def run(args: argparse.Namespace) -> int:
         raise AbstractError(f"{args.plan} has no items", f"Check it with: {terminal.command('parse_plan', args.plan)}")
     options = loop.LoopOptions(args.min_score, args.yes, args.test, args.test_timeout, plan)
     alone = len(components) == 1
+    if args.brief and args.yes and not alone:
+        raise AbstractError("--brief would hide some of the changes to these skills", "Give one skill, or use --json.")
     results = [
-        loop.run(component, options, partial(_after_round, component.name, alone and not args.json))
+        loop.run(component, options, partial(_after_round, component.name, alone and not (args.json or args.brief)))
         for component in (components if alone else terminal.progress(components, "Improving", len(components)))
     ]
+    if args.brief:
+        terminal.print_json(brief.shortened(display.as_json(results, args.min_score, args.yes)))
+        return 0  # with any other code, the host keeps only 10,000 characters of the output
     if args.json:
         terminal.print_json(display.as_json(results, args.min_score, args.yes))
     else:

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         terminal.print_json({"changes": [_as_json(redo, redo.change.id in restored) for redo in redos]})
     else:
-        _show(redos, restored, args.change)
+        _show(redos, restored, args)
     return int(any(redo.reason or not args.yes for redo in redos))
 
 
@@ -43,7 +43,7 @@ def _as_json(redo: Redo, restored: bool) -> dict[str, object]:
     return {**fields, "restored": restored, "diff": diff_of(redo.writes), "reason": redo.reason or None}
 
 
-def _show(redos: list[Redo], restored: set[str], wanted: str | None) -> None:
+def _show(redos: list[Redo], restored: set[str], args: argparse.Namespace) -> None:
     for change, writes, reason in redos:
         state = "Restored" if change.id in restored else f"Lost in {kept.cause([change])}"
         print(markup.one_line(f"{state}: change {change.id} to {change.skill}: {change.summary}"))
@@ -52,10 +52,10 @@ def _show(redos: list[Redo], restored: set[str], wanted: str | None) -> None:
     stuck = [redo.change for redo in redos if redo.reason]
     print(f"{len(restored)} of {len(redos)} restored." if redos else "No kept change has been lost.")
     if len(stuck) + len(restored) < len(redos):
-        command = terminal.command("reapply", *filter(None, [wanted]), "--yes")
+        command = terminal.command("reapply", *filter(None, [args.change]), "--yes")
         terminal.next_step(f"nothing is written yet. To restore: {command}")
     elif stuck:
         forget = terminal.command("undo", stuck[0].id, "--yes")
         terminal.next_step(f"plan it afresh from {stuck[0].backup}, or drop it with {forget}")
     else:
-        terminal.next_step(f"list all changes with {terminal.command('undo')}")
+        terminal.next_step(f"list all changes with {_options.look_command(args, 'undo')}")

@@ -74,8 +74,8 @@ def _list(args: argparse.Namespace) -> int:
     elif changes:
         cells = [(c.id, _when(c.applied), c.skill, state, c.summary) for c, state in zip(changes, states)]
         print(terminal.table(("Change", "Applied", "Skill", "State", "Summary"), cells))
-        restore = f"restore what an update discarded with {terminal.command('reapply')}, or " if lost else ""
-        terminal.next_step(f"{restore}see what an undo would do with {terminal.command('undo', 'CHANGE')}")
+        restore = f"restore what an update discarded with {_options.look_command(args, 'reapply')}, or " if lost else ""
+        terminal.next_step(f"{restore}see what an undo would do with {_options.look_command(args, 'undo', 'CHANGE')}")
     else:
         print("No changes have been made yet.")
         terminal.next_step(f"find what to improve with {terminal.command('improve_skills')}")
@@ -127,4 +127,4 @@ def _show(reversal: undo.Reversal, args: argparse.Namespace, undone_before: bool
     elif change.commit and reversal.writes and not reversal.commit:
         terminal.next_step(f"commit the restored files, since the change was committed as {change.commit[:12]}.")
     else:
-        terminal.next_step(f"list the other changes with {terminal.command('undo')}")
+        terminal.next_step(f"list the other changes with {_options.look_command(args, 'undo')}")

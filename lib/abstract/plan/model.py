@@ -63,6 +63,11 @@ class Plan(NamedTuple):
     time: Mapping[str, str] = _NONE  # {"High Priority": "1 hour", "Total": ...}
     expected_score: Mapping[str, str] = _NONE  # {"Current": "65/100 (D)", "After All": ...}
 
+    @property
+    def losses(self) -> list[Problem]:
+        """The problems through which a part of the plan may have gone unread."""
+        return [problem for problem in self.problems if problem.kind in ("stray-item", "unclosed-fence")]
+
 
 def in_order(plan: Plan) -> list[Item]:
     return sorted(plan.items, key=lambda item: PRIORITIES.index(item.priority))

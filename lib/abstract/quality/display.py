@@ -135,17 +135,18 @@ def _blocker(result: LoopResult) -> str:
 
 
 def _result_json(result: LoopResult) -> dict[str, Any]:
+    """What can be long comes last, since a host shows only the start of a long output."""
     return {
         "name": result.component.name,
         "path": str(result.component.path),
         "before": result.before.score,
         "score": result.after.score,
-        "criteria": result.after.criteria,
         "passed": result.passed,
         "stopped": result.stopped,
+        "obstacles": result.obstacles,
         "rounds": [_round_json(played) for played in result.rounds],
         "tests": _trial_json(result.trial),
-        "obstacles": result.obstacles,
+        "criteria": result.after.criteria,
         "findings": [
             {key: getattr(finding, key) for key in ("rule", "severity", "file", "line", "message", "cure")}
             | {"points": score.out_of_ten(finding.costs)}

@@ -64,7 +64,7 @@ class LoopResult(NamedTuple):
     @property
     def errors(self) -> int:
         """A skill can reach the threshold and still not work."""
-        return sum(finding.severity == "error" for finding in self.after.findings)
+        return _errors(self.after)
 
     @property
     def is_finished(self) -> bool:
@@ -88,6 +88,10 @@ def run(component: Component, options: LoopOptions, on_round: Callable[[Round], 
     passed = stopped == "threshold" and (loop.trial is None or loop.trial.passed)
     obstacles, diff = list(dict.fromkeys(loop.obstacles)), diff_of(loop.writes.values())
     return LoopResult(component, before, loop.review, loop.rounds, stopped, obstacles, diff, loop.trial, passed)
+
+
+def _errors(review: Review) -> int:
+    return sum(finding.severity == "error" for finding in review.findings)
 
 
 class _Loop:
@@ -124,9 +128,10 @@ class _Loop:
         return self._play(proposal, proposal.preview, after)
 
     def _is_worth_trying(self, after: Review) -> bool:
-        """A plan that leaves the score as it is may be meant to fix the tests."""
+        """A plan that leaves the score as it is may fix an error, or be meant to fix the tests."""
         may_fix_tests = bool(self.options.test) and not (self.trial and self.trial.passed)
-        return after.score > self.review.score or (after.score == self.review.score and may_fix_tests)
+        mends = may_fix_tests or _errors(after) < _errors(self.review)
+        return after.score > self.review.score or (after.score == self.review.score and mends)
 
     def _play(self, proposal: QualityPlan, preview: Preview, after: Review) -> str:
         change = applier.apply(preview) if self.options.write else None

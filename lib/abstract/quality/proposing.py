@@ -38,6 +38,7 @@ def drafted(draft: Revision, plan: Plan) -> QualityPlan:
     """A plan that a person or the model wrote, taken whole or not at all."""
     preview = applier.prepare(plan, draft.component.path, base=draft.texts)
     refusals = preview.refusals or [f"item {o.number} ({o.item.title}): {o.reason}" for o in preview.skipped]
+    refusals += [f"line {problem.line} of the plan: {problem.message}" for problem in plan.losses]
     usable = preview.writes and not refusals
     return QualityPlan([outcome.item.title for outcome in preview.applied], preview if usable else None, refusals)
 

@@ -1,3 +1,4 @@
+import datetime
 from pathlib import Path
 
 import pytest
@@ -6,8 +7,8 @@ from abstract import schemas, store
 from abstract.changes import ledger, preparing
 from abstract.errors import AbstractError
 from abstract.runs import versions
-from support.plans import RINSE, SKILL, STORE, edit, item, make_skill, plan_file, prepare
-from support.repos import snapshot, write
+from support.plans import RINSE, SKILL, STORE, apply, edit, item, make_skill, plan_file, prepare
+from support.repos import commit_all, snapshot, write
 
 
 @pytest.fixture
@@ -86,6 +87,32 @@ def test_the_preview_shows_the_boundary_and_hidden_characters(skill, job, home, 
 
     assert f"--root widens the boundary to {project}" in shown
     assert "+a<U+202E>b<U+001B>[2J" in shown
+
+
+def test_a_later_preview_says_which_items_were_declined(skill, job, home):
+    plan = plan_file(home, item(*RINSE), item(*STORE, title="Cool"))
+    namesake = make_skill(home / "other")
+    commit_all(home / "other")
+
+    job("apply_plan", "--decline", plan, "--only", "2")
+
+    assert job("apply_plan", plan, "--json").json["notes"] == [f"You declined item 2 on {datetime.date.today()}."]
+    assert job("apply_plan", plan, "--skill", namesake, "--json").json["notes"] == []
+
+
+def test_declining_can_write_nothing_since_it_is_approved_in_advance(skill, job, home):
+    plan = plan_file(home, item(*RINSE))
+
+    assert job("apply_plan", "--decline", plan, "--yes").code == 2
+    assert job("apply_plan", "--decline", plan, "--patch", home / "a.patch", "--report", home / "a").code == 0
+    assert (skill.read_text(), list(home.glob("a*"))) == (SKILL, [])
+
+
+def test_after_a_preview_the_next_look_is_a_preview_too(skill, job):
+    apply(skill, item(*RINSE))
+
+    assert job("preview", "undo").out.endswith("preview.py undo CHANGE\n")
+    assert job("undo").out.endswith("undo.py CHANGE\n")
 
 
 def test_a_decline_is_recorded_and_changes_nothing(skill, job, home):

@@ -50,6 +50,16 @@ def test_a_copy_is_refused_then_kept_then_restored(copy, home, job):
     assert (job("undo", "--yes").code, skill.read_text()) == (0, original.replace(*STORE))
 
 
+def test_a_patch_is_sent_upstream_only_if_it_would_last_there(copy, home, job):
+    skill, source = copy
+    advice = {"tools/build.ts": "by hand in tools/build.ts", "claude.ai": "by hand on claude.ai"}
+
+    shown = job("apply_plan", plan_file(home, item(*RINSE)), "--skill", skill, "--patch", home / "p.patch").out
+
+    assert advice.get(source, "send the patch upstream") in shown
+    assert ("in the patch" in shown, "will apply" in shown) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("name", "mark"),
     [

@@ -119,13 +119,25 @@ def test_a_plan_is_kept_only_if_it_gains(improve, project):
     assert DESCRIPTION in (skill / "SKILL.md").read_text()
 
 
-def test_a_plan_may_fix_the_tests_and_gain_no_points(improve, project):
+def test_a_plan_may_fix_the_tests_and_gain_no_points(improve, job, project):
     skill = make_skill(project, "PDF helper.")
     write(project / "plan.md", PLAN.replace(DESCRIPTION, "PDF helper!"))
 
-    result = improve(skill, "--yes", "--plan", "plan.md", "--test", "grep -q 'helper!' SKILL.md")
+    flags = ("--plan", "plan.md", "--test", "grep -q 'helper!' SKILL.md")
 
+    preview = job("preview", "quality_loop", skill, *flags, "--brief").json["skills"][0]
+    result = improve(skill, "--yes", *flags)
+
+    assert "+description: PDF helper!" in preview["diff"]
     assert ([played["state"] for played in result["rounds"]], result["tests"]["passed"]) == (["kept"], True)
+
+
+def test_a_plan_that_is_read_only_in_part_is_refused(improve, project):
+    write(project / "plan.md", f"{PLAN}\n## Later\n\n### 2. More\n**File**: SKILL.md\n")
+
+    result = improve(make_skill(project, "PDF helper."), "--plan", "plan.md")
+
+    assert (result["diff"], "is under no priority" in result["obstacles"][0]) == ("", True)
 
 
 def test_locked_and_unreadable_skills_do_not_stop_the_others(job, project):

@@ -49,6 +49,13 @@ def repository(writes: Sequence[Write]) -> Path | None:
     return next(filter(None, (paths.repository_root(write.path) for write in reversed(writes))), None)
 
 
+def ignored(writes: Sequence[Write]) -> str:
+    """The first of these files that git ignores, or ""."""
+    root = repository(writes)
+    names = [each.path.relative_to(root).as_posix() for each in writes if root and each.path.is_relative_to(root)]
+    return git_commit.first_ignored(root, names) if root else ""
+
+
 def attempt(writes: Sequence[Write], text: str) -> str:
     """The new commit, or "". Outside a repository the backup is enough; any other failure is told on stderr."""
     root = repository(writes)

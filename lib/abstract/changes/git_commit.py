@@ -49,9 +49,8 @@ def make(root: Path, writes: Sequence[Write], message: str) -> str:
     old = _head(root)
     staged, committed = _staged(root, names), _committed(root, names) if old else {}
     new = [name for name in names if name not in staged]
-    ignoring = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
-    if ignored := git.attempt(root, *ignoring, stdin=os.fsencode("\0".join(new))).text:
-        raise Refused(f"git ignores {ignored.split(chr(0))[0]}", "Add it with `git add -f` if you want it committed.")
+    if ignored := first_ignored(root, new):
+        raise Refused(f"git ignores {ignored}", "Add it with `git add -f` if you want it committed.")
     texts = {name: _carried(root, name, write, committed.get(name)) for name, write in names.items()}
     if all(text is None and name not in committed for name, text in texts.items()):
         raise Refused("git never had these files, so there is nothing to commit")
@@ -76,6 +75,12 @@ def make(root: Path, writes: Sequence[Write], message: str) -> str:
         present = _staged(root, wanted)
         _set(root, {name: entry for name, entry in wanted.items() if entry != present.get(name)})
     return head
+
+
+def first_ignored(root: Path, names: Sequence[str]) -> str:
+    """A file that git tracks is not ignored, whatever the patterns say."""
+    asking = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+    return git.attempt(root, *asking, stdin=os.fsencode("\0".join(names))).text.partition("\0")[0]
 
 
 def _check_ready(root: Path) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from abstract import markup, paths
-from abstract.changes import display
+from abstract.changes import committing, display
 from abstract.changes.preview import Preview
 from abstract.curate import candidates
 from abstract.curate.candidates import Suggestion
@@ -47,6 +47,11 @@ class Drafted(NamedTuple):
         return found or ["it changes nothing."] * (not any(each.writes for each in self.previews))
 
     @property
+    def ignored(self) -> str:
+        """A project that ignores `.claude` means to keep it out of git, so that is no failure to commit."""
+        return committing.ignored(self.files.writes) if self.files else ""
+
+    @property
     def digest(self) -> str:
         return run_id(*(each.digest for each in self.previews), *(self.cases.texts if self.cases else ()))[:10]
 
@@ -58,6 +63,8 @@ class Drafted(NamedTuple):
             yield f"\n{display.diff(preview.diff)}\n"
             if preview.review_after:
                 yield f"Review score: {score.shown(preview.review_after.score)} out of 10"
+        if ignored := self.ignored:
+            yield f"Git ignores {markup.one_line(ignored)}, so it will stay on this machine, uncommitted."
         yield from map(markup.one_line, self.notes)
         if self.cases and self.cases.new:
             place = markup.one_line(paths.shorten(self.cases.folder))

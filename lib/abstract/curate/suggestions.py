@@ -46,6 +46,7 @@ class Suggestions(NamedTuple):
     requests: list[SeenRequest]  # in the period
     skills: list[Shelved]
     library: list[discovery.Component]  # what is installed here
+    answered: int  # candidates that are left out because the user has answered them
 
     def named(self, name: str) -> Suggestion:
         for each, _ in self.ranked:
@@ -92,6 +93,7 @@ def gather(db: sqlite3.Connection, days: int, project: Path | None = None, again
         requests,
         skills,
         library,
+        len(found) - len(weighed),
     )
 
 

@@ -124,7 +124,7 @@ def _told(found: Pitfall) -> tuple[str, str]:
     if found.named_in and found.scope:
         return f"{os.path.basename(found.named_in.file)} sends the model to {scope}, which does not exist", ""
     if found.kind == pitfalls.STEP_FIRST:
-        return f"{call} fails until {fix} has run: {shown.line}", f"Run {fix} before {call}."
+        return f"{call} fails, and then passes once {fix} has run", f"Run {fix} before {call}."
     if found.kind == pitfalls.DENIED:
         tool = markup.code(shown.call.split()[0])
         line = (

@@ -63,7 +63,7 @@ def _note(db: sqlite3.Connection, found: Suggestions, args: argparse.Namespace) 
         terminal.print_json(wording.as_json(suggestions.gather(db, args.days)))
     else:
         print(f"Noted as {answer}: {', '.join(args.decline or args.handled)}.")
-        later = f"in a week or two, see whether it helped: {command('verdicts')}"
+        later = f"make the change if you have not, and in a week or two see whether it helped: {command('verdicts')}"
         terminal.next_step("nothing. It comes back only on new evidence." if args.decline else later)
     return 0
 
@@ -77,12 +77,14 @@ def _list(found: Suggestions, lines: list[str], held_back: int, days: int) -> No
     )
     if held_back:
         print(f"\nHeld back: {held_back:,} that would save little or that stopped. --all lists them.")
+    if found.answered:
+        print(f"\nLeft out: {found.answered:,} that you have answered. --again lists them.")
     if lines:
         terminal.next_step("/abstract:curate judges these, drafts the good ones and asks before it writes.")
     elif not settings.collects():
         print("Collection is off in the settings, so no session is read.")
         terminal.next_step(f"see which file turns it off: {command('doctor')}")
-    elif held_back:
+    elif held_back or found.answered:
         terminal.next_step("work as usual, and come back in a week or two.")
     elif found.older_sessions:
         print(f"Nothing recurs in three of them, and {plural(found.older_sessions, 'session')} ended earlier.")

@@ -56,6 +56,9 @@ def _commit(drafted: Drafted, changes: list[Change]) -> bool:
     """Whether a commit that was due has failed."""
     if not drafted.files or not drafted.files.writes:
         return False
+    if drafted.ignored:
+        print("Commit: none, as git ignores it")
+        return False
     changes[0] = applier.commit_change(drafted.files, changes[0])
     failed = applier.awaits_commit(drafted.files, changes[0])
     why = (

@@ -208,3 +208,15 @@ def test_the_requests_that_a_missing_skill_was_made_for_are_not_its_misses(confi
     apply(draft(SKILL, "skill", found()["pitfalls"][0]["id"]))
 
     assert found("--all")["ranked"] == []
+
+
+def test_a_skill_that_git_ignores_is_said_to_stay_uncommitted(project, job, draft, candidate):
+    write(project / ".gitignore", "/.claude/\n")
+    head = commit_all(project)
+
+    drafted = draft(SKILL, "skill", candidate)
+    applied = job("curate_apply", printed(drafted, "Draft"), "--commit", "--yes")
+
+    assert "Git ignores .claude/skills/stock-report/SKILL.md" in drafted.out
+    assert (applied.code, applied.err, git(project, "rev-parse", "HEAD")) == (0, "", head)
+    assert (project / ".claude/skills/stock-report/SKILL.md").read_text() == SKILL

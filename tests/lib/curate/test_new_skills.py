@@ -130,6 +130,7 @@ def test_a_no_holds_until_as_many_sessions_again(config, project, job, found):
     asked(config, project, -0.1, WORDINGS[0])
 
     assert (found()["new_skills"], len(found("--again")["new_skills"])) == ([], 1)
+    assert ["1 that you have answered" in (out := job("curate").out), "No request" in out] == [True, False]
     asked(config, project, -0.2, WORDINGS[1])
     asked(config, project, -0.3, WORDINGS[2])
     assert found()["new_skills"][0]["sessions"] == 6

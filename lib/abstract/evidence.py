@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from abstract.terminal import plural
 
 _CITED_RUNS = 3
-_PRINTED = ("kind", "summary", "signature", "runs", "file", "line", "quote", "call", "fix", "cure", "seen")
-_ADDED = ("of", "sessions", "excerpts", "traceback", "general")
+_NOT_IN_JSON = ("skill", "error", "culprit", "suggested")
 
 
 class Signature(NamedTuple):
@@ -82,7 +81,7 @@ class Evidence(NamedTuple):
         return f"[{self.id}] {self.summary}" + (f" ({plural(len(self.runs), 'run')}: {shown})" if self.runs else "")
 
     def as_json(self) -> dict[str, Any]:
-        return {"id": self.id, **{name: getattr(self, name) for name in (*_PRINTED, *_ADDED)}}
+        return {"id": self.id, **{name: getattr(self, name) for name in self._fields if name not in _NOT_IN_JSON}}
 
 
 def digest(text: str) -> str:

@@ -52,7 +52,7 @@ def most_worth_reading(
 def of(
     db: sqlite3.Connection, ranking: Ranking, subject: SkillRuns, transcripts: Transcripts, covered: Collection[str]
 ) -> Candidate:
-    own, has_text = ranking.of(subject), subject.path or any(run.version for run in subject.runs)
+    own, has_text = ranking.of(subject), subject.path or subject.last_version
     unread = [run for run in subject.runs if has_text and run.id not in covered and transcripts.holds(run)]
     awaited = bool(unread and questions.after_changes(db, subject, unread))
     worth = _of_findings(own.opportunities) + _of_runs(unread) + _AWAITED * awaited

@@ -14,7 +14,7 @@ from abstract.audit.transcripts import Transcripts
 from abstract.errors import AbstractError, Refused
 from abstract.evidence import Evidence, Signature
 from abstract.improve import rates
-from abstract.improve.opportunity import Opportunity
+from abstract.improve.opportunity import Opportunity, runs_showing
 from abstract.improve.ranking.sources import learnt
 from abstract.improve.skill_runs import SkillRuns
 from abstract.markup import one_line
@@ -152,7 +152,7 @@ class _Work:
         return ""
 
     def _sightings(self, lesson: Lesson, quotes: Mapping[Run, str], pattern: str | None) -> list[LessonSighting]:
-        counted = {run for each in self._evidence.values() if each.signature == lesson.signal for run in each.runs}
+        counted = runs_showing(each for each in self._evidence.values() if each.signature == lesson.signal)
         if pattern:
             expression = closer_look.compiled(pattern)
             matched = {story.run.id for story in self._counted if closer_look.matches(expression, story)}

@@ -22,7 +22,6 @@ from abstract.runs.stored import history
 from abstract.text import markdown
 
 _LONGEST_LINE = 1500
-_DISTINCT = 8  # characters; shorter arguments may well be words of the text itself
 
 
 class AuditedText(NamedTuple):
@@ -41,8 +40,7 @@ def of(db: sqlite3.Connection, subject: SkillRuns) -> AuditedText:
     if subject.path:
         with contextlib.suppress(UnreadableFile):  # which the review reports
             return AuditedText(_lines(files.read_text(subject.path)), versions.of_file(subject.path), subject.path)
-    version = next((run.version for run in reversed(subject.runs) if run.version), "")
-    return AuditedText(_lines(_recorded(db, version)), version)
+    return AuditedText(_lines(history.recorded_text(db, subject.last_version)), subject.last_version)
 
 
 def bundled(subject: SkillRuns, name: str) -> AuditedText:
@@ -77,18 +75,13 @@ def difference(db: sqlite3.Connection, version: str, text: AuditedText) -> str:
     """How an older text differed, so that its runs are not held to rules that they never saw."""
     whole = "\n".join(text.lines)
     start = markdown.split_frontmatter(whole)[2] - 1 if text.file else 0
-    old = [line.strip() for line in _lines(_recorded(db, version))]
+    old = [line.strip() for line in _lines(history.recorded_text(db, version))]
     new = [line.strip() for line in text.lines[start:]]
     changes = [op for op in difflib.SequenceMatcher(None, old, new).get_opcodes() if op[0] != "equal"]
     lacked = [f"{start + a + 1}" + f"-{start + b}" * (b > a + 1) for _, _, _, a, b in changes if any(new[a:b])]
     had = [line for _, a, b, _, _ in changes for line in old[a:b] if line]
     parts = [f"lacked lines {clip(', '.join(lacked), 150)}"] * bool(lacked)
     return "; ".join([*parts, *[f"had instead: {clip(' ⏎ '.join(had), 300)}"] * bool(had)]) or "the same words"
-
-
-def _recorded(db: sqlite3.Connection, version: str) -> str:
-    text, inserted = history.recorded_text(db, version), history.inserted_in(db, version)
-    return text.replace(inserted, "$ARGUMENTS") if len(inserted) >= _DISTINCT else text
 
 
 def _lines(text: str) -> list[str]:

@@ -60,9 +60,13 @@ def cited_ids(citations: Iterable[str]) -> list[str]:
     return [found for opening in openings if opening for found in re.findall("e[0-9a-f]{6}", opening[0])]
 
 
+def runs_showing(evidence: Iterable[Evidence]) -> set[str]:
+    return {run for each in evidence for run in each.runs}
+
+
 def runs_behind(evidence: Sequence[Evidence]) -> int:
     """The frequency of what runs show: how many of them did, and at least 1."""
-    return len({run for each in evidence for run in each.runs}) or 1
+    return len(runs_showing(evidence)) or 1
 
 
 def as_json(opportunity: Opportunity) -> dict[str, Any]:

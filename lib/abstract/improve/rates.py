@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -75,6 +76,10 @@ def issues(tally: Rates) -> dict[str, str]:
     if tally.own_mean_ms > marks.SLOW_MS:
         found[SLOW_EXECUTION] = f"{tally.own_mean_ms / 1000:.1f}s average"
     return found
+
+
+def median(values: Sequence[int]) -> int | None:
+    return int(statistics.median(values)) if values else None
 
 
 def _commonest(remarks: Iterable[str]) -> tuple[str, ...]:

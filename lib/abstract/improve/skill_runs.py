@@ -29,6 +29,14 @@ class SkillRuns(NamedTuple):
     def path(self) -> Path | None:
         return self.component.path if self.component else None
 
+    @property
+    def last_version(self) -> str:
+        return next((run.version for run in reversed(self.runs) if run.version), "")
+
+    def versions_of(self, runs: Collection[str]) -> set[str]:
+        """The texts that these runs may have had, which includes an unknown one."""
+        return {"", *(run.version for run in self.runs if run.id in runs)}
+
 
 def gather(components: Sequence[Component], runs: Iterable[Run], only_these: bool = False) -> list[SkillRuns]:
     """Runs also lead to files that `components` lacks, such as another project's, unless `only_these` are wanted."""

@@ -28,7 +28,17 @@ def line_of(evidence: Evidence, text: SkillText) -> int | None:
         return None
     whole_lines = f"\n{text.text}\n".find(f"\n{evidence.quote}\n")  # an earlier line may hold the same words and more
     start = whole_lines if whole_lines >= 0 else text.text.find(evidence.quote)
-    return text.text.count("\n", 0, start) + 1 if start >= 0 else None
+    return text.text.count("\n", 0, start) + 1 if start >= 0 else _line_before_filling(evidence.quote, text)
+
+
+def _line_before_filling(quote: str, text: SkillText) -> int | None:
+    """A run's quote has that run's arguments in it."""
+    for number, line in enumerate(text.text.split("\n"), 1):
+        start, blank, rest = line.strip().partition("$ARGUMENTS")
+        end, filled = rest.rpartition("$ARGUMENTS")[2], quote.strip()
+        if blank and (start or end) and filled.startswith(start) and filled.endswith(end):
+            return number
+    return None
 
 
 def of_text(stored: StoredFacts, subject: SkillRuns, text: SkillText, noted: Iterable[int]) -> dict[str, Any] | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -13,7 +12,7 @@ from abstract.improve import rates
 from abstract.improve.skill_runs import SkillRuns
 from abstract.improve.verdicts.model import Verdict
 from abstract.improve.verdicts.periods import UNDONE
-from abstract.improve.verdicts.significance import IMPROVED, REGRESSED
+from abstract.improve.verdicts.significance import IMPROVED
 from abstract.report import chart
 from abstract.report.advice import place, quoted_lines
 from abstract.report.fitting import Quote, Some
@@ -39,8 +38,8 @@ def of_runs(subject: SkillRuns, ratings: Mapping[str, Rating]) -> dict[str, Any]
     return {
         "runs": len(runs),
         "outcomes": _outcomes(runs),
-        "tokens": _median([run.tokens for run in runs if run.tokens]),
-        "duration": _median([run.duration_ms for run in runs if run.duration_ms]),
+        "tokens": rates.median([run.tokens for run in runs if run.tokens]),
+        "duration": rates.median([run.duration_ms for run in runs if run.duration_ms]),
         "rating": counted.rating,
         "suggestions": Some(counted.suggestions, 8, Quote),
         "versions": Some(_versions(runs)[::-1], _MOST_VERSIONS),
@@ -59,7 +58,7 @@ def of_findings(findings: Sequence[Finding], file: str | None = None) -> Some[Fi
 
 def of_gain(runs: Sequence[Run], changes: Sequence[Verdict]) -> dict[str, Any] | None:
     """The runs since the change that improved it, unless a later one did harm. `changes` come oldest first."""
-    clear = [each for each in changes if each.verdict in (IMPROVED, REGRESSED) and each.state != UNDONE]
+    clear = [each for each in changes if each.is_clear and each.state != UNDONE]
     if not clear or clear[-1].verdict != IMPROVED:
         return None
     since = clear[-1].applied
@@ -69,10 +68,6 @@ def of_gain(runs: Sequence[Run], changes: Sequence[Verdict]) -> dict[str, Any] |
 def _outcomes(runs: Sequence[Run]) -> list[int]:
     counts = Counter[str](run.outcome for run in runs)
     return [counts[outcome] for outcome in chart.OUTCOMES]
-
-
-def _median(values: Sequence[int]) -> int | None:
-    return round(statistics.median(values)) if values else None
 
 
 def _versions(runs: Sequence[Run]) -> list[dict[str, Any]]:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from abstract import clock, terminal
+from abstract.improve import skill_text
 from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
 from abstract.improve.ranking.rank import Ranking
-from abstract.improve.ranking.sources import recurring
 from abstract.improve.skill_runs import SkillRuns
 from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts.model import Verdict
@@ -62,7 +62,7 @@ class Profiles:
     def _text(self, subject: SkillRuns) -> SkillText:
         key = subject.path or subject.name
         if key not in self._texts:
-            self._texts[key] = recurring.text_of(self._db, subject)
+            self._texts[key] = skill_text.of(self._db, subject)
         return self._texts[key]
 
     def _identity(self, subject: SkillRuns, text: SkillText) -> dict[str, Any]:

@@ -18,7 +18,6 @@ from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts import regressions
 from abstract.improve.verdicts.model import Verdict
 from abstract.improve.verdicts.periods import UNDONE
-from abstract.improve.verdicts.significance import IMPROVED, REGRESSED
 from abstract.report import advice, library
 from abstract.report.fitting import Favoured, Some
 from abstract.report.profiles import Profiles
@@ -85,9 +84,8 @@ def gather(db: sqlite3.Connection, days: int, read: catch_up.Summary) -> dict[st
 
 def _results(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Our changes, and the edits that runs have decided. Clear results come first, and then the newest."""
-    clear = (IMPROVED, REGRESSED)
-    told = [each for each in verdicts if each.state != UNDONE and (each.source == "plan" or each.verdict in clear)]
-    return sorted(told, key=lambda each: (each.verdict in clear, each.applied), reverse=True)
+    told = [each for each in verdicts if each.state != UNDONE and (each.source == "plan" or each.is_clear)]
+    return sorted(told, key=lambda each: (each.is_clear, each.applied), reverse=True)
 
 
 class _Owners:

@@ -8,6 +8,7 @@ from pathlib import Path
 from abstract import files, markup, redaction, settings, terminal
 from abstract.errors import UnreadableFile
 from abstract.evidence import Evidence
+from abstract.improve import skill_text
 from abstract.improve.drafting import drafts
 from abstract.improve.ranking import display
 from abstract.plan import reader
@@ -49,9 +50,7 @@ def crash(evidence: Evidence) -> list[str]:
     if not evidence.traceback:
         return []
     lines = ["  traceback:", *(f"    {line[:200]}" for line in evidence.traceback.strip().split("\n")[-_TRACEBACK:])]
-    try:
-        script = markup.printable(redaction.redact(files.read_text(Path(evidence.file or "")))).split("\n")
-    except UnreadableFile:
+    if not (script := skill_text.lines_in(Path(evidence.file or ""))):
         return lines
     first = max((evidence.line or 1) - _AROUND, 1)
     around = enumerate(script[first - 1 : first + 2 * _AROUND], first)

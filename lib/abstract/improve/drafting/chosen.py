@@ -64,7 +64,7 @@ def preview(chosen: Chosen, keep: bool) -> Preview:
 
 def _narrowed(plan: Plan, path: Path, only: str) -> Plan:
     """So that a verdict, or a refusal, is not taken for one on the items that were left out."""
-    draft = drafts.load(path.with_name(path.name.replace("proposal", "improvement-plan", 1)))
+    draft = drafts.load(drafts.plan_of(path))
     ids = cited_ids(text for each in choosing.chosen(plan, only) for text in each.item.evidence)
     answered = [each for each in draft.opportunities if any(evidence.id in ids for evidence in each.evidence)]
     cited = [evidence for each in answered for evidence in each.evidence if evidence.id in ids]

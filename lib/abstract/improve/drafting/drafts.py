@@ -25,7 +25,6 @@ from abstract.runs.stored import lessons
 
 MOST_EDITS = 4
 
-_OWN_DATA = ("the skill's text, or the user's words", "runs recorded on this machine")
 _PRIORITY = {ACT: "high", DISCUSS: "medium"}
 _DIMENSIONS = {"missed_trigger": "Description Quality", "never_used": "Description Quality"}
 _NEEDS_WORDS = (
@@ -86,12 +85,13 @@ def plan_of(path: Path) -> Path:
 
 def context(found: Sequence[Opportunity], evidence: Sequence[Evidence]) -> dict[str, str]:
     """The fields under a plan's title, which reach the commit message, the memory and the verdict."""
+    own_data = "runs recorded on this machine" if evidence[0].runs else "the skill's text, or the user's words"
     return {
         "Target": str(found[0].path),
         "Issue": f"{found[0].type} - {found[0].metric}",
         "Priority": f"{found[0].priority:g} ({found[0].formula})",
         "Addresses": " ".join(dict.fromkeys(Signature(each.signature).address for each in evidence)),
-        "Data source": paths.shorten(found[0].source) if found[0].source else _OWN_DATA[bool(evidence[0].runs)],
+        "Data source": paths.shorten(found[0].source) if found[0].source else own_data,
     }
 
 

@@ -10,7 +10,7 @@ from abstract import paths, redaction
 from abstract.changes import targets
 from abstract.errors import Refused
 from abstract.improve import rates
-from abstract.improve.opportunity import REQUEST, Opportunity, runs_behind
+from abstract.improve.opportunity import REQUEST, Opportunity, runs_behind, runs_showing
 from abstract.improve.ranking.track_record import Advice
 from abstract.improve.skill_runs import SkillRuns
 from abstract.skill import source
@@ -47,7 +47,7 @@ def apply(
 
 def _is_an_anecdote(subject: SkillRuns, opportunity: Opportunity) -> bool:
     """A line that is still in the file and that fails is proof enough. Anything else has to recur."""
-    shown = {run for evidence in opportunity.evidence for run in evidence.runs}
+    shown = runs_showing(opportunity.evidence)
     if (opportunity.broken and subject.path) or not shown or opportunity.type == REQUEST:
         return False
     sessions = {run.session or run.id for run in subject.runs if run.id in shown}
@@ -67,7 +67,7 @@ def _without_refusals(opportunity: Opportunity, advice: Advice) -> Opportunity:
     of_a_rate = opportunity.type in rates.ISSUES
     if len(fresh) == len(opportunity.evidence):
         return opportunity
-    refused_runs = {run for each in opportunity.evidence if each not in fresh for run in each.runs}
+    refused_runs = runs_showing(each for each in opportunity.evidence if each not in fresh)
     rate = opportunity.evidence[0]
     if not fresh or (of_a_rate and (rate not in fresh or (rate.runs and refused_runs.issuperset(rate.runs)))):
         return opportunity._replace(held=TURNED_DOWN)
@@ -83,8 +83,7 @@ def _perhaps_fixed(subject: SkillRuns, opportunity: Opportunity) -> list[str]:
     """With no file to look in, only later runs can hint that the lines at fault have gone."""
     if subject.path or not opportunity.broken:
         return []
-    shown = {run for evidence in opportunity.evidence for run in evidence.runs}
-    faulty = {"", *(run.version for run in subject.runs if run.id in shown)}
+    faulty = subject.versions_of(runs_showing(opportunity.evidence))
     later = len(list(itertools.takewhile(lambda run: run.version not in faulty, reversed(subject.runs))))
     return [f"It may be fixed: its last {plural(later, 'run')} had other text, and did not show this."] if later else []
 

@@ -14,7 +14,7 @@ from abstract.errors import AbstractError
 from abstract.evidence import Evidence
 from abstract.improve import skill_runs
 from abstract.improve.learnings import file_reader, file_writer, recording
-from abstract.improve.opportunity import REQUEST, Opportunity, cited_ids
+from abstract.improve.opportunity import REQUEST, Opportunity, cited_ids, runs_showing
 from abstract.improve.ranking import deferral, track_record
 from abstract.improve.ranking.sources import from_runs, learnt, poor_rates, review_findings, user_edits
 from abstract.improve.ranking.track_record import Advice
@@ -99,7 +99,7 @@ def survey(
         own = learnt.merged(db, ever, since, own, answered[subject.name])
         if query.session:  # counted over all its runs, so that a fault has one priority wherever it is shown
             here = {run.id for run in subject.runs if run.session == query.session}
-            own = [o for o in own if o.type == REQUEST or any(not here.isdisjoint(each.runs) for each in o.evidence)]
+            own = [o for o in own if o.type == REQUEST or here & runs_showing(o.evidence)]
         shown = [each for each in findings[str(subject.path)] if each.severity == "error" or not query.session]
         own += review_findings.of_findings(subject, shown)  # a standing warning is not what went wrong in a session
         own += user_edits.find(subject.name, edits_of[subject.name, subject.path], answered[subject.name])

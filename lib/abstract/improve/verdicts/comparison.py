@@ -8,6 +8,7 @@ from pathlib import Path
 
 from abstract import terminal
 from abstract.changes import ledger
+from abstract.improve import rates
 from abstract.improve.stored_facts import StoredFacts
 from abstract.improve.verdicts import deciding, periods, significance
 from abstract.improve.verdicts.model import Side, Verdict, can_affect_runs
@@ -52,7 +53,7 @@ def _is_to_the_agent(change: ledger.Change, agents: Sequence[Run], others: Seque
 def _verdict(edit: periods.ChangeRuns, sightings: Sightings) -> Verdict:
     ruling = deciding.rule(edit, sightings)
     decision = ruling.decision
-    before, after = (_side(runs, [run.outcome for run in runs].count("success")) for runs in (edit.before, edit.since))
+    before, after = _side(edit.before), _side(edit.since)
     waiting = decision.verdict == significance.TOO_FEW_RUNS
     return Verdict(
         skill=edit.change.skill,
@@ -75,26 +76,22 @@ def _verdict(edit: periods.ChangeRuns, sightings: Sightings) -> Verdict:
     )
 
 
-def _side(runs: list[Run], successes: int) -> Side:
+def _side(runs: list[Run]) -> Side:
     if not runs:
         return Side()
+    successes = [run.outcome for run in runs].count("success")
     return Side(
         runs=len(runs),
         successes=successes,
         success_rate=round(successes / len(runs), 4),
         interval=significance.interval(successes, len(runs)),
-        tokens=_median([run.tokens for run in runs if run.tokens]),
-        duration_ms=_median([run.duration_ms for run in runs if run.duration_ms]),
+        tokens=rates.median([run.tokens for run in runs if run.tokens]),
+        duration_ms=rates.median([run.duration_ms for run in runs if run.duration_ms]),
         models=tuple(sorted({run.model for run in runs if run.model})),
         team_runs=[run.origin for run in runs].count("team"),
-        tool_calls=_median([run.tool_calls for run in runs]),
-        turns=_median([run.turns for run in runs]),
+        tool_calls=rates.median([run.tool_calls for run in runs]),
+        turns=rates.median([run.turns for run in runs]),
     )
-
-
-def _median(values: list[int]) -> int | None:
-    values.sort()
-    return (values[len(values) // 2] + values[(len(values) - 1) // 2]) // 2 if values else None
 
 
 def _notes(edit: periods.ChangeRuns, verdict: str, before: Side, after: Side, by_a_fault: bool) -> tuple[str, ...]:

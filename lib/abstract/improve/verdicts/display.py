@@ -45,8 +45,7 @@ def headline(verdict: Verdict) -> str:
 def news(verdicts: Sequence[Verdict]) -> list[str]:
     """A line for each recent change of ours that has had runs since, and each edit that runs have decided."""
     recent = [each for each in verdicts if max(each.applied, each.decided) >= clock.window_start(_NEWS_DAYS)]
-    clear = (significance.IMPROVED, significance.REGRESSED)
-    told = [v for v in recent if v.state != UNDONE and (v.verdict in clear or (v.source == "plan" and v.after.runs))]
+    told = [v for v in recent if v.state != UNDONE and (v.is_clear or (v.source == "plan" and v.after.runs))]
     told.sort(key=lambda verdict: (verdict.verdict == significance.REGRESSED, verdict.applied), reverse=True)
     return [one_line(f"{each.skill}, {one_line(each.summary, 80)}: {headline(each)}") for each in told[:_MOST_NEWS]]
 

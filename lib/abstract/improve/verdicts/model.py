@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from abstract.changes.ledger import Change
 from abstract.improve.verdicts.periods import CURRENT, UNDONE
-from abstract.improve.verdicts.significance import TOO_FEW_RUNS
+from abstract.improve.verdicts.significance import IMPROVED, REGRESSED, TOO_FEW_RUNS
 from abstract.plan.model import field
 
 # The context of a change that only adds eval cases. It alters no run, so it gets no verdict and teaches nothing.
@@ -66,6 +66,10 @@ class Verdict(NamedTuple):
     @property
     def pending(self) -> bool:
         return self.verdict == TOO_FEW_RUNS and self.state == CURRENT
+
+    @property
+    def is_clear(self) -> bool:
+        return self.verdict in (IMPROVED, REGRESSED)
 
     @property
     def undoable(self) -> bool:

@@ -20,6 +20,7 @@ from abstract.runs.stored.revision import revised
 
 _MARKS = Run._fields.index("marks")
 _FIELDS_IN_STORE_1 = 10
+_DISTINCT = 8  # characters; shorter arguments may well be words of the text itself
 _COLUMNS = ", ".join(Run._fields)
 _REPLACED = ", ".join(f"{name} = excluded.{name}" for name in (*Run._fields, "rank", "facts") if name != "version")
 _SAVE = f"""
@@ -93,15 +94,10 @@ def drop_merged(db: sqlite3.Connection, session: str, kept: Collection[str], bel
 
 
 def recorded_text(db: sqlite3.Connection, version: str) -> str:
-    """A version's text, redacted and without frontmatter; empty if it was never recorded."""
-    row = db.execute("SELECT text FROM texts WHERE version = ? ORDER BY from_file DESC", [version]).fetchone()
-    return str(row[0]) if row else ""
-
-
-def inserted_in(db: sqlite3.Connection, version: str) -> str:
-    """The arguments that stand inside a version's text, where it is known only from a run."""
-    row = db.execute("SELECT inserted FROM texts WHERE version = ? ORDER BY from_file DESC", [version]).fetchone()
-    return str(row[0]) if row else ""
+    """A version's text, redacted, without frontmatter or one run's arguments; empty if it was never recorded."""
+    query = "SELECT text, inserted FROM texts WHERE version = ? ORDER BY from_file DESC"
+    text, inserted = db.execute(query, [version]).fetchone() or ("", "")
+    return str(text.replace(inserted, "$ARGUMENTS") if len(inserted) >= _DISTINCT else text)
 
 
 def names(db: sqlite3.Connection) -> list[str]:

@@ -92,3 +92,12 @@ def test_another_use_of_the_same_program_is_not_quoted(ship, job, text, command,
         ship.run().bash(command, f"Exit code 1\n{error}", error=True).say()
 
     assert [each["general"] for each in entries(job)] == [True]
+
+
+def test_the_persons_own_arguments_are_not_quoted_as_a_line_of_a_text_that_has_no_file(ship, job):
+    for _ in range(3):
+        ship.session().typed("gone", "Build it.\nRequest: run the smoke tests\n", "run the smoke tests").say()
+
+    (entry,) = entries(job)
+
+    assert (entry["general"], entry["cure"][:23]) == (True, "Make it a standing rule")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from abstract import workers
+from abstract.improve import skill_text
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.ranking.sources import recurring, run_faults
 from abstract.improve.skill_runs import SkillRuns
@@ -21,7 +22,7 @@ def opportunities(
     """For each subject in turn. The store is read first, since a forked process must not use its connection."""
     rated = {rating.run: rating for rating in ratings.load(facts.db)}
     seen = [facts.seen(subject.runs) for subject in subjects]
-    texts = [recurring.text_of(facts.db, subject) if own else SkillText("") for subject, own in zip(subjects, seen)]
+    texts = [skill_text.of(facts.db, subject) if own else SkillText("") for subject, own in zip(subjects, seen)]
 
     def of(index: int) -> list[Opportunity]:
         subject, changed = subjects[index], answered.get(subjects[index].name, {})

@@ -5,13 +5,11 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Mapping, Sequence
 
-from abstract import files, redaction
-from abstract.errors import UnreadableFile
 from abstract.evidence import Evidence, Signature
+from abstract.improve import skill_text
 from abstract.improve.opportunity import REQUEST, Opportunity
 from abstract.improve.ranking.sources import fixed
 from abstract.improve.skill_runs import SkillRuns
-from abstract.markup import printable
 from abstract.runs import marks
 from abstract.runs.stored import audits, lessons
 from abstract.runs.stored.lessons import Lesson
@@ -108,10 +106,7 @@ def _place(lesson: Lesson, subject: SkillRuns) -> tuple[str | None, int | None]:
     if not subject.path:
         return None, None
     file = subject.path.parent / lesson.file if lesson.file else subject.path
-    try:
-        lines = printable(redaction.redact(files.read_text(file))).split("\n") if lesson.line else []
-    except UnreadableFile:
-        lines = []
+    lines = skill_text.lines_in(file) if lesson.line else []
     found = [number for number, line in enumerate(lines, 1) if line.strip() == lesson.quote.strip()]
     return str(file), min(found, key=lambda number: abs(number - lesson.line), default=None)
 

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Mapping, Sequence
 
-from abstract import files, redaction
-from abstract.errors import UnreadableFile
 from abstract.evidence import Evidence
 from abstract.improve.opportunity import Opportunity
 from abstract.improve.ranking.sources import fixed
 from abstract.improve.skill_runs import SkillRuns
 from abstract.runs.patterns import altered_command, met_errors, signals
 from abstract.runs.patterns.counting import Seen, SkillText
-from abstract.runs.stored import history
 from abstract.terminal import plural
 
 # Impact, and ease with and without a plain edit or a known fix.
@@ -24,16 +20,6 @@ _FACTORS = {
     "skipped-step": (6, 3, 3),
     "same-answer": (4, 1.5, 2),
 }
-
-
-def text_of(db: sqlite3.Connection, subject: SkillRuns) -> SkillText:
-    """Redacted, with its line numbers kept."""
-    try:
-        if subject.path:
-            return SkillText(redaction.redact(files.read_text(subject.path)), str(subject.path))
-    except UnreadableFile:
-        pass
-    return SkillText(history.recorded_text(db, next((run.version for run in subject.runs[::-1] if run.version), "")))
 
 
 def opportunities(

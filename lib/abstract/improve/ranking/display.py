@@ -27,7 +27,12 @@ def scope(ranking: Ranking, period: str) -> str:
 
 
 def opportunities(found: Sequence[Opportunity]) -> str:
-    return "\n\n".join(_opportunity(number, each) for number, each in enumerate(found, 1))
+    """What holds for several entries of a skill is said once, after the last of them."""
+    last = {(each.skill, each.path, line): each for each in found for line in _closing(each)}
+    return "\n\n".join(
+        _opportunity(number, each, [line for line in _closing(each) if last[each.skill, each.path, line] is each])
+        for number, each in enumerate(found, 1)
+    )
 
 
 def deferred(ranking: Ranking) -> str:
@@ -72,7 +77,7 @@ def fate_of_call(evidence: Evidence) -> str:
     return "Stopped" if evidence.kind in marks.FROM_THE_PERSON else "Failed"
 
 
-def _opportunity(number: int, found: Opportunity) -> str:
+def _opportunity(number: int, found: Opportunity, closing: Sequence[str]) -> str:
     title = f"{number}. {one_line(found.skill)}: {found.type.replace('_', ' ')}, {found.metric}"
     body = [
         f"{paint(found.action, _COLOURS.get(found.action, 'dim'))}: priority {found.priority:.1f} = {found.formula}"
@@ -82,8 +87,11 @@ def _opportunity(number: int, found: Opportunity) -> str:
     body += [line for evidence in (lead, *rest) for line in evidence_lines(evidence)]
     if len(found.evidence) > _MOST_EVIDENCE:
         body.append(f"- … and {len(found.evidence) - _MOST_EVIDENCE:,} more")
-    body += [*map(one_line, found.notes), *([f"plan: {paths.shorten(found.plan)}"] if found.plan else [])]
-    return "\n".join([paint(title, "bold"), *(f"   {line}" for line in body)])
+    return "\n".join([paint(title, "bold"), *(f"   {line}" for line in (*body, *closing))])
+
+
+def _closing(found: Opportunity) -> list[str]:
+    return [*map(one_line, found.notes), *([f"plan: {paths.shorten(found.plan)}"] if found.plan else [])]
 
 
 def _why_deferred(found: Opportunity, threshold: float) -> str:

@@ -19,7 +19,8 @@ _SHARE_WITH_NO_LINE = 0.25  # of all its runs; a rarer error that the text never
 _COMPARED = 30
 _ELSEWHERE = "No line of this file gives that call. Fix it in a file that this one leads to, or say here what works."
 _NOT_AS_GIVEN = "The call that fails is not quite this line's. Say here which form fails, and which works."
-_UNMATCHED = "zsh stops at a pattern that matches no file. Quote a path with brackets, and list files with `find`."
+_NO_SUCH_FILES = "zsh stops at a pattern that matches no file, even with `2>/dev/null`. List the files with `find`."
+_NO_PATTERN = "zsh takes that word for a pattern, and stops when no file matches it. Say to put such a word in quotes."
 
 
 def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
@@ -99,8 +100,8 @@ def _has_all(step: shell.Step, words: Sequence[str]) -> bool:
 
 def _cure(error: MetError, given: Prescription | None) -> str | None:
     """Only what the error and the retry do not say themselves."""
-    if "no matches found" in error.line:
-        return _UNMATCHED
+    if word := error.line.partition("no matches found:")[2]:
+        return _NO_SUCH_FILES if "*" in word and "=" not in word else _NO_PATTERN
     step = _at_fault(error)
     addresses = [word for word in given.step.arguments if "/" in word and " " not in word] if given else []
     return _NOT_AS_GIVEN if step and not _has_all(step, addresses) else None

@@ -53,10 +53,11 @@ def find(seen: Sequence[Seen], text: SkillText) -> Iterator[Evidence]:
     telling = [each for each in recurring if _tells(each, name) and _is_usual(each, seen)]
     for group in _pasted_together(telling):
         lead, shown = group[0], [seen[index] for index in sorted(_sources(group[0]))]
-        wordings = _in_order(group, shown)
+        wordings, message = _in_order(group, shown)
         times = [when for each in shown for when, said in each.facts.said if wordings[0] in said]
         when = _WHEN.get(max(times, key=times.count, default=""), "during the run")
-        summary = f'The person keeps saying, {when}: "{marks.brief(". ".join(wordings), 400)}"'
+        like = "" if _is_word_for_word(wordings, shown) else ", things like"
+        summary = f'The person keeps saying, {when}{like}: "{marks.brief(_as_said(wordings, message), 400)}"'
         key = " ".join(sorted(lead.terms[:_KEY_TERMS]))
         line = text.line_saying(lead.terms)
         result = counting.evidence(KIND, key, summary, shown, len(seen), text, line)
@@ -111,12 +112,29 @@ def _pasted_together(found: Sequence[Phrase]) -> list[list[Phrase]]:
     return groups
 
 
-def _in_order(group: Sequence[Phrase], shown: Sequence[Seen]) -> list[str]:
-    """As they stand in the message that has most of them."""
+def _in_order(group: Sequence[Phrase], shown: Sequence[Seen]) -> tuple[list[str], str]:
+    """Their wordings as they stand in the message that has most of them, and that message."""
     wordings = list(dict.fromkeys(phrase.wording for phrase in group))
     messages = (said for each in shown for _, said in each.facts.said)
     fullest = max(messages, key=lambda said: sum(wording in said for wording in wordings))
-    return sorted((each for each in wordings if each in fullest), key=fullest.find) or wordings[:1]
+    return sorted((each for each in wordings if each in fullest), key=fullest.find) or wordings[:1], fullest
+
+
+def _as_said(wordings: Sequence[str], message: str) -> str:
+    """With the message's own punctuation between them, and … for words that are left out."""
+    quote, end = wordings[0], message.find(wordings[0]) + len(wordings[0])
+    for wording in wordings[1:]:
+        if (start := message.find(wording, end)) >= 0:
+            between = message[end:start]
+            quote += (" … " if re.search(r"\w", between) else between if between.strip() else ". ") + wording
+            end = start + len(wording)
+    return quote
+
+
+def _is_word_for_word(wordings: Sequence[str], shown: Sequence[Seen]) -> bool:
+    """In most of the runs that are counted."""
+    messages = ("\n".join(said for _, said in each.facts.said).casefold() for each in shown)
+    return 2 * sum(all(each.casefold() in message for each in wordings) for message in messages) > len(shown)
 
 
 def _fuller_wordings(phrase: Phrase) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ _ALIKE = 0.6
 LONGEST_CALL, _MOST_ADDED = 300, 8
 _REACH = 6  # calls; past that, the run has moved on
 WORD = re.compile(r"[\w.-]+")
+_HEREDOC = re.compile(r"""\s*(?:"?\$\(cat )?<<-?\s*['"]?\w""")
 
 
 def command(calls: Sequence[Call], index: int, doing: str, error: str) -> str:
@@ -62,7 +63,5 @@ def likeness(one: str, other: str) -> float:
 
 def shown(call: str) -> str:
     """A heredoc's text says nothing of why its command failed."""
-    return marks.brief(
-        re.split(r"""\s*(?:"?\$\(cat )?<<-?\s*['"]?\w""", call.replace("\\\n", " ").replace("\n", " ; "))[0],
-        LONGEST_CALL,
-    )
+    start, *heredoc = _HEREDOC.split(call.replace("\\\n", " ").replace("\n", " ; "), maxsplit=1)
+    return marks.brief(f"{start} …" if heredoc else start, LONGEST_CALL)

@@ -101,3 +101,48 @@ def test_the_persons_own_arguments_are_not_quoted_as_a_line_of_a_text_that_has_n
     (entry,) = entries(job)
 
     assert (entry["general"], entry["cure"][:23]) == (True, "Make it a standing rule")
+
+
+@pytest.mark.parametrize(
+    ("requests", "ending"),
+    [
+        (["Link every ticket! Check broken images"] * 3, 'request: "Link every ticket! Check broken images"'),
+        (
+            [f"Link every ticket. {odd}. Check broken images" for odd in ("Hurry", "Be brief", "Skip Tuesday")],
+            'request: "Link every ticket … Check broken images"',
+        ),
+        (
+            ["add the Latin name", "please add its Latin name", "add a Latin name"],
+            'request, things like: "add the Latin name"',
+        ),
+    ],
+)
+def test_an_instruction_is_quoted_as_it_was_said(ship, job, requests, ending):
+    told(ship, "", *requests)
+
+    assert [each["summary"] for each in entries(job)] == [f"The person keeps saying, with the {ending}"]
+
+
+@pytest.mark.parametrize(
+    ("word", "cure"), [("notes/*.md", "`find`."), ("pages/[id].vue", "in quotes."), ("--only=*.md", "in quotes.")]
+)
+def test_a_word_that_zsh_could_not_match_gets_the_cure_that_suits_it(ship, job, word, cure):
+    ship.rewrite("1. Run `git add`.\n")
+    command = f"git add {word} && git commit -m \"$(cat <<'EOF'\nShip it\nEOF\n)\""
+    for _ in range(3):
+        ship.run().bash(command, f"Exit code 1\n(eval):1: no matches found: {word}", error=True).say()
+    ship.run().say()
+
+    (entry,) = entries(job)
+
+    assert entry["cure"].endswith(cure)
+    assert (entry["call"], entry["metric"]) == (f"git add {word} && git commit -m …", "in 3 of 3 runs with such a call")
+
+
+def test_a_skills_plan_is_named_once_after_its_last_entry(ship, job):
+    for _ in range(3):
+        ship.run("add the Latin name").bash("api get shops/1/orders", NOT_FOUND, error=True).say()
+
+    before, after = job("improve_skills", "--days", 0).out.split("\n2. ship")
+
+    assert (before.count("   plan: "), after.count("   plan: ")) == (0, 1)

@@ -20,6 +20,13 @@ _FACTORS = {
     "skipped-step": (6, 3, 3),
     "same-answer": (4, 1.5, 2),
 }
+# Which runs a signal is counted among, where that is not all of them.
+_COULD_SHOW = {
+    "recurring-error": " with such a call",
+    "altered-command": " that ran it",
+    "skipped-step": " that reached it",
+    "same-answer": " that asked it",
+}
 
 
 def opportunities(
@@ -53,7 +60,7 @@ def _opportunity(subject: SkillRuns, evidence: Evidence, runs: Sequence[Seen]) -
     impact, easy, hard = _FACTORS[evidence.kind]
     states = zip(runs, signals.shown_in(evidence.signature, [each.facts for each in runs]))
     clean = [each.run for each, shown in states if shown is False and each.run.started > evidence.seen]
-    where = " where it could have happened" if evidence.of < len(subject.runs) else ""
+    where = _COULD_SHOW.get(evidence.kind, "") if evidence.of < len(subject.runs) else ""
     return Opportunity(
         skill=subject.name,
         type=evidence.kind.replace("-", "_"),

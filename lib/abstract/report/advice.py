@@ -15,6 +15,7 @@ from abstract.improve.drafting import retry_fix
 from abstract.improve.opportunity import DEFER, Opportunity
 from abstract.improve.ranking import deferral
 from abstract.improve.ranking.display import fate_of_call
+from abstract.improve.ranking.rank import Query
 from abstract.improve.verdicts import display
 from abstract.improve.verdicts.model import Verdict
 from abstract.report import annotation, chart
@@ -64,6 +65,11 @@ def quoted_lines(text: str | None) -> Quote:
     return Quote(textwrap.dedent(text) if text and text[0].isspace() else text)
 
 
+def period_flag(days: int) -> str:
+    """For a command that is to look at the page's period."""
+    return "" if days == Query().days else f" --days {days}"
+
+
 def of_opportunity(found: Opportunity, days: int, text: SkillText = _NO_TEXT) -> dict[str, Any]:
     declined = found.held == deferral.TURNED_DOWN
     return {
@@ -83,9 +89,8 @@ def of_opportunity(found: Opportunity, days: int, text: SkillText = _NO_TEXT) ->
 def _command(found: Opportunity, days: int, declined: bool) -> str | None:
     if not found.path or (found.held and not declined):
         return None
-    period = "" if days == 30 else f" --days {days}"
     reach = " --again" if declined else " --threshold 0" if found.action == DEFER else ""
-    return f"/abstract:improve-skills --skill {shlex.quote(found.skill)}{period}{reach}"
+    return f"/abstract:improve-skills --skill {shlex.quote(found.skill)}{period_flag(days)}{reach}"
 
 
 def of_regression(verdict: Verdict) -> dict[str, Any]:

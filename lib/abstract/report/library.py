@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import sqlite3
-from functools import partial
 from typing import Any
 
 from abstract.curate import display, follow_up, overview
-from abstract.report import chart
+from abstract.report import advice, chart
 from abstract.report.fitting import Quote, Some
 
 _KINDS = ("new_skills", "pitfalls", "missed", "overlaps")
-_MOST_OF_A_KIND, _MOST_UNUSED, _MOST_SEQUELS, _SUMMARY = 5, 6, 20, 240
+_MOST_SUGGESTIONS, _MOST_UNUSED, _MOST_SEQUELS, _SUMMARY = 20, 6, 20, 240
 
 
 def suggestions(db: sqlite3.Connection, days: int) -> dict[str, Any] | None:
@@ -19,11 +18,12 @@ def suggestions(db: sqlite3.Connection, days: int) -> dict[str, Any] | None:
     found = overview.suggested(db, days)
     if found is None:
         return None
+    by_id = {each["id"]: (kind, each) for kind in _KINDS for each in found[kind]}
     return {
-        "kinds": {kind: Some(found[kind], _MOST_OF_A_KIND, partial(_suggestion, kind)) for kind in _KINDS},
+        "ranked": Some(found["ranked"], _MOST_SUGGESTIONS, lambda name: _suggestion(*by_id[name])),
         "unused": Some(found["unused"], _MOST_UNUSED, lambda each: each["skill"]),
         "tokens": found["unused_cost"]["tokens"],
-        "command": "/abstract:curate" + ("" if days == 30 else f" --days {days}"),
+        "command": f"/abstract:curate{advice.period_flag(days)}",
     }
 
 
@@ -41,7 +41,7 @@ def _suggestion(kind: str, found: dict[str, Any]) -> dict[str, Any]:
     return {
         "summary": Quote(found["summary"], _SUMMARY),
         "label": display.label(kind, found),
-        "saving": found["saving"],
+        "kind": kind,
         "sessions": found["sessions"],
         "skills": list(filter(None, skills)),
     }

@@ -114,3 +114,16 @@ def test_a_fault_of_the_whole_text_tints_no_line_and_steps_with_no_count_say_so_
     assert "there are smoke tests" in note_after(page, 5).inner_text()
     assert (page.locator(".note.bad").count(), page.locator(".row.bad").count()) == (1, 0)
     assert page.locator(".count").all_inner_texts() == ["Not observable"]
+
+
+def test_a_call_that_no_line_gives_is_not_placed_in_the_text_and_only_its_wrong_part_is_marked(show, config, project):
+    ship = History(config, project, "# Ship\n\nFollow the flow.\n")
+    ship.file.unlink()
+    for _ in range(3):
+        session = ship.run().ask("Read", file_path="/flows/ship/start.md").result("File does not exist.", error=True)
+        session.ask("Read", file_path="/flows/ship/begin.md").result().say()
+
+    entry = show("--days", 0).locator(".advice details[open]")
+
+    assert entry.locator("mark").all_text_contents() == ["start.md", "begin.md"]
+    assert "In the text that ran" not in entry.inner_text()

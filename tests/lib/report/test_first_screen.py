@@ -143,7 +143,7 @@ def test_what_curate_suggests_is_on_the_first_screen(show, job, config, project)
     assert suggested.locator("li").first.inner_text().split("\n")[::2] == [
         "New skill",
         "in 6 sessions",
-        f"“{wanted['summary']}”",
+        f"You keep saying things like “{wanted['summary']}”",
     ]
     assert suggested.locator(".command code").inner_text() == "/abstract:curate"
 

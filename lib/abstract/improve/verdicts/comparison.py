@@ -107,10 +107,7 @@ def _notes(edit: periods.ChangeRuns, verdict: str, before: Side, after: Side, by
         )
     if before.team_runs or after.team_runs:
         notes.append(f"Teammates' runs are included: {before.team_runs} before, {after.team_runs} since.")
-    if (
-        not by_a_fault
-        and before.successes < before.runs
-        and verdict in (significance.IMPROVED, significance.TOO_FEW_RUNS)
-    ):
+    may_yet_gain = verdict == significance.TOO_FEW_RUNS and edit.state == periods.CURRENT
+    if not by_a_fault and before.successes < before.runs and (verdict == significance.IMPROVED or may_yet_gain):
         notes.append(BAD_STREAK)
     return tuple(notes)

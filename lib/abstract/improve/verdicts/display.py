@@ -33,9 +33,7 @@ def counts(verdict: Verdict) -> str:
     if verdict.fault:
         which = "its fault" if verdict.fault.aimed else "a known fault" if verdict.fault.before else "a new fault"
         return f"{which} showed in {_tally(verdict.fault)}"
-    return (
-        f"{before.successes} of {plural(before.runs, 'run')} succeeded before, {after.successes} of {after.runs} since"
-    )
+    return _before_and_since(before.successes, before.runs, after.successes, after.runs, " succeeded")
 
 
 def headline(verdict: Verdict) -> str:
@@ -95,10 +93,20 @@ def _noun(error: Recurrence) -> str:
 
 
 def _tally(fault: Recurrence) -> str:
-    return f"{fault.before} of {plural(fault.of_before, 'run')} before, {fault.after} of {fault.of_after} since"
+    return _before_and_since(fault.before, fault.of_before, fault.after, fault.of_after)
+
+
+def _before_and_since(before: int, of_before: int, after: int, of_after: int, verb: str = "") -> str:
+    since = f"{after} of {of_after}" if of_after else "no runs"
+    if not of_before:
+        return f"no runs before, {since}{verb * bool(of_after)} since"
+    return f"{before} of {plural(of_before, 'run')}{verb} before, {since} since"
 
 
 def _saved(before: Side, after: Side) -> str:
+    """A run or two say nothing of what a run takes."""
+    if min(before.runs, after.runs) < significance.ENOUGH_BEFORE:
+        return ""
     costs = (
         (before.tool_calls, after.tool_calls, "call"),
         (before.turns, after.turns, "turn"),

@@ -1,4 +1,4 @@
-const SUMMARIES = { new_skills: (text) => `“${text}”`, pitfalls: (text) => prose(text) };
+const SUMMARIES = { new_skills: (text) => `You keep saying things like “${text}”`, pitfalls: prose };
 
 function suggestion(label, count, ...text) {
   return h("li.stack.result", h("p.line", h("strong", label), note(count)), h("p.small.clamped", text));
@@ -21,20 +21,17 @@ function sequel({ kind, skill, summary, applied, verdict, chances, uses, again, 
 
 function librarySuggestions() {
   if (!report.library) return null;
-  const { kinds, unused, tokens } = report.library;
-  const items = Object.entries(kinds)
-    .flatMap(([kind, some]) => some.items.map((found) => ({ kind, found })))
-    .sort((a, b) => b.found.saving - a.found.saving)
-    .map(({ kind, found }) => {
-      const summary = SUMMARIES[kind]?.(found.summary) ?? found.summary;
-      const count = found.sessions && `in ${plural(found.sessions, "session")}`;
-      return suggestion(found.label, count, found.skills.length && `${found.skills.join(" and ")}: `, summary);
-    });
+  const { ranked, unused, tokens } = report.library;
+  const items = ranked.items.map((found) => {
+    const summary = SUMMARIES[found.kind]?.(found.summary) ?? found.summary;
+    const count = found.sessions && `in ${plural(found.sessions, "session")}`;
+    return suggestion(found.label, count, found.skills.length && `${found.skills.join(" and ")}: `, summary);
+  });
   if (size(unused)) {
     const idle = unused.items.join(", ") + (unused.more ? ` and ${whole(unused.more)} more` : "");
     items.splice(3, 0, suggestion(plural(size(unused), "unused skill"), `${plural(tokens, "token")} a session`, idle));
   }
   const [first, more] = firstFew("library", items, 4, (some) => h("ul.card.rows", some), "more suggestion");
   if (first) first.append(h("li.step", command("", report.library.command)));
-  return first && section("Suggestions for your library", "", first, more);
+  return first && section("Suggestions for your library", "", first, more, leftOut(ranked, "suggestion"));
 }

@@ -7,7 +7,7 @@ function quote(caption, text, tone = "") {
 
 // The two texts, each with the words marked in which it differs from the other.
 function contrasted(one, other) {
-  const [a, b] = [one, other].map((text) => text.split(/(\s+|[`,])/));
+  const [a, b] = [one, other].map((text) => text.split(/(\s+|[`,/])/));
   let [start, end] = [0, 0];
   const shared = Math.min(a.length, b.length);
   while (start < shared && a[start] === b[start]) start++;
@@ -52,6 +52,7 @@ function sighting(seen, source, count) {
 }
 
 function sourceOf({ place, line, quote: lines, edit, general }, skill) {
+  if (general && !place) return null; // no line of the text that ran is at fault
   const where = place || "In the text that ran";
   const caption = line ? h("a", { href: `${skill.address}?line=${line}` }, where) : where;
   return lines && !edit && !general ? quote(caption, lines) : (place || line) && note(caption);

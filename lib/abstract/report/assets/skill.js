@@ -52,7 +52,7 @@ function correction({ summary, runs, counts, when, request }) {
   const times = runs > 1 ? `${plural(runs, "run")}, last on ${date(when)}` : date(when);
   return h(
     "div.stack.correction",
-    h("p", summary, aside(times), !counts && [" ", badge("doubtful", "may not be a correction")]),
+    h("p", prose(summary), aside(times), !counts && [" ", badge("doubtful", "may not be a correction")]),
     request && note(`The request: ${request}`),
   );
 }
@@ -67,7 +67,7 @@ function finding(found) {
     badge(found.severity),
     h(
       "div.stack",
-      h("p", prose(found.summary)),
+      h("p", prose(capital(found.summary))),
       found.quote ? quote(where, found.quote) : note(where),
       h("p.cure", h("strong", "Fix: "), prose(found.cure)),
     ),
@@ -83,7 +83,7 @@ const RUN_COLUMNS = [
     title: "Request",
     style: "wide",
     cell: (run) =>
-      (run.request || run.reason) && [run.request && h("p.small", run.request), run.reason && note(run.reason)],
+      (run.request || run.reason) && [run.request && h("p.small", run.request), run.reason && note(prose(run.reason))],
   },
 ];
 

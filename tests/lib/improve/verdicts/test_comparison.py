@@ -6,7 +6,7 @@ import pytest
 from abstract import schemas, store
 from abstract.evidence import Signature
 from abstract.improve.learnings import recording
-from abstract.improve.verdicts import display, regressions
+from abstract.improve.verdicts import comparison, display, regressions
 from abstract.runs.records import Mark
 from support.trials import FAULT, Trial
 
@@ -45,7 +45,6 @@ def test_few_runs_still_give_the_plain_counts():
         "this error: 3 of 4 runs before, 0 of 2 since (make: No rule to make target 'ship')",
         "median tokens: 900 before, 700 since",
         "median time: 4.0 s before, 2.5 s since",
-        "a median run now takes 200 tokens fewer",
         "runs needed: about 6 more, if they go like those since",
     ]
     assert verdict.notes == ("The model changed in between (old before; new since), which may explain a difference.",)
@@ -195,3 +194,16 @@ def test_a_correction_is_not_called_another_when_the_aim_was_an_error():
     said = Mark("correction", True, "correction", "No, that's wrong")
     (verdict,) = Trial().ran("a", "-").applied("a", "b", AIM).ran("b", "-", marks=(said,)).verdicts()
     assert [line.partition(":")[0] for line in display.details(verdict)[1:3]] == ["this error", "correction"]
+
+
+def test_a_change_that_was_replaced_before_any_run_claims_no_count_and_no_gain():
+    replaced, current = Trial().ran("a", "--+").applied("a", "b").applied("b", "c").verdicts()
+
+    assert display.headline(replaced) == "too few runs: 1 of 3 runs succeeded before, no runs since"
+    assert [comparison.BAD_STREAK in each.notes for each in (replaced, current)] == [False, True]
+
+
+def test_a_change_with_no_run_before_it_says_so():
+    (verdict,) = Trial().applied("a", "b").ran("b", "+-").verdicts()
+
+    assert display.counts(verdict) == "no runs before, 1 of 2 succeeded since"

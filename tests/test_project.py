@@ -48,7 +48,7 @@ ROWS = {
         "ranking",
         "learnings",
         "verdicts",
-        "opportunity skill_runs stored_facts rates unused",
+        "opportunity skill_runs skill_text stored_facts rates unused",
     ],
     "improve.ranking": ["*", "sources"],
     "retro": ["proposals", "*", "owners", "authorship", "datasets"],

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from abstract import clock, markup, paths, redaction, terminal
+from abstract import clock, files, markup, paths, redaction, terminal
 from abstract.changes import validation
 from abstract.changes.ledger import Change
 from abstract.changes.preview import ItemResult, Preview
@@ -13,13 +13,18 @@ from abstract.review import score
 from abstract.skill import generated, source
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+_FAILED_COMMIT = "git could not make it. The change is written: fix the cause above, then commit it with git"
+_NO_REPOSITORY = "this is not in a repository of yours; the backup is enough"
 _HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060\u2066-\u2069\ufeff\U000e0000-\U000e007f]")
 
 
-def diff(text: str) -> str:
+def visible(text: str) -> str:
     """Invisible characters are spelt out rather than dropped: the user is agreeing to each of them."""
-    shown = _HIDDEN.sub(lambda match: f"<U+{ord(match[0]):04X}>", text.replace("\r\n", "\n").replace("\r", "\n"))
-    lines = shown.removesuffix("\n").split("\n")
+    return _HIDDEN.sub(lambda match: f"<U+{ord(match[0]):04X}>", files.unix_newlines(text)).removesuffix("\n")
+
+
+def diff(text: str) -> str:
+    lines = visible(text).split("\n")
     return "\n".join(terminal.paint(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line for line in lines)
 
 
@@ -63,6 +68,11 @@ def as_json(preview: Preview, change: Change | None) -> dict[str, Any]:
         "commit": change.commit or None if change else None,
         "backup": change.backup if change else None,
     }
+
+
+def commit_line(change: Change, failed: bool) -> str:
+    """For a change that was to be committed."""
+    return f"Commit: {change.commit[:12] or f'none, as {_FAILED_COMMIT if failed else _NO_REPOSITORY}'}"
 
 
 def undo_command(change: Change, commit: bool = False) -> str:

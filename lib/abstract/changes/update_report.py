@@ -22,6 +22,15 @@ def write(preview: Preview, change: Change, plan_name: str, folder: Path | None 
     return path
 
 
+def attempt(preview: Preview, change: Change, plan_name: str, folder: Path | None = None) -> Path | None:
+    """The change is made by now, so a report that cannot be written is only told of."""
+    try:
+        return write(preview, change, plan_name, folder)
+    except OSError as error:
+        terminal.notice(f"the change is made, but its report could not be written: {error.filename}: {error.strerror}")
+        return None
+
+
 def _render(preview: Preview, change: Change, plan_name: str) -> str:
     created = sum(write.before is None for write in preview.writes)
     sections = {

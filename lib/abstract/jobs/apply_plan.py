@@ -21,9 +21,6 @@ from abstract.skill import generated
 
 EXAMPLE = "improvement-plan-deploy.md --skill .claude/skills/deploy --bump patch --commit --yes"
 
-_FAILED_COMMIT = "git could not make it. The change is written: fix the cause above, then commit it with git"
-_NO_REPOSITORY = "this is not in a repository of yours; the backup is enough"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _plan_options.add_plan(parser)
@@ -95,11 +92,7 @@ def _decline(plan: Plan, target: Path, args: argparse.Namespace) -> int:
 def _follow_up(preview: Preview, change: Change, args: argparse.Namespace) -> Path | None:
     with store.connect() as db:
         recording.record_applied(db, change)
-    try:
-        return update_report.write(preview, change, args.plan, args.report)
-    except OSError as error:
-        terminal.notice(f"the change is made, but its report could not be written: {error.filename}: {error.strerror}")
-        return None
+    return update_report.attempt(preview, change, args.plan, args.report)
 
 
 def _show(preview: Preview, change: Change | None, args: argparse.Namespace) -> None:
@@ -115,11 +108,8 @@ def _show(preview: Preview, change: Change | None, args: argparse.Namespace) -> 
 def _say_what_next(preview: Preview, change: Change | None, report: Path | None, args: argparse.Namespace) -> None:
     ready = preview.writes and not preview.refusals
     if change:
-        if change.commit:
-            print(f"Commit: {change.commit[:12]}")
-        elif args.commit:
-            waits = applier.awaits_commit(preview, change)
-            print(f"Commit: none, as {_FAILED_COMMIT if waits else _NO_REPOSITORY}")
+        if args.commit:
+            print(display.commit_line(change, applier.awaits_commit(preview, change)))
         print(f"Report: {paths.shorten(report)}" if report else f"Backup: {paths.shorten(change.backup)}")
         terminal.next_step(f"use the skill as usual. To take this back: {display.undo_command(change)}")
     elif ready and args.patch and not args.keep:

@@ -16,7 +16,7 @@ from abstract.errors import AbstractError
 from abstract.improve.drafting import chosen
 from abstract.improve.drafting.chosen import Chosen
 from abstract.improve.learnings import recording
-from abstract.markup import one_line, printable
+from abstract.markup import one_line
 
 EXAMPLE = "ship@3f2a9c1d7e docs@8b41e0aa52:1 --decline docs@8b41e0aa52:2 --commit --yes"
 
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
                 if args.yes:
                     failures += not _apply(each, preview, args.commit)
                 else:
-                    print(printable(preview.diff))
+                    print(display.diff(preview.diff))
         except AbstractError as error:
             failures += 1
             print(one_line(f"{each.plan.skill}: not applied: {error}"))
@@ -67,8 +67,7 @@ def _apply(each: Chosen, preview: Preview, commit: bool) -> bool:
         recording.record_applied(db, change)
     waits = commit and applier.awaits_commit(preview, change)
     if commit:
-        none = "none, as git could not make it" if waits else "none, as this is not in a repository of yours"
-        print(f"  Commit: {change.commit[:12] or none}")
+        print(f"  {display.commit_line(change, waits)}")
     print(f"  Undo: {display.undo_command(change)}")
-    update_report.write(preview, change, str(each.path), None)
+    update_report.attempt(preview, change, str(each.path))
     return not waits

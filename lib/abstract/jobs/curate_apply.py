@@ -61,8 +61,5 @@ def _commit(drafted: Drafted, changes: list[Change]) -> bool:
         return False
     changes[0] = applier.commit_change(drafted.files, changes[0])
     failed = applier.awaits_commit(drafted.files, changes[0])
-    why = (
-        "git could not make it. Fix the cause above, then commit it yourself" if failed else "this is in no repository"
-    )
-    print(f"Commit: {changes[0].commit[:12] or f'none, as {why}'}")
+    print(display.commit_line(changes[0], failed))
     return failed

@@ -202,6 +202,15 @@ def test_one_call_applies_what_was_chosen_and_declines_the_rest(desk, wishes):
     assert [each["evidence"][0]["id"] for each in desk.waiting()] == [slow["id"]]
 
 
+def test_a_proposal_shows_each_invisible_character_that_it_would_write(desk, wishes):
+    desk.record(list(wishes), lesson(wishes))
+
+    proposal = desk.propose((first_evidence(desk)["id"], "Tell the user", "Tell\u200b the\u202e user\U000e0041"))
+
+    for shown in (proposal.out, desk.job("apply_proposals", choice(proposal)).out):
+        assert "+2. Tell<U+200B> the<U+202E> user<U+E0041> the version." in shown
+
+
 def test_a_proposal_whose_file_has_changed_is_not_applied(desk, wishes):
     desk.record(list(wishes), lesson(wishes))
     handle = choice(desk.propose((first_evidence(desk)["id"], "Tell the user", "Show the user")))

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from abstract import terminal
+from abstract.changes.display import visible
 from abstract.changes.preview import ItemResult, text_of
 from abstract.improve.drafting.proposals import Proposal, requests
 from abstract.improve.opportunity import ACT, DISCUSS, REQUEST, cited_ids
-from abstract.markup import code, escape, fence, one_line, printable
+from abstract.markup import code, escape, fence, one_line
 from abstract.skill import tokens
 
 _LEVELS = {ACT: "HIGH", DISCUSS: "MEDIUM"}
@@ -26,7 +27,7 @@ def render(proposal: Proposal) -> str:
         "**Proposed Changes**:",
         *(line for each in preview.applied for line in _edit(each, proposal)),
         "",
-        fence(printable(preview.diff).rstrip("\n"), "diff"),
+        fence(visible(preview.diff), "diff"),
         "",
         f"**Issue**: {escape(context['Issue'])}",
         f"**Priority Score**: {lead.priority:.1f} ({_LEVELS.get(lead.action, 'LOW')}): {lead.formula}",

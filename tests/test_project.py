@@ -40,7 +40,7 @@ ROWS = {
         "packages files opt_out",
         "terminal paths",
         "sandbox",
-        "errors folders clock markup redaction workers loose_json quick_json interrupts announcements",
+        "errors folders clock markup redaction workers loose_json quick_json interrupts announcements skill_names",
     ],
     "improve": [
         "notices",

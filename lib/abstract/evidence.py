@@ -25,7 +25,7 @@ class Signature(NamedTuple):
     @property
     def id(self) -> str:
         """What a plan's item cites."""
-        return f"e{zlib.crc32(self.text.encode('utf-8', 'replace')) >> 8:06x}"
+        return f"e{checksum(self.text) >> 8:06x}"
 
     @property
     def address(self) -> str:
@@ -35,7 +35,7 @@ class Signature(NamedTuple):
     @property
     def tag(self) -> str:
         """On an eval case. A signature and its address give the same."""
-        return f"fault-{zlib.crc32(self.address.encode('utf-8', 'replace')):08x}"
+        return f"fault-{checksum(self.address):08x}"
 
     @property
     def sealed(self) -> str:
@@ -82,6 +82,11 @@ class Evidence(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {"id": self.id, **{name: getattr(self, name) for name in self._fields if name not in _NOT_IN_JSON}}
+
+
+def checksum(text: str) -> int:
+    """Tells texts apart, where nothing has to stay hidden."""
+    return zlib.crc32(text.encode("utf-8", "replace"))
 
 
 def digest(text: str) -> str:

@@ -6,7 +6,7 @@ import re
 import sqlite3
 from collections.abc import Collection, Sequence
 
-from abstract import clock, evidence, paths, store
+from abstract import clock, paths, skill_names, store
 from abstract.improve.skill_runs import SkillRuns
 from abstract.runs import marks
 from abstract.runs.records import Run
@@ -40,7 +40,7 @@ def likeliest_run(subject: SkillRuns, session: str | None) -> Run | None:
 def record(db: sqlite3.Connection, subject: SkillRuns, words: str, run: Run | None) -> None:
     """`run` is the one that they most likely mean. Nobody has read it, so it says nothing yet of how often."""
     summary, path = marks.excerpt(words, _LONGEST), str(subject.path or "")
-    name = evidence.digest(f"{subject.name} {path} {summary.casefold()}")[:10]
+    name = lessons.id_of(subject.name, path, summary)
     project = run.project if run else str(paths.main_project())
     with store.transaction(db):
         lessons.save(db, Lesson(name, subject.name, path, summary, requested=True, recorded=clock.stamp()), [project])
@@ -51,7 +51,7 @@ def _named(words: str, likely: Collection[str], names: Collection[str]) -> str |
     """In full or without its plugin. A name with a slash wins, then a likely one, and then the first."""
     found = []
     for name in names:
-        for form in (name, name.rpartition(":")[2]):
+        for form in (name, skill_names.bare(name)):
             spelt = r"[-_ ]".join(map(re.escape, re.split("[-_]", form)))
             if match := re.search(rf"(?i)(?<![a-z0-9_:-])(/?){spelt}(?![a-z0-9_-])", words):
                 found.append((not match[1], name not in likely, match.start(), -len(match[0]), form != name, name))

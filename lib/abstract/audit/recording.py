@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from abstract import clock, evidence, redaction, store
+from abstract import clock, redaction, store
 from abstract.audit import checking, closer_look, questions, texts
 from abstract.audit.story import comparable
 from abstract.audit.transcripts import Transcripts
@@ -92,9 +92,7 @@ class _Work:
             signal = self._evidence[same].signature if same and same not in self._known else ""
             earlier = self._known.get(same) or next((e for e in self._known.values() if e.signal == signal != ""), None)
             name, path = self._subject.name, str(self._subject.path or "")
-            new = Lesson(
-                evidence.digest(f"{name} {path} {summary.casefold()}")[:10], name, path, summary, signal=signal
-            )
+            new = Lesson(lessons.id_of(name, path, summary), name, path, summary, signal=signal)
             lesson = (earlier or new)._replace(file=file, line=given["line"], quote=line, cure=cure)
             lesson = lesson._replace(summary=lesson.summary if lesson.requested else summary, recorded=clock.stamp())
             yield lesson, self._sightings(lesson, quotes, given.get("pattern"))

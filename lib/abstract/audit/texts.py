@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import difflib
 import os
 import sqlite3
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +12,8 @@ from typing import NamedTuple
 from abstract import evidence, files, redaction
 from abstract.audit.digest import clip
 from abstract.changes import targets
-from abstract.errors import AbstractError, UnreadableFile
+from abstract.errors import AbstractError
+from abstract.improve import skill_text
 from abstract.improve.skill_runs import SkillRuns
 from abstract.markup import printable
 from abstract.runs import versions
@@ -33,14 +32,14 @@ class AuditedText(NamedTuple):
 
     @property
     def checksums(self) -> list[int]:
-        return [zlib.crc32(line.encode("utf-8", "replace")) for line in self.lines]
+        return list(map(evidence.checksum, self.lines))
 
 
 def of(db: sqlite3.Connection, subject: SkillRuns) -> AuditedText:
-    if subject.path:
-        with contextlib.suppress(UnreadableFile):  # which the review reports
-            return AuditedText(_lines(files.read_text(subject.path)), versions.of_file(subject.path), subject.path)
-    return AuditedText(_lines(history.recorded_text(db, subject.last_version)), subject.last_version)
+    text, file = skill_text.of(db, subject)
+    if file:
+        return AuditedText(_lines(text), versions.of_file(Path(file)), Path(file))
+    return AuditedText(_lines(text), subject.last_version)
 
 
 def bundled(subject: SkillRuns, name: str) -> AuditedText:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from abstract import clock, files, markup, paths, redaction, terminal
+from abstract import clock, files, markup, paths, redaction, skill_names, terminal
 from abstract.changes import validation
 from abstract.changes.ledger import Change
 from abstract.changes.preview import ItemResult, Preview
@@ -94,7 +94,7 @@ def notes(preview: Preview) -> list[str]:
         for write in preview.writes
         if write.mode
     ]
-    if preview.plan.skill.rpartition(":")[2] not in ("", target.component.name.rpartition(":")[2]):
+    if skill_names.bare(preview.plan.skill) not in ("", skill_names.bare(target.component.name)):
         found.append(f"The plan is titled for {preview.plan.skill}.")
     if preview.review_before and preview.review_after and not preview.refusals:
         warnings = validation.new_warnings(preview.review_before, preview.review_after)

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import paths, redaction, settings
+from abstract import paths, redaction, settings, skill_names
 from abstract.changes import kept
 from abstract.errors import AbstractError, Refused
 from abstract.hosts.claude import built_ins
@@ -134,7 +134,7 @@ def file_for(target: Target, written: str) -> Path:
 def check_unlocked(component: Component) -> None:
     """`locked` holds names, or patterns such as `team:*`, or paths."""
     projects = {paths.project_dir(), paths.project_dir(component.root)}
-    names = {component.name, component.name.rpartition(":")[2]}
+    names = {component.name, skill_names.bare(component.name)}
     if has_folder(component):
         names |= {component.root.name, real_path(component.root).name}
     for entry in {str(entry) for project in projects for entry in settings.load(project)["locked"]}:

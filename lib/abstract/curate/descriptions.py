@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from abstract import files, markup
+from abstract import files, markup, skill_names
 from abstract.curate import shelf
 from abstract.curate.records import SeenRequest
 from abstract.curate.shelf import Shelved
@@ -58,7 +58,7 @@ def tried(
     sentences = re.split(r"(?<=[.;])\s+|(?<=。)", description)
     pointers = [each.bare_name for each in others.values() if not each.bare_name.isalpha()]
     claims = (part for part in sentences if not any(calling.mention(part, other) for other in pointers))
-    new = shelf.terms_of(" ".join([name.rpartition(":")[2], *claims]))
+    new = shelf.terms_of(" ".join([skill_names.bare(name), *claims]))
     caught = sum(_has_its_words(shelf.terms_of(each.text), new) for each in own)
     notes = [f"It has the words of {caught} of the {plural(len(own), 'request')} that it is for."] if own else []
     refusals = ["its description lacks the words of most of the requests. Use their own."] * (2 * caught < len(own))

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from abstract import skill_names
 from abstract.curate import repairs
 from abstract.curate.habits import FEWEST_SESSIONS
 from abstract.curate.instructions import Instructions, MisleadingLine
@@ -63,7 +64,7 @@ def with_requests(found: Sequence[Pitfall], asked: Sequence[NewSkill]) -> tuple[
     """A skill that the model keeps calling for and a request for that job are one candidate, under that name."""
     left, joined = list(asked), []
     for pitfall in found:
-        name = words.stems(pitfall.scope.rpartition(":")[2]) if pitfall.kind == NO_SKILL else None
+        name = words.stems(skill_names.bare(pitfall.scope)) if pitfall.kind == NO_SKILL else None
         same = [each for each in left if name and each.home == SKILL and name <= words.stems(each.habit.wording)]
         best = max(same, key=lambda each: len(each.habit.requests), default=None)
         left = [each for each in left if each is not best]

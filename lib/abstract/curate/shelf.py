@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from abstract import files
+from abstract import files, skill_names
 from abstract.curate import procedures
 from abstract.curate.excerpts import HOME
 from abstract.curate.records import SeenRequest, SeenSession
@@ -38,7 +38,7 @@ class Shelved:
             self.project = arrival.project_of(component)
         self.first_seen = ""  # in a transcript
         self.homes: set[str] = set()  # of the people whose sessions had it
-        self.bare_name = name.rpartition(":")[2]
+        self.bare_name = skill_names.bare(name)
         self.name_terms = words.stems(self.bare_name)
         self.terms = terms_of(f"{self.bare_name} {self.description}")
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import files, folders
+from abstract import files, folders, skill_names
 from abstract.errors import AbstractError, UnreadableFile
 from abstract.runs.records import Run
 from abstract.runs.stored import history
@@ -43,12 +43,12 @@ def gather(components: Sequence[Component], runs: Iterable[Run], only_these: boo
     subjects: dict[object, SkillRuns] = {c.path: SkillRuns(c.name, c.kind, c, []) for c in components}
     by_name = defaultdict(list)
     for component in components:
-        by_name[_last_part(component.name)].append(component)
+        by_name[skill_names.bare(component.name)].append(component)
     owners: dict[tuple[str, ...], Component | None] = {}
     for run in runs:
         origin = (run.skill, run.kind, run.base_dir, run.project)
         if origin not in owners:
-            owners[origin] = _owner(run, by_name[_last_part(run.skill)])
+            owners[origin] = _owner(run, by_name[skill_names.bare(run.skill)])
         owner = owners[origin]
         key = owner.path if owner else run.skill
         if key not in subjects:
@@ -61,7 +61,7 @@ def gather(components: Sequence[Component], runs: Iterable[Run], only_these: boo
 
 def named(name: str, components: Sequence[Component]) -> Component | None:
     """A folder given by path is in no plugin, so it answers to its name under any prefix."""
-    loose = (c for c in components if c.scope == "path" and c.name == _last_part(name))
+    loose = (c for c in components if c.scope == "path" and c.name == skill_names.bare(name))
     return discovery.find(name, components) or next(loose, None)
 
 
@@ -107,7 +107,3 @@ def _same_text(one: Path, other: Path) -> bool:
         return files.read_bytes(one) == files.read_bytes(other)
     except UnreadableFile:
         return False
-
-
-def _last_part(name: str) -> str:
-    return name.rpartition(":")[2]

@@ -8,7 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import clock
+from abstract import clock, skill_names
 from abstract.runs import usage
 from abstract.skill import arrival, listing, own_plugin
 from abstract.skill.discovery import Component
@@ -66,4 +66,4 @@ def find(library: Sequence[Component], wanted: Collection[str], sessions: Sequen
 
 def _names(component: Component) -> set[str]:
     name = component.name
-    return {name, name.rpartition(":")[2], name.replace(":", "/"), component.root.name}
+    return {name, skill_names.bare(name), name.replace(":", "/"), component.root.name}

@@ -21,6 +21,7 @@ from abstract.retro import new_edits, stored_edits
 from abstract.runs import marks
 from abstract.runs.records import Run
 
+MOST_BRIEFS = 3
 ALL_WAITING = "Everything found is waiting, for the reasons below."
 
 

@@ -26,7 +26,6 @@ from abstract.runs.stored import audits, history
 EXAMPLE = "--focus skills"
 
 _KINDS = {"skills": "skill", "agents": "agent", "commands": "command", "all": None}
-_AGENTS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         else:
             candidates = choice.most_worth_reading(db, found, transcripts)
     to_improve = []
-    for each in [each for each in candidates if each.is_the_users or each.plan][:_AGENTS]:
+    for each in [each for each in candidates if each.is_the_users or each.plan][: _ranked.MOST_BRIEFS]:
         first = meant if subject else each.unread[-1] if each.unread else None
         first = first if first and transcripts.holds(first) else None
         to_improve += _ranked.briefs([each], (), 0, first=first) if each.plan or each.unread or first else []

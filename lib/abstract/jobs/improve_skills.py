@@ -22,8 +22,6 @@ from abstract.terminal import command, plural
 
 EXAMPLE = "--top 3 --days 0"
 
-_AGENTS = 3
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "skills to look at instead of the installed ones, or a LEARNINGS.md"
@@ -50,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         candidates = choice.most_worth_reading(db, found, Transcripts(), args.again)
     # A skill that somebody else maintains is drafted for only when it is asked for by name.
     ours = [each for each in candidates if each.is_the_users or (args.skill and each.subject.path)]
-    most = _AGENTS if args.top is None else args.top or None
+    most = _ranked.MOST_BRIEFS if args.top is None else args.top or None
     to_improve = _ranked.briefs(ours[:most], args.paths, args.days, args.again)
     catch_up.show_skipped(read)
     if lost:

@@ -29,9 +29,8 @@ def run(args: argparse.Namespace) -> int:
     terminal.print_json(
         {
             "skill": plan.skill,
-            "problems": [
-                problem._asdict() for problem in plan.problems
-            ],  # a host shows only the start of a long output
+            # First, since a host shows only the start of a long output.
+            "problems": [problem._asdict() for problem in plan.problems],
             "context": dict(plan.context),
             "summary": dict(plan.summary),
             **{priority: [item for item in items if item["priority"] == priority] for priority in PRIORITIES},

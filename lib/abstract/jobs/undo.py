@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from abstract import clock, interrupts, markup, store, terminal
+from abstract import clock, interrupts, markup, skill_names, store, terminal
 from abstract.changes import committing, display, journal, kept, ledger, presence, undo
 from abstract.changes.ledger import Change
 from abstract.changes.preview import diff_of
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 def _changes(skill: str | None) -> list[Change]:
     with store.connect() as db:
         changes = ledger.load(db)[::-1]
-    return [c for c in changes if skill is None or skill.lstrip("/") in (c.skill, c.skill.rpartition(":")[2])]
+    return [c for c in changes if skill is None or skill.lstrip("/") in (c.skill, skill_names.bare(c.skill))]
 
 
 def _latest(skill: str | None) -> str:

@@ -14,6 +14,7 @@ from typing import Any
 from abstract import markup, terminal
 from abstract.errors import AbstractError
 from abstract.jobs._options import count
+from abstract.text import diff
 from abstract.workplan import check, document, links, needs, saving, splicing, updates
 from abstract.workplan.document import WorkPlan
 
@@ -119,10 +120,8 @@ def _without_old_warnings(saved: saving.Saved, path: Path) -> dict[str, Any]:
 
 def _show(saved: saving.Saved, args: argparse.Namespace) -> None:
     if args.dry_run:
-        import difflib
-
-        old, new = ([line.rstrip("\r\n") for line in plan.lines] for plan in (saved.before, saved.after))
-        print(markup.printable("\n".join(difflib.unified_diff(old, new, str(args.plan), str(args.plan), lineterm=""))))
+        old, new = ("".join(plan.lines) for plan in (saved.before, saved.after))
+        print(markup.printable(diff.unified(args.plan.name, old, new)), end="")
     else:
         print(markup.printable(markup.unescape(saved.entry)))
     for line in check.remarks(_without_old_warnings(saved, args.plan)):

@@ -23,9 +23,8 @@ from abstract.text import markdown
 Texts = Mapping[Path, str]
 
 _BREAKAGES = ("dead-link", "broken-anchor", "missing-file", "stale-path", "missing-task", "wrong-flag", "broken-call")
-_GRANTING = (
-    "unknown-tool",
-)  # the right name lets a skill use a tool that it could not, which is for a person to allow
+# The right name lets a skill use a tool that it could not, which is for a person to allow.
+_GRANTING = ("unknown-tool",)
 
 
 class Revision(NamedTuple):

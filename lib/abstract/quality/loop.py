@@ -130,8 +130,8 @@ class _Loop:
     def _is_worth_trying(self, after: Review) -> bool:
         """A plan that leaves the score as it is may fix an error, or be meant to fix the tests."""
         may_fix_tests = bool(self.options.test) and not (self.trial and self.trial.passed)
-        mends = may_fix_tests or _errors(after) < _errors(self.review)
-        return after.score > self.review.score or (after.score == self.review.score and mends)
+        fixes = may_fix_tests or _errors(after) < _errors(self.review)
+        return after.score > self.review.score or (after.score == self.review.score and fixes)
 
     def _play(self, proposal: QualityPlan, preview: Preview, after: Review) -> str:
         change = applier.apply(preview) if self.options.write else None

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from abstract import skill_names
 from abstract.review import calls
 from abstract.review.bundle import Bundle, Document, line_at
 from abstract.review.names import NameIndex
@@ -43,7 +44,7 @@ class CallGraph:
         self._index, self._texts = index, list(_texts(index.components))
 
     def callers(self, component: Component) -> list[Caller]:
-        names = {component.name.rpartition(":")[2], layout.declared_name(component.path)} - {""}
+        names = {skill_names.bare(component.name), layout.declared_name(component.path)} - {""}
         likely = [text for text in self._texts if any(name in text.document.text for name in names)]
         return self._search(likely).get(component.path, [])
 

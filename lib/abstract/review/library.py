@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from abstract import skill_names
 from abstract.review import suppression
 from abstract.review.subject import Subject
 from abstract.skill import listing
@@ -64,8 +65,8 @@ class ListedSkill(NamedTuple):
             terms & words.whole_terms(subject.stem.lower()),
             offered[: listing.MAX_DESCRIPTION],
             subject.main.silences,
-            frozenset(call.name.rpartition(":")[2] for call in subject.calls if call.needs_the_model),
-            frozenset(call.name.rpartition(":")[2] for call in subject.calls),
+            frozenset(skill_names.bare(call.name) for call in subject.calls if call.needs_the_model),
+            frozenset(skill_names.bare(call.name) for call in subject.calls),
         )
 
     @property

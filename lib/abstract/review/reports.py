@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from abstract import clock, markup
+from abstract import clock, markup, skill_names
 from abstract.plan.model import PRIORITIES, Item, Location, Plan
 from abstract.review import baseline, score
 from abstract.review.finding import SEVERITIES, Finding, Review
@@ -43,7 +43,7 @@ def file_stems(reviews: Sequence[Review]) -> list[str]:
     """A safe name for each review's files, numbered where two would collide."""
     taken: dict[str, str] = {}
     for review in reviews:
-        stem = base = re.sub(r"[^\w.-]+", "-", review.name.rpartition(":")[2]).strip("-.")[:60] or "skill"
+        stem = base = re.sub(r"[^\w.-]+", "-", skill_names.bare(review.name)).strip("-.")[:60] or "skill"
         number = 1
         while stem.lower() in taken:
             number += 1

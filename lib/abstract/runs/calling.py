@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
+from abstract import skill_names
 from abstract.hosts.claude.tools import unnumbered
 from abstract.session import Call, SkillLoaded, run_id
 from abstract.skill import commands
@@ -19,7 +20,7 @@ _LAST_STEP = 300  # characters; with so little after its name, a skill is where 
 
 def mention(text: str, name: str) -> re.Match[str] | None:
     """The last place where the text names that skill."""
-    bare = name.rpartition(":")[2]
+    bare = skill_names.bare(name)
     found = list(re.finditer(rf"(?<![\w-]){re.escape(bare)}(?![\w-])", text)) if bare and bare in text else []
     return found[-1] if found else None
 

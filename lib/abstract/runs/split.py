@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abstract import skill_names
 from abstract.hosts import skips
 from abstract.runs import calling, gates
 from abstract.runs.open_run import OpenRun
@@ -182,4 +183,4 @@ class _Walk:
 def _is_same(run: OpenRun, loaded: SkillLoaded) -> bool:
     """A command may wrap a skill of its own name, which is another text."""
     same_text = not (run.loaded.text and loaded.text) or run.loaded.kind == loaded.kind
-    return same_text and loaded.name in (run.loaded.name, run.loaded.name.rpartition(":")[2])
+    return same_text and loaded.name in (run.loaded.name, skill_names.bare(run.loaded.name))

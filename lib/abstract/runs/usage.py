@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from abstract import skill_names
 from abstract.runs import marks
 from abstract.runs.judging import correction_phrases
 from abstract.runs.patterns.counting import HOUSEKEEPING
@@ -15,6 +16,7 @@ from abstract.skill import listing, tokens
 from abstract.skill.discovery import Component
 from abstract.text.words import stems
 
+MISSED = "missed-trigger"  # the kind, and the signature, of such evidence
 _AND_OTHERS = r"(?:(?:,? and|,? or|,| &) [\w/:-]+){0,5}"
 _BY_MEANS_OF = (
     r"\b(?:use|using|run|invoke|call|load|try|follow|apply|with|via) (?:(?:the|my|our|your) )?"
@@ -69,7 +71,7 @@ def _asks_for(prompt: str, run: Run, description: str) -> bool:
     """The request has half of the skill's name or two words of its description, or was given again as its arguments."""
     asked = stems(prompt)
     repeated = len(asked) >= 2 and 3 * len(asked & stems(run.prompt)) >= 2 * len(asked)
-    name = run.skill.rpartition(":")[2]
+    name = skill_names.bare(run.skill)
     related = _has_the_name(asked, stems(name)) or len(asked & stems(description)) >= 2
     return repeated or (related and not speaks_of(prompt, name))
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from abstract import skill_names
 from abstract.skill import commands, substitution
 from abstract.text import markdown, shell
 from abstract.text.markdown import Outline
@@ -110,7 +111,7 @@ def _demands(parsed: Outline) -> Iterator[Demand]:
             yield Demand(f"command {name}", "command", name, given.start + 1, False, given.step)
     for number, line in enumerate(parsed.prose, 1):
         for match in _CALLS.finditer(line) if "kill" in line or "gent" in line or "`/" in line else ():
-            if (name := (match[1] or match[2] or match[3]).rpartition(":")[2]).lower() not in _NO_NAME:
+            if (name := skill_names.bare(match[1] or match[2] or match[3])).lower() not in _NO_NAME:
                 yield Demand(f"skill {name}", "skill", name, number, False)
         for match in _READS.finditer(line) if "ead" in line or "oad" in line or "pen" in line else ():
             if match[2] not in _ALWAYS_LOADED:

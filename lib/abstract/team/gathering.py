@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from abstract import clock, redaction, store, terminal
+from abstract import clock, redaction, skill_names, store, terminal
 from abstract.changes import ledger
 from abstract.improve.verdicts.model import can_affect_runs
 from abstract.loose_json import Record
@@ -31,7 +31,7 @@ def records(db: sqlite3.Connection, wanted: ExportChoice) -> list[Record]:
         found = {kind: _of_type(db, kind, own, wanted) for kind, own in _own(db, wanted).items()}
     since, skill = clock.window_start(wanted.days), wanted.skill
     runs = [run for run in found["run"] if run["started"] >= since and skill in (None, run["skill"])]
-    ids, name = {run["id"] for run in runs}, (skill or "").rpartition(":")[2]
+    ids, name = {run["id"] for run in runs}, skill_names.bare(skill or "")
     targets = (f"{name}/SKILL.md", f"{name}.md")
     return [
         *runs,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from abstract import evidence
 from abstract._moved import keep_former_names
 from abstract.hosts.claude.tools import LOOKING, SKILL
 
@@ -34,7 +34,7 @@ def run_tag(run_id: str) -> str:
 
 
 def checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
+    return f"{evidence.checksum(text):08x}"
 
 
 def render(case: Case) -> str:

@@ -6,6 +6,7 @@ import json
 import re
 from typing import Any
 
+from abstract import skill_names
 from abstract.hosts.claude import tools
 from abstract.runs import marks
 from abstract.runs.records import Mark
@@ -21,7 +22,7 @@ _NEVER = {"min": 0, "max": 0}
 def loaded(component: Component, wanted: bool = True) -> Grader:
     """Under any plugin's prefix. Without `arm`, the host would leave this out of a score that has a baseline."""
     tool = tools.AGENT if component.kind == "agent" else tools.SKILL
-    names = dict.fromkeys(name.rpartition(":")[2] for name in (component.name, places.name_in_a_run(component)))
+    names = dict.fromkeys(skill_names.bare(name) for name in (component.name, places.name_in_a_run(component)))
     pattern = f'"{tools.NAME_KEYS[tool]}":\\s*"/?(?:[^"]*:)?(?:{"|".join(map(_literal, names))})"'
     name, limits = ("loaded", {}) if wanted else ("not-loaded", _NEVER)
     return {"name": name, "type": "tool_used", "tool": tool, "input_match": pattern, **limits, "arm": "both"}

@@ -18,7 +18,6 @@ from abstract.text.markdown import POSIX_SHELLS
 from abstract.verify import cases, graders, places
 from abstract.verify.cases import NEAR_MISS, REGRESSION, TRIGGER, Case
 
-_MISSED = "missed-trigger"  # the signature under which a plan addresses such requests
 _SHELL = re.compile(
     rf"(?m)^\s*(?:```|~~~)+\s*(?:{'|'.join(POSIX_SHELLS)}|console)\b|!`|^allowed-tools:.*\b{tools.SHELL}\b"
 )
@@ -91,7 +90,7 @@ def _triggers(component: Component, runs: Sequence[Run]) -> Iterator[Case]:
     for miss in usage.missed([run._replace(skill=component.name) for run in runs], [component]):
         for prompt in filter(is_request, miss.prompts):
             expected = "The skill is loaded. Once it was not, and the person typed its name."
-            yield choice(component, TRIGGER, prompt, expected, Signature(_MISSED).tag)
+            yield choice(component, TRIGGER, prompt, expected, Signature(usage.MISSED).tag)
     for run in _picked(runs):
         yield choice(component, TRIGGER, run.prompt, "The skill is loaded and does the work.")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from abstract import skill_names
 from abstract.hosts.claude import messages
 from abstract.loose_json import Record, string
 from abstract.session import Kind, Route, SkillLoaded, Totals, run_id
@@ -36,7 +37,7 @@ class Load:
 
     def complete_name(self, attributed: str, listing: str) -> None:
         """The Skill tool echoes a bare name or an alias as it was given."""
-        if attributed and attributed.rpartition(":")[2] in (self.name, re.split(r"[/\\]", self.base_dir)[-1]):
+        if attributed and skill_names.bare(attributed) in (self.name, re.split(r"[/\\]", self.base_dir)[-1]):
             self.name = attributed
         elif ":" not in self.name and (cached := _CACHED.search(self.base_dir.replace("\\", "/"))):
             self.name = f"{cached[1]}:{cached[2]}"

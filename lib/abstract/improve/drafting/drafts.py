@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from abstract import clock, files, paths, terminal
 from abstract.errors import UnreadableFile
-from abstract.evidence import Evidence, Signature
+from abstract.evidence import Evidence, Signature, checksum
 from abstract.improve import opportunity, rates
 from abstract.improve.drafting import retry_fix
 from abstract.improve.opportunity import ACT, DISCUSS, Opportunity
@@ -105,8 +105,7 @@ def _write(found: Sequence[Opportunity], advice: Advice) -> Path:
     text = writer.render(Plan(found[0].skill, items, context=context(found, [evidence for _, evidence in first])))
     path = _location(found[0])
     _keep_edits(path)
-    checksum = zlib.crc32(text.encode("utf-8", "replace"))
-    draft = Draft(list(found), advice.worked, advice.failed, advice.hypotheses, checksum)
+    draft = Draft(list(found), advice.worked, advice.failed, advice.hypotheses, checksum(text))
     files.write_json(_companion(path), {**draft._asdict(), "opportunities": list(map(opportunity.as_json, found))})
     files.write_atomic(path, text)
     return path

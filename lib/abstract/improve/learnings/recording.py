@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from abstract import clock, files, paths, sandbox, terminal
+from abstract import clock, files, paths, sandbox, skill_names, terminal
 from abstract.changes import ledger
 from abstract.changes.ledger import Change
 from abstract.errors import AbstractError
@@ -152,9 +152,9 @@ def _tracking_entry(change: Change, runs: Sequence[Run]) -> dict[str, Any]:
 
 def _reported(change: Change) -> dict[str, Any] | None:
     """The baseline in the LEARNINGS.md that the change was made from, if it was."""
-    path, name = Path(_field(change, "Data source")).expanduser(), change.skill.rpartition(":")[2]
+    path, name = Path(_field(change, "Data source")).expanduser(), skill_names.bare(change.skill)
     tallies = file_reader.tallies(files.read_text(path)) if path.suffix.lower() == ".md" and path.is_file() else []
-    tally = next((each for each in tallies if each.skill.rpartition(":")[2] == name), None)
+    tally = next((each for each in tallies if skill_names.bare(each.skill) == name), None)
     if not tally:
         return None
     rate = tally.success_rate  # its summary table gives no count of failures

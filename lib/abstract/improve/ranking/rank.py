@@ -71,7 +71,7 @@ class Ranking(NamedTuple):
 
 def subjects(db: sqlite3.Connection, query: Query) -> list[SkillRuns]:
     """Those that the query chooses, each with all its runs."""
-    return _chosen(_subjects([path for path in query.paths if not _is_learnings(path)], history.load(db), {}), query)
+    return _chosen(_subjects(query, history.load(db), {}), query)
 
 
 def survey(
@@ -80,9 +80,8 @@ def survey(
     """Reads the store as it is: catch up first. A caller that needs the runs' facts too hands in `facts`."""
     chosen = settings.load()
     runs = history.load(db)
-    folders = [path for path in query.paths if not _is_learnings(path)]
     learnings_file, reported = _reported(query, runs)
-    everyone = _subjects(folders, runs, reported)
+    everyone = _subjects(query, runs, reported)
     since = clock.window_start(query.days)
     wanted = _chosen(everyone, query)
     in_period = [subject._replace(runs=[run for run in subject.runs if run.started >= since]) for subject in wanted]
@@ -156,8 +155,9 @@ def _reported(query: Query, runs: Sequence[Run]) -> tuple[Path | None, dict[str,
     return path if reported else None, reported
 
 
-def _subjects(folders: Sequence[Path], runs: Sequence[Run], reported: dict[str, Rates]) -> list[SkillRuns]:
+def _subjects(query: Query, runs: Sequence[Run], reported: dict[str, Rates]) -> list[SkillRuns]:
     """A reported skill is filed again under the name that its file has here."""
+    folders = [path for path in query.paths if not _is_learnings(path)]
     components = discovery.under(folders) if folders else discovery.installed()
     if folders and not components:
         where = ", ".join(map(str, folders))

@@ -11,6 +11,7 @@ from abstract.improve.verdicts.model import Recurrence, addressed
 from abstract.improve.verdicts.periods import ChangeRuns
 from abstract.improve.verdicts.sightings import Sightings, Watched
 from abstract.improve.verdicts.significance import IMPROVED, NO_CLEAR_CHANGE, REGRESSED, TOO_FEW_RUNS, Decision
+from abstract.runs.stored import lessons
 
 _OTHER_FAULTS, _SAMPLED = 3, 3
 _MOST_TELLING = (REGRESSED, IMPROVED, TOO_FEW_RUNS, NO_CLEAR_CHANGE)
@@ -41,7 +42,9 @@ def rule(edit: ChangeRuns, sightings: Sightings) -> Ruling:
         aims = sightings.aimed_at(addressed(edit.change.context), before, since)
     among = max(sightings.rivals(before), len(aims), 1) if aims else 1
     # The runs that an audit read were picked partly for their trouble.
-    tests = [_test(fault, edit, _SAMPLED * among if fault.signature.startswith("lesson:") else among) for fault in aims]
+    tests = [
+        _test(fault, edit, _SAMPLED * among if fault.signature.startswith(lessons.KIND) else among) for fault in aims
+    ]
     passed = [[run.outcome == "success" for run in runs] for runs in (before, since)]
     # Beside an aim it is a second test, and the two share the chance of a false verdict.
     success = _Test(

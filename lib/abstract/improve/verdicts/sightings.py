@@ -44,7 +44,7 @@ class Sightings:
             kind = Signature(address).kind
             if kind in signals.KINDS:
                 found.append(self._signal(address, titles.get(address, ""), runs))
-            elif kind == "lesson":
+            elif kind == lessons.KIND:
                 found += [] if kinds else self._lesson(address, runs)  # a signal of the same cause counts all runs
             elif Signature(address).sealed in marked:
                 found.append(marked[Signature(address).sealed])

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from abstract import paths
+from abstract import paths, skill_names
 from abstract.retro.authorship.job_authors import Author
 from abstract.retro.owners.staged_work import Helper
 from abstract.skill import discovery, layout, own_plugin, plugins
@@ -131,7 +131,7 @@ class Finder:
             return []
         slots = [slot for slot in layout.of_plugin(plugin) if kind in ("", slot.kind) and os.path.isfile(slot.path)]
         named = [slot for slot in slots if slot.name == name]
-        named = named or [slot for slot in slots if layout.declared_name(Path(slot.path)) == name.rpartition(":")[2]]
+        named = named or [slot for slot in slots if layout.declared_name(Path(slot.path)) == skill_names.bare(name)]
         if named:
             self._involved[plugin.root] = plugin.name
         canonical = f"{plugin.name}:{name}"

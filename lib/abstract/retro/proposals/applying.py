@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from abstract import markup
+from abstract import markup, skill_names
 from abstract.changes import applier
 from abstract.changes.ledger import Change
 from abstract.changes.preview import Preview
@@ -56,7 +56,7 @@ def apply(db: sqlite3.Connection, project: Path, task: Task, preview: Preview) -
 def _message(task: Task, preview: Preview) -> str:
     entry = task.entry
     issue = f"#{task.worktask} " if task.worktask.isdigit() else ""
-    scope = re.sub(r"[^\w.-]", "-", preview.target.component.name.rpartition(":")[2])
+    scope = re.sub(r"[^\w.-]", "-", skill_names.bare(preview.target.component.name))
     return (
         f"{issue}{_COMMIT_TYPES.get(entry.category, 'refactor')}({scope}): {APPLIED_SUBJECT} — {entry.category}\n\n"
         f"Proposal #{entry.number} from .context/learnings.md\nTarget: {markup.one_line(entry.target)}\n"

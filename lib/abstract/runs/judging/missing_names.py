@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from abstract import skill_names
 from abstract.runs import marks
 from abstract.runs.judging import shell_errors, shown
 from abstract.runs.records import Mark, Trace
@@ -125,7 +126,7 @@ def _unknown(trace: Trace, call: Call, kind: str, name: str, later: Sequence[Cal
         return None  # the text said what it is, and the model used it as something else
     subjects = [value for value in call.input.values() if isinstance(value, str)]
     alike = [other for other in later if any(value in other.input.values() for value in subjects)]
-    fix = next(iter(alike or [other for other in later if name.rpartition(":")[2] in other.subject]), None)
+    fix = next(iter(alike or [other for other in later if skill_names.bare(name) in other.subject]), None)
     return marks.make(
         kind,
         name,

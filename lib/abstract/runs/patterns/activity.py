@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterator
 
+from abstract import evidence
 from abstract.session import Call
 from abstract.skill import commands
 from abstract.text import shell
@@ -27,4 +27,4 @@ def job(step: shell.Step) -> str:
 
 
 def _checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode('utf-8', 'replace')) >> 8:06x}"
+    return f"{evidence.checksum(text) >> 8:06x}"

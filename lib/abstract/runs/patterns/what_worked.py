@@ -51,7 +51,7 @@ def other_call(calls: Sequence[Call], index: int) -> str:
     added = [f"{key}: {value}" for key, value in retry.input.items() if key not in call.input]
     added += [line for line in new if line.startswith(("#", "<"))] or new[:2]
     return (
-        "\n".join([f"{call.subject}, given also:", *(marks.brief(line, 80) for line in added[:_MOST_ADDED])])
+        "\n".join([f"{call.subject}, with this added:", *(marks.brief(line, 80) for line in added[:_MOST_ADDED])])
         if added
         else ""
     )

@@ -6,6 +6,8 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from abstract import evidence
+
 KIND = "lesson"
 
 
@@ -37,6 +39,10 @@ class LessonSighting(NamedTuple):
 
 
 _COLUMNS = ", ".join(Lesson._fields)
+
+
+def id_of(skill: str, path: str, summary: str) -> str:
+    return evidence.digest(f"{skill} {path} {summary.casefold()}")[:10]
 
 
 def load(db: sqlite3.Connection, skill: str | None = None) -> list[Lesson]:

@@ -84,7 +84,7 @@ def test_a_hooks_denial_recurs_too_with_what_the_retry_added(ship, found):
 
     (entry,) = found()
 
-    assert entry["evidence"][0]["fix"] == "Agent crafter, given also: # BOUNDARIES"
+    assert entry["evidence"][0]["fix"] == "Agent crafter, with this added: # BOUNDARIES"
     assert entry["evidence"][0]["summary"] == "Agent crafter: Hook PreToolUse:Agent denied this tool"
 
 

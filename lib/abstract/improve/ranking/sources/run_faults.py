@@ -24,7 +24,7 @@ _FACTORS = {
     marks.INTERRUPTED: (5, 5),
 }
 _EASE_WITH_A_FIX = 1
-_MISSED, _MISSED_FACTORS = "missed-trigger", (4, 2)
+_MISSED_FACTORS = (4, 2)
 _CAUSES = 3
 
 
@@ -91,15 +91,15 @@ def _may_show(issue: str, runs: Sequence[Run], ratings: Mapping[str, Rating]) ->
 
 
 def _of_misses(subject: SkillRuns, runs: Sequence[Run], answered: Mapping[str, str]) -> list[Opportunity]:
-    since = answered.get(Signature(_MISSED).id, "")
+    since = answered.get(Signature(usage.MISSED).id, "")
     recent = [run._replace(skill=subject.name) for run in runs if run.marks and run.started > since]
     found = []
     for miss in usage.missed(recent, [subject.component] if subject.component else []):
         requests = "; ".join(f'"{prompt}"' for prompt in miss.prompts[:_CAUSES])
         evidence = Evidence(
-            kind=_MISSED,
+            kind=usage.MISSED,
             summary=f"The model did not load it, so the person typed it, after: {requests}",
-            signature=_MISSED,
+            signature=usage.MISSED,
             runs=miss.runs,
             file=str(miss.path),
             cure="Name such requests in the description.",

@@ -11,7 +11,7 @@ from abstract.plan.blocks import PlanBlock
 from abstract.plan.model import Item, Problem
 
 ELIDED = "it has `...` in place of some lines"
-UNWRITTEN = "its Suggested text is still to be written"
+UNWRITTEN = "its Suggested text is still to be written (to remove lines, put `**Action**: delete` in its place)"
 
 _NUMBERING = re.compile(r"(?:P\d-|[HML]-?)?\d{1,6}(?:\.\d{1,3})?(?:[.):](?:\s+|$)|、)", re.IGNORECASE)
 _RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|_{3,})\s*")

@@ -33,7 +33,7 @@ def calls(stories: Sequence[Story]) -> list[str]:
         if len(_runs(group)) >= max(len(stories) / 4, 2)
         or (group[0][1].label.endswith("$") and len(_runs(group)) > 1 and len(group) >= _OFTEN * len(_runs(group)) / 2)
     ]
-    return [f"{_tally(group)} {clip(group[0][1].text, 160)}" for group in usual[:_MOST_CALLS]]
+    return [f"{_tally(group)} {clip(group[0][1].text, 160)}{_variants(group)}" for group in usual[:_MOST_CALLS]]
 
 
 def folders(stories: Sequence[Story]) -> list[str]:
@@ -104,6 +104,11 @@ def _runs(group: _Found) -> Counter[str]:
 
 def _sessions(group: _Found) -> int:
     return len({story.run.session for story, _ in group})
+
+
+def _variants(group: _Found) -> str:
+    forms = len({moment.text for _, moment in group})
+    return f" (one of {forms} forms)" if forms > 1 else ""
 
 
 def _tally(group: _Found) -> str:

@@ -131,11 +131,13 @@ def _explained(evidence: Evidence) -> list[str]:
 
 
 def _steps(steps: Sequence[StepCount]) -> Iterable[str]:
-    if always := [str(each.line) for each in steps if each.followed == each.applicable > 0 and not each.failed]:
-        yield f"never seen to be skipped or to fail: lines {', '.join(always)}"
-    for step in (each for each in steps if each.followed < each.applicable or each.failed):
+    troubled = [each for each in steps if each.followed < each.applicable or each.altered or each.failed]
+    if always := [str(each.line) for each in steps if each.applicable and each not in troubled]:
+        yield f"never seen to be skipped, altered or to fail: lines {', '.join(always)}"
+    for step in troubled:
+        altered = f", with another command in {step.altered}" * bool(step.altered)
         failed = f", and failed in {step.failed}" * bool(step.failed)
-        yield f"line {step.line}: done in {step.followed} of {step.applicable}{failed}"
+        yield f"line {step.line}: done in {step.followed} of {step.applicable}{altered}{failed}"
 
 
 def _digests(db: sqlite3.Connection, stories: Sequence[Story], text: AuditedText, room: int) -> list[str]:

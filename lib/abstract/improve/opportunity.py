@@ -49,6 +49,11 @@ class Opportunity(NamedTuple):
         return DISCUSS if self.priority >= _DISCUSS_FROM else DEFER
 
     @property
+    def label(self) -> str:
+        """A description that the host cuts short counts as `cannot_load`, though the skill does load."""
+        return "fault in loading" if self.type == "cannot_load" else self.type.replace("_", " ")
+
+    @property
     def formula(self) -> str:
         weight = f" × weight {self.weight:g}" if self.weight != 1 else ""
         return f"frequency {self.frequency} × impact {self.impact:g} ÷ ease {self.ease:g}{weight}"

@@ -90,5 +90,6 @@ def _list(found: Suggestions, lines: list[str], held_back: int, days: int) -> No
         print(f"Nothing recurs in three of them, and {plural(found.older_sessions, 'session')} ended earlier.")
         terminal.next_step(command("curate", "--days", 0))
     else:
-        print("No request or error recurs in three sessions, and no skill is missed, unused or overlapping.")
-        terminal.next_step("work as usual, and come back in a week or two.")
+        print("No request or error recurs in three sessions outside a skill's runs.")
+        print("No skill is missed, unused or overlapping.")
+        terminal.next_step("see what goes wrong within your skills' runs: /abstract:improve-skills")

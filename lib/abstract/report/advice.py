@@ -73,7 +73,7 @@ def period_flag(days: int) -> str:
 def of_opportunity(found: Opportunity, days: int, text: SkillText = _NO_TEXT) -> dict[str, Any]:
     declined = found.held == deferral.TURNED_DOWN
     return {
-        "title": _TITLES.get(found.type) or found.type.replace("_", " ").capitalize(),
+        "title": _TITLES.get(found.type) or found.label.capitalize(),
         "metric": found.metric,
         "action": found.action,
         "state": "declined" if declined else found.action if found.path or found.held else "no file",

@@ -83,6 +83,19 @@ def test_what_many_runs_do_is_counted_and_a_front_ends_notes_are_left_out(desk):
     assert "files read in docs/ux/\n" in text and "and the tax page" in text and "An open tab" not in text
 
 
+def test_a_command_that_had_to_be_altered_is_not_counted_as_one_that_always_works(desk):
+    body = "1. Build it with `make build --jobz 4`.\n"
+    skill(desk.project, body=body)
+    for _ in range(3):
+        session = desk.begin(text=body).bash("make build --jobz 4", "make: unrecognized option '--jobz'", error=True)
+        session.bash("make build --jobs 4", "built").say()
+
+    text = desk.packet()["text"]
+
+    assert "line 5: done in 3 of 3, with another command in 3\n" in text and "never seen" not in text
+    assert re.search(r"3 runs, 6 times .*: make build --jobz 4 \(one of 2 forms\)", text)
+
+
 def test_a_run_of_an_older_text_is_marked_with_what_it_lacked(desk):
     desk.ran(text=BODY.replace("2. Tell the user the version.", "2. Say nothing."))
     desk.ran()

@@ -153,8 +153,7 @@ def _item(found: Opportunity, evidence: Evidence) -> Item:
     what = "Fix" if found.broken else "Look into"
     usual = "Writing Style" if found.type in _NEEDS_WORDS else "Structural Integrity"
     return Item(
-        title=f"{what} the {found.type.replace('_', ' ')}"
-        + (f" on line {start}" if start and not evidence.general else ""),
+        title=f"{what} the {found.label}" + (f" on line {start}" if start and not evidence.general else ""),
         priority=_PRIORITY.get(found.action, "low"),
         file=Location(Path(os.path.relpath(file, Path(str(found.path)).parent)).as_posix(), start, end),
         dimension=_DIMENSIONS.get(found.type, usual),

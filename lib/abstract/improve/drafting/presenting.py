@@ -26,6 +26,7 @@ def render(proposal: Proposal) -> str:
         "",
         "**Proposed Changes**:",
         *(line for each in preview.applied for line in _edit(each, proposal)),
+        *["", "It had no version, so it is given one."] * bool(preview.release_after and not preview.release_before),
         "",
         fence(visible(preview.diff), "diff"),
         "",

@@ -38,10 +38,7 @@ def opportunities(found: Sequence[Opportunity]) -> str:
 def deferred(ranking: Ranking) -> str:
     # What the user might expect to see above comes first.
     shown = sorted(ranking.deferred, key=lambda each: each.priority < ranking.threshold)[:_MOST_DEFERRED]
-    rows = [
-        (f"{each.priority:.1f}", each.skill, each.type.replace("_", " "), _why_deferred(each, ranking.threshold))
-        for each in shown
-    ]
+    rows = [(f"{each.priority:.1f}", each.skill, each.label, _why_deferred(each, ranking.threshold)) for each in shown]
     more = len(ranking.deferred) - len(shown)
     table = terminal.table(("Priority", "Deferred", "Type", "Why"), rows, right=("Priority",))
     return table + (f"\n… and {more:,} more, which --json lists." if more else "")
@@ -78,7 +75,7 @@ def fate_of_call(evidence: Evidence) -> str:
 
 
 def _opportunity(number: int, found: Opportunity, closing: Sequence[str]) -> str:
-    title = f"{number}. {one_line(found.skill)}: {found.type.replace('_', ' ')}, {found.metric}"
+    title = f"{number}. {one_line(found.skill)}: {found.label}, {found.metric}"
     body = [
         f"{paint(found.action, _COLOURS.get(found.action, 'dim'))}: priority {found.priority:.1f} = {found.formula}"
     ]

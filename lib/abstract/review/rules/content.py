@@ -106,12 +106,12 @@ def _is_brief_command(subject: Subject) -> bool:
 )
 def thin_instructions(subject: Subject) -> Iterator[Hit]:
     amount = _amount(subject)
-    if _HOLLOW <= amount < substance.ENOUGH:
+    if amount < substance.ENOUGH and _gives_commands(subject):
+        yield Hit(WHOLE, "the body gives its commands, and says little else", scale=0.2)
+    elif _HOLLOW <= amount < substance.ENOUGH:
         slight = subject.kind == "skill" and (amount < _SLIGHT or not _has_steps(subject))  # an agent may be a brief
         message = f"the body says {'very ' * slight}little that is specific to the task"
-        yield Hit(WHOLE, message, scale=1 if slight and not _gives_commands(subject) else 0.2)
-    elif amount < _HOLLOW and _gives_commands(subject):
-        yield Hit(WHOLE, "the body gives its commands, and says little else", scale=0.2)
+        yield Hit(WHOLE, message, scale=1 if slight else 0.2)
 
 
 @rule(

@@ -18,7 +18,7 @@ from abstract.terminal import plural
 
 # Impact, ease and what is counted. Hygiene alone is never worth more than "defer".
 _TYPES = {
-    "cannot_load": (10, 1, "fault"),
+    "cannot_load": (10, 1, "error"),
     "review_error": (8, 2, "error"),
     "review_warning": (3, 2, "warning"),
 }

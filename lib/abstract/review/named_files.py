@@ -86,6 +86,12 @@ def exists_above(subject: Subject, name: str) -> bool:
     return any(subject.bundle.tree.exists(os.path.normpath(f"{folder}/{name}")) for folder in subject.surroundings)
 
 
+def is_lost(subject: Subject, name: str) -> bool:
+    """Whether the path is of a kind that a skill bundles, and leads nowhere."""
+    is_bundled = subject.has_folder and name.removeprefix("./").startswith(_FOLDERS)
+    return is_bundled and not subject.bundle.exists(subject.bundle.path(name)) and not exists_above(subject, name)
+
+
 def in_neighbour(subject: Subject, name: str, passage: str) -> str:
     """The path to that file in a skill beside this one which the passage names, or nothing."""
     called = [found[::-1] for found in _BEFORE_SKILL_BACKWARDS.findall(passage[::-1])]

@@ -95,6 +95,13 @@ def test_a_brief_procedure_passes_whatever_words_describe_it(project, descriptio
     assert not any("very little" in finding.message for finding in review.findings)
 
 
+@pytest.mark.parametrize(("path", "is_hollow"), [("references/policy.md", True), ("docs/policy.md", False)])
+def test_a_pointer_to_a_bundled_file_that_is_missing_does_not_stand_for_instructions(project, path, is_hollow):
+    review = reviewed(project, f"{HEADER}Do it. See [the policy]({path}) for details.")
+
+    assert ("no-instructions" in dict(found(review))) == is_hollow
+
+
 def test_an_empty_file_scores_under_three(project):
     assert reviewed(project, "").score < 1
 

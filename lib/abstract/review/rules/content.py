@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from abstract.review import score, substance
+from abstract.review import named_files, score, substance
 from abstract.review.bundle import Document, line_around
 from abstract.review.rule import CHOSEN, PRACTICES, SKILLS, WHOLE, Hit, header, rule
 from abstract.review.subject import Subject
@@ -70,7 +70,10 @@ def _is_whole(subject: Subject) -> bool:
         return True
     named = _POINTER.findall(subject.header.body[:500])
     own = {reference.path.rpartition("/")[2]: reference.text for reference in subject.references}
-    return any(len(own[name]) > _POINTED_AT if name in own else bool(folder) for folder, name in named)
+    return any(
+        len(own[name]) > _POINTED_AT if name in own else folder and not named_files.is_lost(subject, folder + name)
+        for folder, name in named
+    )
 
 
 def _gives_commands(subject: Subject) -> bool:

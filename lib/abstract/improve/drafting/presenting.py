@@ -61,8 +61,10 @@ def _edit(edit: ItemResult, proposal: Proposal) -> list[str]:
     lines, ids = [f"{edit.number}. {escape(edit.item.title)}"], cited_ids(edit.item.evidence)
     for found in (proposal.lead, *proposal.others):
         if evidence := next((each for each in found.evidence if each.id in ids), None):
-            count = "" if found.type == REQUEST else f"{found.metric[:1].upper()}{found.metric[1:]}: "
+            count = f"{found.metric[:1].upper()}{found.metric[1:]}: "
             example = "".join(f" For example: {code(one_line(each, 160))}" for each in evidence.excerpts[:1])
+            if found.type == REQUEST:  # the user's own words need neither
+                count = example = ""
             lines.append(f"   - {escape(count + evidence.summary)}{example}")
     return lines + [f"   - {escape(words)}" for words in requests(edit.item)]
 

@@ -39,7 +39,7 @@ def of(db: sqlite3.Connection, subject: SkillRuns) -> AuditedText:
     text, file = skill_text.of(db, subject)
     if file:
         return AuditedText(_lines(text), versions.of_file(Path(file)), Path(file))
-    return AuditedText(_lines(text), subject.last_version)
+    return AuditedText(_lines(redaction.redact(text)), subject.last_version)
 
 
 def bundled(subject: SkillRuns, name: str) -> AuditedText:
@@ -50,7 +50,7 @@ def bundled(subject: SkillRuns, name: str) -> AuditedText:
     file = targets.real_path(component.root / os.path.expanduser(name))
     if not file.is_relative_to(targets.real_path(component.root)):
         raise AbstractError(f"{name} is outside the folder of {subject.name}")
-    return AuditedText(_lines(files.read_text(file)), file=file)
+    return AuditedText(_lines(redaction.redact(files.read_text(file))), file=file)
 
 
 def key(subject: SkillRuns) -> str:
@@ -74,7 +74,7 @@ def difference(db: sqlite3.Connection, version: str, text: AuditedText) -> str:
     """How an older text differed, so that its runs are not held to rules that they never saw."""
     whole = "\n".join(text.lines)
     start = markdown.split_frontmatter(whole)[2] - 1 if text.file else 0
-    old = [line.strip() for line in _lines(history.recorded_text(db, version))]
+    old = [line.strip() for line in _lines(redaction.redact(history.recorded_text(db, version)))]
     new = [line.strip() for line in text.lines[start:]]
     changes = [op for op in difflib.SequenceMatcher(None, old, new).get_opcodes() if op[0] != "equal"]
     lacked = [f"{start + a + 1}" + f"-{start + b}" * (b > a + 1) for _, _, _, a, b in changes if any(new[a:b])]
@@ -83,5 +83,5 @@ def difference(db: sqlite3.Connection, version: str, text: AuditedText) -> str:
     return "; ".join([*parts, *[f"had instead: {clip(' ⏎ '.join(had), 300)}"] * bool(had)]) or "the same words"
 
 
-def _lines(text: str) -> list[str]:
-    return printable(redaction.redact(text)).rstrip("\n").split("\n") if text.strip() else []
+def _lines(redacted: str) -> list[str]:
+    return printable(redacted).rstrip("\n").split("\n") if redacted.strip() else []

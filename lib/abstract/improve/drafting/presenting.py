@@ -8,8 +8,9 @@ from pathlib import Path
 from abstract import terminal
 from abstract.changes.display import visible
 from abstract.changes.preview import ItemResult, text_of
+from abstract.evidence import Evidence
 from abstract.improve.drafting.proposals import Proposal, requests
-from abstract.improve.opportunity import ACT, DISCUSS, REQUEST, cited_ids
+from abstract.improve.opportunity import ACT, DISCUSS, REQUEST, Opportunity, cited_ids
 from abstract.markup import code, escape, fence, one_line
 from abstract.skill import tokens
 
@@ -61,12 +62,17 @@ def _edit(edit: ItemResult, proposal: Proposal) -> list[str]:
     lines, ids = [f"{edit.number}. {escape(edit.item.title)}"], cited_ids(edit.item.evidence)
     for found in (proposal.lead, *proposal.others):
         if evidence := next((each for each in found.evidence if each.id in ids), None):
-            count = f"{found.metric[:1].upper()}{found.metric[1:]}: "
-            example = "".join(f" For example: {code(one_line(each, 160))}" for each in evidence.excerpts[:1])
-            if found.type == REQUEST:  # the user's own words need neither
-                count = example = ""
-            lines.append(f"   - {escape(count + evidence.summary)}{example}")
+            lines.append(f"   - {_grounds(found, evidence)}")
     return lines + [f"   - {escape(words)}" for words in requests(edit.item)]
+
+
+def _grounds(found: Opportunity, evidence: Evidence) -> str:
+    """The user's own request needs no count and no example."""
+    if found.type == REQUEST:
+        return escape(evidence.summary)
+    count = f"{found.metric[:1].upper()}{found.metric[1:]}: "
+    example = "".join(f" For example: {code(one_line(each, 160))}" for each in evidence.excerpts[:1])
+    return escape(count + evidence.summary) + example
 
 
 def _growth(proposal: Proposal) -> list[str]:

@@ -43,7 +43,8 @@ def rule(edit: ChangeRuns, sightings: Sightings) -> Ruling:
     among = max(sightings.rivals(before), len(aims), 1) if aims else 1
     # The runs that an audit read were picked partly for their trouble.
     tests = [
-        _test(fault, edit, _SAMPLED * among if fault.signature.startswith(lessons.KIND) else among) for fault in aims
+        _test(fault, edit, _SAMPLED * among if Signature(fault.signature).kind == lessons.KIND else among)
+        for fault in aims
     ]
     passed = [[run.outcome == "success" for run in runs] for runs in (before, since)]
     # Beside an aim it is a second test, and the two share the chance of a false verdict.
